@@ -1,0 +1,90 @@
+//! Writes an example's picture, or its frames, without a window.
+
+use std::{path::Path, time::Duration};
+
+use bevy::{camera::RenderTarget, log::Level, prelude::*, render::render_resource::TextureFormat};
+
+use super::{
+    Flags, Loading,
+    headless::{self, Headless},
+};
+
+const FRAME_SECONDS: f64 = 1.0 / 30.0;
+
+#[derive(Resource)]
+struct Target(Handle<Image>);
+
+pub fn plugin(app: &mut App) {
+    app.add_observer(aim_at_target);
+}
+
+fn aim_at_target(
+    added: On<Add, Camera>,
+    mut commands: Commands,
+    targets: Query<&RenderTarget>,
+    target: Res<Target>,
+) {
+    if matches!(targets.get(added.entity), Ok(RenderTarget::Window(_))) {
+        commands.entity(added.entity).insert((
+            RenderTarget::from(target.0.clone()),
+            IsDefaultUiCamera,
+            bevy::camera::ShadowLodOrigin,
+        ));
+    }
+}
+
+fn is_loaded(world: &mut World) -> bool {
+    let (loading, server) = (world.resource::<Loading>(), world.resource::<AssetServer>());
+    !loading.busy && loading.assets.iter().all(|asset| server.is_loaded_with_dependencies(asset))
+}
+
+pub fn run(app: &mut App, file: &Path) -> Result<(), String> {
+    let flags = app.world().resource::<Flags>().clone();
+    let target = app.world_mut().add_asset(headless::target_image(flags.size, TextureFormat::Rgba8UnormSrgb));
+    app.insert_resource(Target(target.clone())).start();
+    app.settle(is_loaded)?;
+
+    let lead_in = Duration::from_secs_f32(app.world().resource::<Loading>().lead_in);
+    app.world_mut().resource_mut::<Time<Virtual>>().advance_by(flags.time.saturating_sub(lead_in));
+    for _ in 0..(lead_in.as_secs_f64() / FRAME_SECONDS).round() as u32 {
+        app.step(FRAME_SECONDS)?;
+    }
+    app.settle(is_loaded)?;
+
+    let save = |app: &App, file: &Path| {
+        let pixels: Vec<_> = app.read(&target).chunks(4).flat_map(|pixel| &pixel[..3]).copied().collect();
+        let written = image::save_buffer_with_format(
+            file,
+            &pixels,
+            flags.size.x,
+            flags.size.y,
+            image::ColorType::Rgb8,
+            image::ImageFormat::Png,
+        );
+        written.map_err(|error| format!("cannot write {}: {error}", file.display()))
+    };
+    if let Some(frames) = flags.frames {
+        let numbered = |frame| {
+            file.with_file_name(format!("{}_{frame:04}.png", file.file_stem().unwrap_or_default().display()))
+        };
+        for frame in indicatif::ProgressIterator::progress(0..frames) {
+            save(app, &numbered(frame))?;
+            app.step(FRAME_SECONDS)?;
+        }
+        println!("Wrote {} to {}", numbered(0).display(), numbered(frames - 1).display());
+    } else {
+        save(app, file)?;
+        println!(
+            "{} {}",
+            if flags.wants_screenshot() { "Wrote" } else { "There is no display, so the picture is in" },
+            file.display()
+        );
+    }
+    // That the driver is a software one is not news.
+    for warning in
+        headless::take_logs(Level::WARN).iter().filter(|warning| !warning.contains("software rendering"))
+    {
+        eprintln!("warning: {warning}");
+    }
+    Ok(())
+}

@@ -1,0 +1,167 @@
+//! Flights between real cities. Each is a fly line on a great circle, whose head is brighter than
+//! white so that it blooms; its arrival event sets off a ring where it lands.
+
+mod cities;
+#[path = "../common/mod.rs"]
+mod common;
+
+use std::f32::consts::{PI, TAU};
+
+use bevy::{
+    core_pipeline::tonemapping::Tonemapping,
+    mesh::{Indices, PrimitiveTopology},
+    post_process::bloom::Bloom,
+    prelude::*,
+};
+use bevy_shaderworks::prelude::*;
+use cities::CITIES;
+use clap::Parser;
+use common::{Flags, Loading, rgb};
+
+const ROUTES: usize = 300;
+const LAND_DOTS: u32 = 90_000;
+const GOLDEN: f32 = 0.618_034;
+
+/// The glow around the globe, which must always face the camera.
+#[derive(Component)]
+struct Atmosphere;
+
+fn main() -> AppExit {
+    let mut app = common::app(&Flags::parse());
+    app.world_mut().resource_mut::<Loading>().lead_in = 0.8;
+    app.insert_resource(ClearColor(rgb(0x03050d)))
+        .add_systems(Startup, spawn_scene)
+        .add_systems(Update, face_camera)
+        .add_observer(land);
+    common::run(app)
+}
+
+fn on_globe(latitude: f32, longitude: f32) -> Vec3 {
+    Quat::from_euler(EulerRot::YXZ, longitude.to_radians(), -latitude.to_radians(), 0.0) * Vec3::Z
+}
+
+fn spawn_scene(world: &mut World) {
+    let eye = on_globe(30.0, -14.0) * 4.9;
+    let camera = world.spawn(common::orbit_camera(eye, Vec3::Y * 0.04, 30.0)).id();
+    world.entity_mut(camera).insert((Bloom { intensity: 0.22, ..Bloom::NATURAL }, Tonemapping::AcesFitted));
+    let globe = world.spawn((Spin::new(Vec3::Y * 0.04), Visibility::default())).id();
+
+    let rig = Lighting::Rig(LightRig::new(0.3, [RigLight::directional(eye + Vec3::new(-4.0, 4.0, 0.0))]));
+    let style = BlinnPhong { lighting: rig, specular: 0.6, shininess: 12.0, ..default() };
+    for (mesh, color) in [(Sphere::new(0.997).mesh().uv(128, 64), 0x0d1f4a), (land_dots(), 0x8fbcff)] {
+        let look = (
+            Mesh3d(world.add_asset(mesh)),
+            MeshMaterial3d::<BlinnPhongMaterial>(
+                world.add_asset(BlinnPhongMaterial::new(rgb(color), style.clone())),
+            ),
+        );
+        world.spawn((look, ChildOf(globe)));
+    }
+    let air = rgb(0x3a86ff);
+    let ramp = Ramp::new(
+        [
+            (0.5, 0.0),
+            (0.66, 0.035),
+            (0.706, 0.2),
+            (0.714, 0.55),
+            (0.73, 0.2),
+            (0.77, 0.07),
+            (0.86, 0.015),
+            (1.0, 0.0),
+        ]
+        .map(|(at, alpha)| (at, air.with_alpha(alpha))),
+    );
+    let glow = GradientMaterial { ramp, ..GradientMaterial::glow() };
+    let look = (
+        Mesh3d(world.add_asset(Rectangle::from_length(2.8))),
+        MeshMaterial3d::<GradientMaterial>(world.add_asset(glow)),
+    );
+    world.spawn((look, Atmosphere));
+
+    let look = world.resource::<Flags>().look(FlyLine {
+        tail: 0.3,
+        width: LineWidth::Pixels(2.0),
+        head_glow: 5.0,
+        path_opacity: 0.025,
+        ..FlyLine::route(default())
+    });
+    let place = |city: usize| on_globe(CITIES[city % CITIES.len()].1, CITIES[city % CITIES.len()].2) * 1.002;
+    // Every pair in a scrambled order, less those too near or too far to make a good arc.
+    let pairs = (0..CITIES.len().pow(2))
+        .map(|pair| pair * 1009 % CITIES.len().pow(2))
+        .map(|pair| (place(pair), place(pair / CITIES.len())));
+    for (index, (from, to)) in
+        pairs.filter(|(from, to)| (0.25..1.5).contains(&from.angle_between(*to))).take(ROUTES).enumerate()
+    {
+        let mut line = FlyLine {
+            path: FlyPath::great_circle(from, to, 0.13),
+            color: rgb([0x40c8ff, 0xffa63d, 0x40c8ff, 0xff5fa8, 0x6effd8][index % 5]),
+            ..look.clone()
+        };
+        line.playback.duration = 3.0 + 3.5 * from.angle_between(to);
+        line.playback.phase = 1.0 + (index as f32 * GOLDEN).fract();
+        world.spawn((line, ChildOf(globe)));
+    }
+    world.spawn(PanelSection::component::<Bloom>("Bloom", camera));
+    world.spawn(PanelSection::component::<Spin>("Spin", globe));
+}
+
+/// A hexagon at each point of a Fibonacci sphere that falls on land.
+fn land_dots() -> Mesh {
+    let map = image::load_from_memory(include_bytes!("../../assets/pictures/land.png"))
+        .expect("the map is a PNG")
+        .into_luma8();
+    let (mut positions, mut indices) = (Vec::new(), Vec::new());
+    for dot in 0..LAND_DOTS {
+        let uv = Vec2::new(
+            (f64::from(dot) * 0.618_033_988_749_895).fract() as f32,
+            (1.0 - (2 * dot + 1) as f32 / LAND_DOTS as f32).acos() / PI,
+        );
+        if map
+            .get_pixel_checked((uv.x * map.width() as f32) as u32, (uv.y * map.height() as f32) as u32)
+            .is_some_and(|land| land[0] > 127)
+        {
+            let turn = Quat::from_rotation_arc(Vec3::Z, on_globe(90.0 - 180.0 * uv.y, 360.0 * uv.x - 180.0));
+            indices
+                .extend([0, 1, 2, 0, 2, 3, 0, 3, 4, 0, 4, 5].map(|corner| positions.len() as u32 + corner));
+            positions.extend(
+                (0..6)
+                    .map(|corner| turn * (Vec2::from_angle(corner as f32 * TAU / 6.0) * 0.0038).extend(1.0)),
+            );
+        }
+    }
+    Mesh::new(PrimitiveTopology::TriangleList, default())
+        .with_inserted_attribute(Mesh::ATTRIBUTE_NORMAL, positions.clone())
+        .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, positions)
+        .with_inserted_indices(Indices::U32(indices))
+}
+
+/// Stands in front of the globe, at the size that puts its brightest ring on the horizon.
+fn face_camera(
+    camera: Single<&Transform, With<Camera>>,
+    mut air: Single<&mut Transform, (With<Atmosphere>, Without<Camera>)>,
+) {
+    let distance = camera.translation.length().max(1.05);
+    let horizon = (distance - 1.0) / (distance * distance - 1.0).sqrt();
+    **air = Transform::from_translation(camera.translation.normalize())
+        .looking_at(Vec3::ZERO, camera.up())
+        .with_scale(Vec3::splat(horizon));
+}
+
+fn land(arrival: On<FlyLineArrived>, mut commands: Commands, lines: Query<(&FlyLine, &ChildOf)>) -> Result {
+    let (line, globe) = lines.get(arrival.entity)?;
+    let city = line.path.position(1.0).unwrap_or_default();
+    let mut pulse = RingPulse {
+        width: 0.22,
+        life: Ramp::fade_out(line.color.to_linear() * 1.5),
+        blending: Blending::Additive,
+        ..RingPulse::once(0.05)
+    };
+    pulse.playback.seek(arrival.late_by.into());
+    commands.spawn((
+        pulse,
+        Transform::from_translation(city).with_rotation(Quat::from_rotation_arc(Vec3::Y, city.normalize())),
+        globe.clone(),
+    ));
+    Ok(())
+}

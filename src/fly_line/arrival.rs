@@ -1,0 +1,123 @@
+//! Keeps each line's time, and says when its head arrives.
+
+use bevy::prelude::*;
+
+use super::{FlyLine, LinePace};
+use crate::{
+    playback::{Clocks, Progress, Repeat},
+    sanitize,
+    shared::{EffectSteps, Step, ever_spawned},
+    warm_up::WarmUp,
+};
+
+/// Far above what a slow frame brings, and few enough that a jump of days does not stall.
+const MAX_ARRIVALS: usize = 1000;
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(
+        EffectSteps,
+        (follow_ends, fly).chain().run_if(ever_spawned::<FlyLine>).in_set(Step::Simulate),
+    );
+}
+
+/// Triggered on a [`FlyLine`]'s entity in the frame when its head is drawn at an end.
+///
+/// There is one for each arrival, however long the frame, up to 1,000. A line that goes back and
+/// forth arrives at both ends. With a [`Progress`], it arrives when that reaches 1.
+#[derive(EntityEvent, Clone, Debug)]
+#[non_exhaustive]
+pub struct FlyLineArrived {
+    /// The line's entity.
+    pub entity: Entity,
+    /// Where the head arrived, in the world.
+    pub position: Vec3,
+    /// Whether that is the start of the path.
+    pub at_start: bool,
+    /// Seconds since the exact moment of arrival, for starting what follows in step.
+    pub late_by: f32,
+}
+
+/// The `Progress` in the frame before.
+#[derive(Clone, Default)]
+pub struct Held(Option<f32>);
+
+fn follow_ends(mut lines: Query<(Entity, &mut FlyLine)>, transforms: TransformHelper) {
+    for (entity, mut line) in lines.iter_mut().filter(|(_, line)| line.path.follows()) {
+        let Ok(own) = transforms.compute_global_transform(entity) else { continue };
+        let locate = |end| {
+            Some(
+                own.affine()
+                    .inverse()
+                    .transform_point3(transforms.compute_global_transform(end).ok()?.translation()),
+            )
+        };
+        if let Some(path) = line.path.followed(locate) {
+            line.path = path;
+        }
+    }
+}
+
+/// The whole numbers passed on the way from `before` to `after`, `after` included.
+fn crossings(before: f64, after: f64) -> impl Iterator<Item = f64> {
+    let way = (after - before).signum();
+    let (first, last) = ((way * before).floor() + 1.0, (way * after).floor());
+    let count = ((last - first + 1.0) as usize).min(MAX_ARRIVALS);
+    (0..count).rev().map(move |back| way * (last - back as f64))
+}
+
+fn fly(
+    mut commands: Commands,
+    clocks: Clocks,
+    mut lines: Query<(Entity, &mut FlyLine, Option<&Progress>), Without<WarmUp>>,
+    transforms: TransformHelper,
+) {
+    for (entity, mut line, progress) in &mut lines {
+        let line = line.bypass_change_detection();
+        line.playback.set_period(match line.pace {
+            LinePace::Speed(speed) if line.path.length() > 0.0 => {
+                line.path.length() / sanitize::length(speed)
+            }
+            _ => line.playback.duration,
+        });
+        let before = line.playback.cycles();
+        line.playback.advance(&clocks);
+        let after = line.playback.cycles();
+
+        let held = progress.map(|progress| sanitize::fraction(progress.0));
+        let held_before = core::mem::replace(&mut line._private.0.0, held);
+        let mut arrive = |at_start: bool, late_by: f64| {
+            let (Some(end), Ok(transform)) =
+                (line.path.position(f32::from(!at_start)), transforms.compute_global_transform(entity))
+            else {
+                return;
+            };
+            commands.trigger(FlyLineArrived {
+                entity,
+                position: transform.transform_point(end),
+                at_start,
+                late_by: late_by as f32,
+            });
+        };
+        if let Some(held) = held {
+            if held >= 1.0 && held_before.is_none_or(|before| before < 1.0) {
+                arrive(false, 0.0);
+            }
+            continue;
+        }
+
+        let forwards = after > before;
+        for cycle in crossings(before, after) {
+            let late_by = (after - cycle) / line.playback.cycles_per_second();
+            match line.playback.repeat {
+                Repeat::Loop => arrive(!forwards, late_by),
+                Repeat::PingPong => arrive(cycle % 2.0 == 0.0, late_by),
+                Repeat::Once if cycle == f64::from(forwards) => arrive(!forwards, late_by),
+                Repeat::Once => {}
+            }
+        }
+        let over = after >= 1.0 + f64::from(line.tail_share()) || line.path.is_lost();
+        if line.despawn && line.playback.repeat == Repeat::Once && over {
+            commands.entity(entity).try_despawn();
+        }
+    }
+}

@@ -1,0 +1,21 @@
+// The entry points of each form of fly line.
+
+#import bevy_shaderworks::comet::Vertex
+
+#ifdef POINTS
+#import bevy_shaderworks::line_points as form
+#else ifdef THREAD
+#import bevy_shaderworks::line_thread as form
+#else
+#import bevy_shaderworks::line_ribbon as form
+#endif
+
+@vertex
+fn vertex(in: Vertex) -> form::Varyings {
+    return form::place_corner(in);
+}
+
+@fragment
+fn fragment(in: form::Varyings) -> @location(0) vec4<f32> {
+    return form::shade(in);
+}

@@ -1,0 +1,179 @@
+//! Comets that fly along curves.
+
+mod arrival;
+mod geometry;
+mod grouping;
+mod material;
+mod packing;
+mod path;
+mod presets;
+
+use bevy::{prelude::*, shader::load_shader_library};
+use serde::{Deserialize, Serialize};
+
+pub use arrival::FlyLineArrived;
+pub use path::{ArcEnd, FlyPath};
+
+use crate::{
+    dormant,
+    playback::{self, Animated, Playback},
+    preset::{self, hex},
+    private::Private,
+    ramp::Ramp,
+    shared::{AppExt, SharedPlugin},
+    target::{self, Blending},
+};
+
+/// Adds [`FlyLine`].
+pub struct FlyLinePlugin;
+
+impl Plugin for FlyLinePlugin {
+    fn build(&self, app: &mut App) {
+        app.add_once(SharedPlugin).add_plugins(arrival::plugin);
+        preset::register::<FlyLine>(app);
+        preset::apply_to_component::<FlyLine, _>(app, |line| line);
+        if app.draws() {
+            load_shader_library!(app, "comet.wgsl");
+            load_shader_library!(app, "fly_line.wgsl");
+            load_shader_library!(app, "points.wgsl");
+            load_shader_library!(app, "ribbon.wgsl");
+            load_shader_library!(app, "thread.wgsl");
+            target::add_material::<material::LineMaterial>(app);
+            app.add_plugins(packing::plugin);
+            dormant::until_stored::<material::LineMaterial>(app, grouping::plugin);
+        }
+    }
+}
+
+/// A comet that flies along a path: a tracer, a spell or a flight on a map.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_shaderworks::prelude::*;
+/// fn fire(mut commands: Commands, from: Vec3, target: Entity) {
+///     commands.spawn(FlyLine::arc(from, target).once()).observe(
+///         |arrival: On<FlyLineArrived>, mut commands: Commands| {
+///             commands.spawn((RingPulse::once(2.0), Transform::from_translation(arrival.position)));
+///         },
+///     );
+/// }
+/// ```
+///
+/// The constructors give a ribbon; the default is the classic line of yellow points.
+///
+/// # Usage notes
+///
+/// - Lines share their meshes and materials, whatever their settings, and so take over the
+///   entity's mesh components. Once spawned they upload nothing while they fly.
+/// - Where lines of different forms or widths overlap, either may be drawn on top.
+/// - The cheapest is a ribbon up to 4 pixels wide on an arc, a great circle or a straight path,
+///   with a ramp of two stops and no `path_opacity`, that does not fly back.
+/// - A [`Progress`](crate::Progress) on the entity places the head, in place of `playback`.
+/// - They are unlit, cast no shadow, and need a 3D camera.
+#[derive(Component, Reflect, Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[reflect(Component, Default, Clone)]
+#[serde(default, deny_unknown_fields)]
+#[require(Transform, Visibility)]
+pub struct FlyLine {
+    /// Where it flies, in the entity's own space.
+    #[serde(skip)]
+    #[reflect(ignore)]
+    pub path: FlyPath,
+    /// A ribbon or points.
+    pub form: LineForm,
+    /// Its width at the head.
+    pub width: LineWidth,
+    /// From 0 to 1: how much of that width is lost by the end of the tail.
+    #[reflect(@0.0..=1.0_f32)]
+    pub taper: f32,
+    /// The tail's length, as a share of the path.
+    #[reflect(@0.01..=1.0_f32)]
+    pub tail: f32,
+    /// Multiplies `ramp`.
+    #[serde(with = "hex")]
+    pub color: Color,
+    /// The colours from the head, at 0, to the end of the tail, at 1. Lines with equal ramps
+    /// share one, so vary many lines by `color`.
+    pub ramp: Ramp,
+    /// Extra brightness at the head, as a multiple of its colour. It blooms on an HDR camera.
+    #[reflect(@0.0..=20.0_f32)]
+    pub head_glow: f32,
+    /// From 0 to 1: shows the whole path as a thin line in `color`.
+    #[reflect(@0.0..=1.0_f32)]
+    pub path_opacity: f32,
+    /// Blended or added.
+    pub blending: Blending,
+    /// What sets the time that one flight takes.
+    pub pace: LinePace,
+    /// Despawns the entity once the tail has arrived too, if `playback` plays once.
+    pub despawn: bool,
+    /// Its timing. In a loop the tail is still leaving the far end as the head starts again.
+    #[serde(deserialize_with = "playback::deserialize::<FlyLine, _>")]
+    pub playback: Playback,
+    #[doc(hidden)]
+    #[reflect(ignore)]
+    #[serde(skip)]
+    pub _private: Private<arrival::Held>,
+}
+
+/// How a [`FlyLine`] is drawn.
+#[derive(Reflect, Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum LineForm {
+    /// A smooth band that faces the camera, with a round head.
+    #[default]
+    Ribbon,
+    /// This many squares, from 2 to 4,096, fixed along the path and lit as the comet passes.
+    Points(#[reflect(@2.0..=1000.0_f32)] u32),
+}
+
+/// The width of a [`FlyLine`].
+#[derive(Reflect, Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum LineWidth {
+    /// Logical pixels: the same at any distance.
+    Pixels(#[reflect(@0.5..=20.0_f32)] f32),
+    /// World units: thinner further away.
+    World(#[reflect(@0.005..=0.5_f32)] f32),
+}
+
+/// What sets the time that one flight of a [`FlyLine`] takes.
+#[derive(Reflect, Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum LinePace {
+    /// The duration of its playback.
+    #[default]
+    Duration,
+    /// The path's length, flown at this many of the entity's units a second.
+    Speed(#[reflect(@0.1..=40.0_f32)] f32),
+}
+
+impl FlyLine {
+    /// A glowing ribbon that flies `path` at 8 units a second, over and over.
+    pub fn new(path: FlyPath) -> Self {
+        Self { path, ..Self::ribbon() }
+    }
+
+    /// On a [`FlyPath::arc`] a quarter as high as it is long. An end may be a point or an entity.
+    pub fn arc(from: impl Into<ArcEnd>, to: impl Into<ArcEnd>) -> Self {
+        Self::new(FlyPath::arc(from, to, 0.25))
+    }
+
+    /// Makes it fly once, and then despawn its entity.
+    pub fn once(mut self) -> Self {
+        self.playback.repeat = playback::Repeat::Once;
+        self.playback.phase = 0.0;
+        self.despawn = true;
+        self
+    }
+
+    fn tail_share(&self) -> f32 {
+        crate::sanitize::within(self.tail, 1.0e-4, 1.0)
+    }
+}
+
+impl Animated for FlyLine {
+    fn playback_mut(&mut self) -> &mut Playback {
+        &mut self.playback
+    }
+}

@@ -1,0 +1,284 @@
+//! The paths that lines fly along, sampled once into points.
+
+use core::f32::consts::PI;
+use std::sync::Arc;
+
+use bevy::{math::curve::CurveExt, prelude::*};
+
+use crate::sanitize;
+
+pub(super) const MAX_POINTS: usize = 4096;
+pub(super) const ARC_SEGMENTS: usize = 32;
+/// A span is halved while its middle strays from its chord by more than this share of it,
+/// which leaves turns of about 3°.
+const FLATNESS: f32 = 0.007;
+
+/// The course of a [`FlyLine`](super::FlyLine). Clones share their points.
+///
+/// A path needs two different, finite points and may be given at most 4,096. One that breaks
+/// these rules draws nothing, and its line logs a warning.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct FlyPath {
+    /// Positions, and in `w` how far along each is, from 0 to 1.
+    points: Arc<[Vec4]>,
+    /// The curve's own parameter at each point.
+    parameters: Arc<[f32]>,
+    length: f32,
+    /// Whether it is a curve with no corner, in [`ARC_SEGMENTS`] segments.
+    is_arc: bool,
+    fault: Option<&'static str>,
+    following: Option<Box<Following>>,
+}
+
+/// One end of a [`FlyPath::arc`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum ArcEnd {
+    /// A fixed point, in the line's own space.
+    Point(Vec3),
+    /// Wherever this entity is, or was last.
+    Entity(Entity),
+}
+
+impl From<Vec3> for ArcEnd {
+    fn from(point: Vec3) -> Self {
+        Self::Point(point)
+    }
+}
+
+impl From<Entity> for ArcEnd {
+    fn from(entity: Entity) -> Self {
+        Self::Entity(entity)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+struct Following {
+    ends: [ArcEnd; 2],
+    seen: [Option<Vec3>; 2],
+    height: f32,
+}
+
+impl FlyPath {
+    /// Any Bevy curve with a bounded domain, sampled more finely where it bends.
+    pub fn curve(curve: impl Curve<Vec3>) -> Self {
+        match curve.reparametrize_linear(Interval::UNIT) {
+            Ok(curve) => Self::adaptive(16, |t| curve.sample_clamped(t)),
+            Err(_) => Self::faulty("its curve has no end"),
+        }
+    }
+
+    /// A smooth curve through these points: a centripetal Catmull-Rom spline, which makes no loops
+    /// or cusps however unevenly they are spaced (Yuksel, Schaefer and Keyser, 2011).
+    pub fn catmull_rom(points: impl IntoIterator<Item = Vec3>) -> Self {
+        let points = match distinct(points) {
+            Ok(points) => points,
+            Err(fault) => return Self::faulty(fault),
+        };
+        let spans = points.len() - 1;
+        // Past either end, the curve is taken to carry straight on.
+        let point = |index: isize| match usize::try_from(index) {
+            Err(_) => 2.0 * points[0] - points[1],
+            Ok(index) if index > spans => 2.0 * points[spans] - points[spans - 1],
+            Ok(index) => points[index],
+        };
+        let segments: Vec<_> = (0..spans as isize)
+            .map(|span| centripetal([-1, 0, 1, 2].map(|step| point(span + step))))
+            .collect();
+        Self::adaptive(spans * (MAX_POINTS / 2 / spans).clamp(1, 4), |t| {
+            let span = ((t * spans as f32) as usize).min(spans - 1);
+            segments[span].position(t * spans as f32 - span as f32)
+        })
+    }
+
+    /// Straight runs between these points.
+    pub fn polyline(points: impl IntoIterator<Item = Vec3>) -> Self {
+        match distinct(points) {
+            Ok(points) => Self::through(
+                points
+                    .iter()
+                    .enumerate()
+                    .map(|(index, point)| (index as f32 / (points.len() - 1) as f32, *point)),
+            ),
+            Err(fault) => Self::faulty(fault),
+        }
+    }
+
+    /// A parabola that rises along +Y by `height` times the distance between its ends. An end
+    /// that is an entity is followed, which makes a homing shot.
+    pub fn arc(from: impl Into<ArcEnd>, to: impl Into<ArcEnd>, height: f32) -> Self {
+        match [from.into(), to.into()] {
+            [ArcEnd::Point(from), ArcEnd::Point(to)] => {
+                let rise = Vec3::Y * height * from.distance(to);
+                Self::even(|t| from.lerp(to, t) + 4.0 * t * (1.0 - t) * rise)
+            }
+            ends => {
+                Self { following: Some(Box::new(Following { ends, seen: [None; 2], height })), ..default() }
+            }
+        }
+    }
+
+    /// The shortest way between two points on a globe centred on the origin, lifted in the middle
+    /// by `height` times its length. Between antipodes it goes over a pole.
+    pub fn great_circle(from: Vec3, to: Vec3, height: f32) -> Self {
+        let (Some(start), Some(end)) = (from.try_normalize(), to.try_normalize()) else {
+            return Self::faulty("an end is at the globe's centre, or is not finite");
+        };
+        let angle = start.cross(end).length().atan2(start.dot(end));
+        let ways = [end, Vec3::Y, Vec3::X].map(|toward| toward.reject_from_normalized(start));
+        let sideways =
+            ways.into_iter().find(|way| way.length() > 1.0e-5).unwrap_or_default().normalize_or_zero();
+        Self::even(|t| {
+            let radius = from.length().lerp(to.length(), t) * (1.0 + height * angle * (PI * t).sin());
+            radius * (start * (angle * t).cos() + sideways * (angle * t).sin())
+        })
+    }
+
+    /// Measures head and tail in the curve's own parameter, as the classic line does, in place
+    /// of its true length.
+    pub fn by_parameter(mut self) -> Self {
+        self.points =
+            self.points.iter().zip(self.parameters.iter()).map(|(point, t)| point.with_w(*t)).collect();
+        self
+    }
+
+    /// The length of the path, or 0 if it cannot be drawn.
+    pub fn length(&self) -> f32 {
+        self.length
+    }
+
+    /// Where the head is at a progress from 0 to 1, or `None` if the path cannot be drawn.
+    pub fn position(&self, progress: f32) -> Option<Vec3> {
+        let progress = sanitize::fraction(progress);
+        let next = self.points.partition_point(|point| point.w < progress).max(1);
+        let (before, after) = (self.points.get(next - 1)?, self.points.get(next)?);
+        Some(before.lerp(*after, sanitize::fraction((progress - before.w) / (after.w - before.w))).truncate())
+    }
+
+    pub(super) fn points(&self) -> &Arc<[Vec4]> {
+        &self.points
+    }
+
+    pub(super) fn is_arc_or_straight(&self) -> bool {
+        self.is_arc || self.points.len() == 2
+    }
+
+    pub(super) fn fault(&self) -> Option<&'static str> {
+        // A homing shot's ends may well meet for a moment.
+        (self.points.is_empty() && self.following.is_none()).then(|| self.fault.unwrap_or(TOO_FEW))
+    }
+
+    pub(super) fn follows(&self) -> bool {
+        self.following.is_some()
+    }
+
+    /// Whether an end that is followed has never been found.
+    pub(super) fn is_lost(&self) -> bool {
+        self.following.as_ref().is_some_and(|following| following.seen.contains(&None))
+    }
+
+    /// The path anew, if a followed end has moved. `locate` gives positions in the line's space.
+    pub(super) fn followed(&self, locate: impl Fn(Entity) -> Option<Vec3>) -> Option<Self> {
+        let following = self.following.as_deref()?;
+        let seen = [0, 1].map(|end| match following.ends[end] {
+            ArcEnd::Point(point) => Some(point),
+            ArcEnd::Entity(entity) => locate(entity).or(following.seen[end]),
+        });
+        let [Some(from), Some(to)] = seen else { return None };
+        (seen != following.seen).then(|| Self {
+            following: Some(Box::new(Following { seen, ..following.clone() })),
+            ..Self::arc(from, to, following.height)
+        })
+    }
+
+    fn faulty(fault: &'static str) -> Self {
+        Self { fault: Some(fault), ..default() }
+    }
+
+    fn even(position: impl Fn(f32) -> Vec3) -> Self {
+        let samples =
+            (0..=ARC_SEGMENTS).map(|step| step as f32 / ARC_SEGMENTS as f32).map(|t| (t, position(t)));
+        Self { is_arc: true, ..Self::through(samples) }
+    }
+
+    /// Halves every bent span, round after round, until all are flat or the points run out.
+    fn adaptive(spans: usize, position: impl Fn(f32) -> Vec3) -> Self {
+        let sample = |t: f32| (t, position(t));
+        let mut samples: Vec<_> = (0..=spans).map(|step| sample(step as f32 / spans as f32)).collect();
+        for _ in 0..8 {
+            let mut finer = vec![samples[0]];
+            for pair in samples.windows(2) {
+                let [(start, from), (end, to)] = [pair[0], pair[1]];
+                let middle = sample(start.midpoint(end));
+                if middle.1.distance(from.midpoint(to)) > FLATNESS * from.distance(to) {
+                    finer.push(middle);
+                }
+                finer.push(pair[1]);
+            }
+            if finer.len() == samples.len() || finer.len() > MAX_POINTS {
+                break;
+            }
+            samples = finer;
+        }
+        Self::through(samples)
+    }
+
+    /// From pairs of a parameter and a position.
+    fn through(samples: impl IntoIterator<Item = (f32, Vec3)>) -> Self {
+        let (mut points, mut parameters, mut length) = (Vec::<Vec4>::new(), Vec::new(), 0.0);
+        for (t, point) in samples {
+            if !is_usable(point) {
+                return Self::faulty(NOT_FINITE);
+            }
+            let step = points.last().map(|last| point.distance(last.truncate()));
+            if step.is_none_or(|step| length + step > length) {
+                length += step.unwrap_or(0.0);
+                points.push(point.extend(length));
+                parameters.push(t);
+            }
+        }
+        let [_, .., last] = &mut parameters[..] else { return Self::faulty(TOO_FEW) };
+        *last = 1.0;
+        Self {
+            points: points.iter().map(|point| point.with_w(point.w / length)).collect(),
+            parameters: parameters.into(),
+            length,
+            ..default()
+        }
+    }
+}
+
+const TOO_FEW: &str = "it needs two different points";
+const NOT_FINITE: &str = "a point is not finite, or is over 100 million units away";
+
+fn is_usable(point: Vec3) -> bool {
+    point.abs().cmple(Vec3::splat(sanitize::FARTHEST)).all()
+}
+
+/// Reads no further than the limit, so an endless iterator is refused too.
+fn distinct(points: impl IntoIterator<Item = Vec3>) -> Result<Vec<Vec3>, &'static str> {
+    let mut points: Vec<_> = points.into_iter().take(MAX_POINTS + 1).collect();
+    if points.len() > MAX_POINTS {
+        return Err("it has more than 4096 points");
+    }
+    if !points.iter().all(|point| is_usable(*point)) {
+        return Err(NOT_FINITE);
+    }
+    points.dedup_by(|a, b| a.distance(*b) == 0.0);
+    if points.len() < 2 { Err(TOO_FEW) } else { Ok(points) }
+}
+
+/// The span between the middle two points.
+fn centripetal([before, from, to, after]: [Vec3; 4]) -> CubicSegment<Vec3> {
+    let knot = |a: Vec3, b: Vec3| a.distance(b).sqrt().max(1.0e-12);
+    let tangent = |a: Vec3, b: Vec3, c: Vec3| {
+        let (first, second) = (knot(a, b), knot(b, c));
+        ((b - a) / first - (c - a) / (first + second) + (c - b) / second) * knot(from, to)
+    };
+    CubicSegment::new_bezier([
+        from,
+        from + tangent(before, from, to) / 3.0,
+        to - tangent(from, to, after) / 3.0,
+        to,
+    ])
+}

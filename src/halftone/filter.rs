@@ -1,0 +1,63 @@
+//! Inks over a camera's whole view.
+
+use bevy::{prelude::*, render::render_resource::AsBindGroup};
+
+use super::{Inks, inks::InksUniform};
+use crate::{
+    table::TABLE_IMAGE,
+    target::{
+        Defs, Drawable, PipelineKey, bind_drawable,
+        screen::{Placement, ScreenEffect},
+    },
+};
+
+/// Prints everything that this 2D or 3D camera draws, inside its viewport.
+///
+/// It comes after tonemapping and before the UI, which stays as it is.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_shaderworks::prelude::*;
+/// # fn spawn(mut commands: Commands) {
+/// commands.spawn((Camera3d::default(), PrintFilter(Inks::newsprint())));
+/// # }
+/// ```
+#[derive(Component, Reflect, Clone, Debug, Default, Deref, DerefMut)]
+#[reflect(Component, Default, Clone)]
+pub struct PrintFilter(pub Inks);
+
+#[derive(Asset, TypePath, Clone)]
+pub struct FilterMaterial(Inks);
+
+impl From<&PrintFilter> for FilterMaterial {
+    fn from(filter: &PrintFilter) -> Self {
+        Self(filter.0.clone())
+    }
+}
+
+#[derive(AsBindGroup)]
+pub struct FilterBindings {
+    #[uniform(0)]
+    inks: InksUniform,
+    #[texture(1, sample_type = "float", filterable = false)]
+    table: Handle<Image>,
+}
+
+impl Drawable for FilterMaterial {
+    type Bindings = FilterBindings;
+
+    fn bindings(&self) -> FilterBindings {
+        FilterBindings { inks: self.0.uniform(), table: TABLE_IMAGE }
+    }
+
+    fn key(&self) -> PipelineKey {
+        self.0.defs(Defs::default().flag("LOGICAL_PIXELS", true)).key()
+    }
+}
+
+bind_drawable!(for FilterMaterial);
+
+impl ScreenEffect for FilterMaterial {
+    const SHADER: &str = "halftone/filter.wgsl";
+    const PLACEMENT: Placement = Placement::Filter;
+}

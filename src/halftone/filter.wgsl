@@ -1,0 +1,37 @@
+// Prints a camera's finished picture.
+
+#import bevy_shaderworks::{
+    dot_screen::page_on_screen,
+    finish::{from_compositing_space, to_compositing_space},
+    inks::{CYAN_SLIP, Inks, MAGENTA_SLIP, Proofs, YELLOW_SLIP, print},
+    view::view,
+}
+
+@group(0) @binding(1) var picture: texture_2d<f32>;
+@group(#{MATERIAL_BIND_GROUP}) @binding(0) var<uniform> settings: Inks;
+
+fn inside_viewport(pixel: vec2<f32>) -> vec2<f32> {
+    return clamp(pixel, view.viewport.xy + 0.5, view.viewport.xy + view.viewport.zw - 0.5);
+}
+
+fn color_at(pixel: vec2<f32>) -> vec3<f32> {
+    return saturate(from_compositing_space(textureLoad(picture, vec2<i32>(inside_viewport(pixel)), 0).rgb));
+}
+
+@fragment
+fn fragment(@builtin(position) position: vec4<f32>) -> @location(0) vec4<f32> {
+    let pixel = position.xy;
+    let source = textureLoad(picture, vec2<i32>(pixel), 0);
+    if distance(inside_viewport(pixel), pixel) > 0.5 {
+        return source;
+    }
+    let page = page_on_screen(pixel);
+    let slip = settings.misregistration * page.pixel_ratio;
+    let proofs = Proofs(
+        color_at(pixel + slip * CYAN_SLIP),
+        color_at(pixel + slip * MAGENTA_SLIP),
+        color_at(pixel + slip * YELLOW_SLIP),
+        color_at(pixel),
+    );
+    return vec4(to_compositing_space(print(settings, page, pixel, proofs) * source.a), source.a);
+}

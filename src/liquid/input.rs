@@ -1,0 +1,179 @@
+//! How liquid answers the pointer.
+
+use bevy::{camera::primitives::Aabb, platform::collections::HashMap, prelude::*};
+
+use super::LiquidMaterial;
+use crate::{
+    playback::{Clocks, Stopwatch},
+    pointer::{PlaneHits, PointerPlane, TrailImages, TrailMap},
+    shared::{EffectSteps, Step, ever_spawned, ever_stored},
+    target::{
+        Holder,
+        flat::{self, LiveTexel},
+        screen::ScreenMaterial,
+    },
+};
+
+/// In UV per second.
+const HOVER_RETURN: f32 = 0.3;
+const PRESS_RATE: f32 = 1.8;
+const MAX_PRESS: f32 = 2.0;
+
+pub(super) fn plugin(app: &mut App) {
+    fn watch<H: Holder<Material = LiquidMaterial>>(app: &mut App) {
+        app.add_systems(
+            EffectSteps,
+            gather::<H>.run_if(ever_spawned::<H>).in_set(Step::Write).before(respond),
+        );
+    }
+    app.init_resource::<Touches>().add_systems(
+        EffectSteps,
+        (respond, take_back_helpers)
+            .chain()
+            .run_if(ever_stored::<LiquidMaterial>)
+            .in_set(Step::Write)
+            .before(flat::animate::<LiquidMaterial>),
+    );
+    watch::<MeshMaterial3d<LiquidMaterial>>(app);
+    watch::<ScreenMaterial<LiquidMaterial>>(app);
+    #[cfg(feature = "2d")]
+    watch::<MeshMaterial2d<LiquidMaterial>>(app);
+    #[cfg(feature = "ui")]
+    watch::<MaterialNode<LiquidMaterial>>(app);
+}
+
+/// What pointers have added to a material.
+#[derive(Clone, Default)]
+pub struct Response {
+    pub(super) live: LiveTexel,
+    pub(super) hover: Vec2,
+    pub(super) press: f32,
+    pub(super) flow: Option<Handle<Image>>,
+}
+
+/// Kept apart from the material, so that replacing its settings does not jolt it.
+#[derive(Resource, Default)]
+struct Touches(HashMap<AssetId<LiquidMaterial>, Touch>);
+
+#[derive(Default)]
+struct Touch {
+    hover: Vec2,
+    press: f32,
+    stopwatch: Stopwatch,
+    frame: FrameInput,
+}
+
+#[derive(Default)]
+struct FrameInput {
+    hovering: bool,
+    pressed: bool,
+    flow: Option<Handle<Image>>,
+}
+
+/// The components that an entity was given for its liquid, to be taken back when it needs them no more.
+#[derive(Component, Default)]
+struct Helpers {
+    plane: bool,
+    trail: bool,
+    plane_needed: bool,
+    trail_needed: bool,
+}
+
+/// The plane of a mesh that lies flat about its origin.
+fn fitted_plane(bounds: &Aabb) -> Option<PointerPlane> {
+    let size = 2.0 * Vec3::from(bounds.half_extents);
+    let thin = 1.0e-4 * size.max_element();
+    let centered = bounds.center.length() <= thin;
+    let upright = (centered && size.z <= thin).then(|| PointerPlane::new(size.xy()));
+    upright.or((centered && size.y <= thin).then(|| PointerPlane::floor(size.xz())))
+}
+
+fn gather<H: Holder<Material = LiquidMaterial>>(
+    mut commands: Commands,
+    mut holders: Query<(
+        Entity,
+        &H,
+        Option<(&PointerPlane, &PlaneHits)>,
+        Option<&TrailImages>,
+        Option<&mut Helpers>,
+    )>,
+    meshes: Query<Option<&Aabb>, Or<(With<Mesh3d>, With<Mesh2d>)>>,
+    materials: Res<Assets<LiquidMaterial>>,
+    mut touches: ResMut<Touches>,
+) {
+    for (entity, holder, plane, trail, helpers) in &mut holders {
+        let Some(liquid) = materials.get(holder.material()).filter(|liquid| liquid.interactive) else {
+            continue;
+        };
+        let Some(mut helpers) = helpers else {
+            commands.entity(entity).try_insert(Helpers { plane_needed: true, ..default() });
+            continue;
+        };
+        helpers.plane_needed = true;
+        if plane.is_none() || helpers.plane {
+            let fitted = meshes.get(entity).map_or(Some(default()), |bounds| fitted_plane(bounds?));
+            if let Some(fitted) =
+                fitted.filter(|fitted| plane.is_none_or(|(plane, _)| plane.size != fitted.size))
+            {
+                commands.entity(entity).try_insert(fitted);
+                helpers.plane = true;
+            }
+        }
+        let Some((_, hits)) = plane else { continue };
+
+        let touch = touches.0.entry(holder.material()).or_default();
+        if let Some(hit) = hits.first() {
+            touch.hover += hit.previous_uv.unwrap_or(hit.uv) - hit.uv;
+            touch.frame.hovering = true;
+        }
+        touch.frame.pressed |= hits.iter().any(|hit| hit.pressed);
+        if liquid.stir != 0.0 {
+            helpers.trail_needed = true;
+            match trail {
+                Some(trail) => _ = touch.frame.flow.get_or_insert_with(|| trail.flow().clone()),
+                None => {
+                    commands.entity(entity).try_insert(TrailMap {
+                        full_speed: 1.0,
+                        clock: liquid.playback.clock,
+                        ..default()
+                    });
+                    helpers.trail = true;
+                }
+            }
+        }
+    }
+}
+
+fn respond(mut touches: ResMut<Touches>, mut materials: ResMut<Assets<LiquidMaterial>>, clocks: Clocks) {
+    touches.0.retain(|id, touch| {
+        let Some(mut liquid) = materials.get_mut(*id) else { return false };
+        let seconds = touch.stopwatch.lap(liquid.playback.clock, &clocks) as f32;
+        let frame = core::mem::take(&mut touch.frame);
+        if !frame.hovering {
+            touch.hover = touch.hover.move_towards(Vec2::ZERO, HOVER_RETURN * seconds);
+        }
+        let rate = if frame.pressed { PRESS_RATE } else { -PRESS_RATE };
+        touch.press = (touch.press + rate * seconds).clamp(0.0, MAX_PRESS);
+
+        let response = &mut liquid.bypass_change_detection()._private.0;
+        (response.hover, response.press) = (touch.hover, touch.press);
+        if response.flow != frame.flow {
+            liquid._private.0.flow = frame.flow;
+        }
+        true
+    });
+}
+
+fn take_back_helpers(mut commands: Commands, mut entities: Query<(Entity, &mut Helpers)>) {
+    for (entity, mut helpers) in &mut entities {
+        if !core::mem::take(&mut helpers.trail_needed) && core::mem::take(&mut helpers.trail) {
+            commands.entity(entity).try_remove::<TrailMap>();
+        }
+        if !core::mem::take(&mut helpers.plane_needed) {
+            commands.entity(entity).try_remove::<Helpers>();
+            if helpers.plane {
+                commands.entity(entity).try_remove::<(PointerPlane, PlaneHits)>();
+            }
+        }
+    }
+}

@@ -1,0 +1,187 @@
+//! The interactive noise painting.
+
+mod input;
+mod material;
+mod presets;
+
+use bevy::{prelude::*, shader::load_shader_library};
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    playback::{self, Animated, Clocks, Playback, Progress},
+    pointer::PointerPlanePlugin,
+    preset::{self, hex},
+    private::Private,
+    ramp::Ramp,
+    shared::{AppExt, EffectSteps, Step, ever_spawned},
+    target::{
+        flat,
+        screen::{ScreenMaterial, add_screen_effect},
+    },
+};
+
+/// Adds [`LiquidMaterial`] and [`LiquidBackground`].
+pub struct LiquidPlugin;
+
+impl Plugin for LiquidPlugin {
+    fn build(&self, app: &mut App) {
+        app.add_plugins(PointerPlanePlugin).register_type::<LiquidBackground>().add_systems(
+            EffectSteps,
+            advance_backgrounds.run_if(ever_spawned::<LiquidBackground>).in_set(Step::Simulate),
+        );
+        flat::add_moving::<LiquidMaterial>(app);
+        flat::add_presets::<LiquidMaterial>(app);
+        preset::apply_to_component::<LiquidBackground, _>(app, |background| &mut background.0);
+        if app.draws() {
+            // Not added as a plugin, which the game may do too.
+            noisy_bevy::NoisyShaderPlugin.build(app);
+            load_shader_library!(app, "liquid.wgsl");
+            add_screen_effect::<LiquidBackground, LiquidMaterial>(app);
+            app.add_plugins(input::plugin).add_systems(
+                EffectSteps,
+                flat::write_material_progress::<LiquidMaterial, ScreenMaterial<LiquidMaterial>>
+                    .run_if(ever_spawned::<Progress>)
+                    .in_set(Step::Write)
+                    .after(flat::animate::<LiquidMaterial>),
+            );
+        }
+    }
+}
+
+/// Paints liquid behind everything that this 2D or 3D camera draws.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_shaderworks::prelude::*;
+/// # fn spawn(mut commands: Commands) {
+/// commands.spawn((Camera3d::default(), LiquidBackground(LiquidMaterial::lava())));
+/// # }
+/// ```
+///
+/// Pixels that opaque meshes cover cost nothing. The camera's tonemapping applies.
+#[derive(Component, Reflect, Clone, Debug, Default, Deref, DerefMut)]
+#[reflect(Component, Default, Clone)]
+pub struct LiquidBackground(pub LiquidMaterial);
+
+/// Slowly flowing, marbled colour that the pointer stirs: noise, warped by noise.
+///
+/// It works as a `MeshMaterial3d`, as a `MeshMaterial2d` with the feature `2d`, as a
+/// `MaterialNode` with the feature `ui`, and in a [`LiquidBackground`]. It is unlit.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_shaderworks::prelude::*;
+/// fn spawn(mut commands: Commands, mut meshes: ResMut<Assets<Mesh>>, mut materials: ResMut<Assets<LiquidMaterial>>) {
+///     let orb = LiquidMaterial { mapping: LiquidMapping::Object, ..LiquidMaterial::potion() };
+///     commands.spawn((Mesh3d(meshes.add(Sphere::default())), MeshMaterial3d(materials.add(orb))));
+/// }
+/// ```
+///
+/// # Usage notes
+///
+/// - While `interactive`, a camera, a UI node or a flat mesh centred on its origin is given a
+///   [`PointerPlane`](crate::PointerPlane) if it has none. Add one yourself to any other mesh.
+/// - Entities that share a material react together, and stir by one trail map.
+/// - A [`Progress`](crate::Progress) on the entity holds its time.
+#[derive(Asset, Reflect, Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[reflect(Default, Clone)]
+#[serde(default, deny_unknown_fields)]
+pub struct LiquidMaterial {
+    /// The colour of the depths.
+    #[serde(with = "hex")]
+    pub low_color: Color,
+    /// The colour of the swirls.
+    #[serde(with = "hex")]
+    pub high_color: Color,
+    /// Replaces the two colours, from the depths at 0 to the swirls at 1.
+    pub ramp: Option<Ramp>,
+    /// Shifts the eddies. Below about 0.9 they sharpen into closed, bright contours.
+    #[reflect(@-1.0..=1.0_f32)]
+    pub manipulate: f32,
+    /// The size of the veins. Lower packs in more.
+    #[reflect(@0.1..=20.0_f32)]
+    pub veins: f32,
+    /// How hard the noise is warped.
+    #[reflect(@1.0..=600.0_f32)]
+    pub turbulence: f32,
+    /// Noise cells across the UV square, or for each unit of the mesh. The picture stretches
+    /// with its canvas, and so is the same at any resolution.
+    #[reflect(@0.2..=8.0_f32)]
+    pub scale: Vec2,
+    /// Slides the noise, in cells.
+    #[reflect(@-4.0..=4.0_f32)]
+    pub offset: Vec2,
+    /// Picks another painting. 0 is the classic one.
+    #[reflect(@0.0..=100.0_f32)]
+    pub seed: u32,
+    /// Multiplies the light that it gives off. Above 1 it blooms on an HDR camera.
+    #[reflect(@0.0..=8.0_f32)]
+    pub emissive_strength: f32,
+    /// From 0 to 1. A background is always opaque.
+    #[reflect(@0.0..=1.0_f32)]
+    pub opacity: f32,
+    /// How it is laid on a 3D mesh.
+    pub mapping: LiquidMapping,
+    /// Detail, against cost.
+    pub quality: LiquidQuality,
+    /// Whether pointers add to `pointer` and `press`, and stir.
+    pub interactive: bool,
+    /// The warp that hovering gives. A pointer adds where it entered less where it is, in UV, and
+    /// that returns to zero after it leaves.
+    #[reflect(@-1.0..=1.0_f32)]
+    pub pointer: Vec2,
+    /// Tightens the veins. Holding a button or finger down adds up to 2.
+    #[reflect(@0.0..=3.0_f32)]
+    pub press: f32,
+    /// How far the pointer's trail drags the liquid along, in UV. Above 0, the entity is given a
+    /// [`TrailMap`](crate::TrailMap) if it has none. Only for [`LiquidMapping::Uv`].
+    #[reflect(@0.0..=0.5_f32)]
+    pub stir: f32,
+    /// The flow, from calm at its start to tightly wound at its end.
+    #[serde(deserialize_with = "playback::deserialize::<LiquidMaterial, _>")]
+    pub playback: Playback,
+    #[doc(hidden)]
+    #[reflect(ignore)]
+    #[serde(skip)]
+    pub _private: Private<input::Response>,
+}
+
+/// How a [`LiquidMaterial`] is laid on a 3D mesh. Other targets always use UVs.
+#[derive(Reflect, Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum LiquidMapping {
+    /// By its UVs. A mesh without them is a window onto liquid that fills the viewport.
+    #[default]
+    Uv,
+    /// By position in its rest pose: no seams and no need of UVs. Where the surface faces between
+    /// axes it blends up to three paintings, and costs as much more.
+    Object,
+}
+
+/// How much fine detail a [`LiquidMaterial`] has. The composition is the same at every level.
+#[derive(Reflect, Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum LiquidQuality {
+    /// Soft, and cheap enough for a phone.
+    Low,
+    /// For small or distant surfaces.
+    Medium,
+    /// For a full screen.
+    #[default]
+    High,
+    /// All ten octaves of the original, everywhere.
+    Full,
+}
+
+impl Animated for LiquidMaterial {
+    fn playback_mut(&mut self) -> &mut Playback {
+        &mut self.playback
+    }
+}
+
+/// The component keeps time with its material, so that an edit does not wind the clock back.
+fn advance_backgrounds(clocks: Clocks, mut backgrounds: Query<&mut LiquidBackground>) {
+    for mut background in &mut backgrounds {
+        background.bypass_change_detection().playback.tick(&clocks);
+    }
+}

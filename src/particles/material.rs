@@ -1,0 +1,212 @@
+//! The private material that draws one picture's particles.
+
+use bevy::{
+    asset::uuid_handle,
+    prelude::*,
+    render::render_resource::{
+        AsBindGroup, ShaderType, TextureDimension, TextureFormat, TextureSampleType, TextureUsages,
+    },
+};
+
+use super::{ParticleColoring, ParticleShape, PictureParticles};
+use crate::{
+    pointer::TrailImages,
+    sanitize,
+    table::TABLE_IMAGE,
+    target::{Blending, Defs, Drawable, PipelineKey, bind_drawable, see_through_material},
+};
+
+const SHADER: &str = "particles/particles.wgsl";
+/// Bevy's stand-in for a missing texture does not fit an integer binding.
+pub(super) const NO_INTEGER_PICTURE: Handle<Image> = uuid_handle!("b7a1c9d2-40e3-4f6a-8d15-73c2e9f0a5b4");
+
+/// What the shader must know to read an image.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct PictureForm {
+    pub(super) size: UVec2,
+    format: TextureFormat,
+}
+
+impl PictureForm {
+    pub(super) fn of(image: &Image) -> Result<Self, String> {
+        let descriptor = &image.texture_descriptor;
+        let format =
+            image.texture_view_descriptor.as_ref().and_then(|view| view.format).unwrap_or(descriptor.format);
+        let readable = matches!(
+            format.sample_type(None, None),
+            Some(TextureSampleType::Float { .. } | TextureSampleType::Uint)
+        );
+        if descriptor.dimension != TextureDimension::D2
+            || descriptor.size.depth_or_array_layers != 1
+            || descriptor.sample_count != 1
+        {
+            Err("it is not a single 2D image".into())
+        } else if !readable || !descriptor.usage.contains(TextureUsages::TEXTURE_BINDING) {
+            Err(format!("a shader cannot read it as colours (format {format:?})"))
+        } else {
+            Ok(Self { size: image.size().max(UVec2::ONE), format })
+        }
+    }
+
+    /// The value of white, for an integer format. Bevy loads 16-bit grey as one.
+    fn integer_white(&self) -> Option<f32> {
+        let bits = 8 * self.format.block_copy_size(None)? / u32::from(self.format.components());
+        (self.format.sample_type(None, None)? == TextureSampleType::Uint).then(|| (bits as f32).exp2() - 1.0)
+    }
+
+    /// Whether the shader reads linear light. Any other picture holds encoded values as they were saved.
+    fn is_linear(&self) -> bool {
+        use TextureFormat::*;
+        self.format.is_srgb()
+            || matches!(
+                self.format,
+                R16Float
+                    | Rg16Float
+                    | Rgba16Float
+                    | R32Float
+                    | Rg32Float
+                    | Rgba32Float
+                    | Rg11b10Ufloat
+                    | Rgb9e5Ufloat
+                    | Bc6hRgbUfloat
+                    | Bc6hRgbFloat
+            )
+    }
+
+    /// Particles across and down.
+    pub(super) fn grid(&self, density: u32) -> UVec2 {
+        ((self.shape() * (density - 1) as f32).round().as_uvec2() + 1).max(UVec2::splat(2))
+    }
+
+    /// The size over the longer side.
+    pub(super) fn shape(&self) -> Vec2 {
+        self.size.as_vec2() / self.size.max_element() as f32
+    }
+}
+
+/// Mirrors `Particles` in particles.wgsl.
+#[derive(ShaderType, Clone, PartialEq)]
+pub(super) struct ParticlesUniform {
+    tint: Vec4,
+    pub(super) extent: Vec2,
+    grid: UVec2,
+    /// The picture's size over the pointer plane's, which is the newer picture's in a transition.
+    trail_scale: Vec2,
+    diameter: f32,
+    size_by_brightness: f32,
+    lift: f32,
+    spread: f32,
+    push: f32,
+    drift: f32,
+    white: f32,
+    live: u32,
+    padding: Vec2,
+}
+
+#[derive(Asset, TypePath, Clone, PartialEq)]
+pub struct ParticleMaterial {
+    bindings: ParticleBindings,
+    key: PipelineKey,
+}
+
+#[derive(AsBindGroup, Clone, PartialEq)]
+pub struct ParticleBindings {
+    #[uniform(0)]
+    uniform: ParticlesUniform,
+    #[texture(1, sample_type = "float", filterable = false)]
+    table: Handle<Image>,
+    #[texture(2, sample_type = "float", filterable = false)]
+    picture: Option<Handle<Image>>,
+    #[texture(3, sample_type = "u_int")]
+    integer_picture: Handle<Image>,
+    #[texture(4)]
+    #[sampler(5)]
+    trail: Handle<Image>,
+    #[texture(6)]
+    #[sampler(7)]
+    flow: Handle<Image>,
+}
+
+impl ParticleMaterial {
+    pub(super) fn new(
+        settings: &PictureParticles,
+        picture: &Handle<Image>,
+        form: PictureForm,
+        plane: Vec2,
+        trail: &TrailImages,
+        live: u32,
+    ) -> Self {
+        let size = sanitize::length(settings.size);
+        let white = form.integer_white();
+        let uniform = ParticlesUniform {
+            tint: sanitize::linear(settings.tint),
+            extent: form.shape() * size,
+            grid: form.grid(settings.density),
+            trail_scale: (form.shape() * size / plane).map(sanitize::finite),
+            diameter: sanitize::within(settings.particle_size, 0.0, 100.0) * size
+                / (settings.density - 1) as f32,
+            size_by_brightness: sanitize::fraction(settings.size_by_brightness),
+            lift: sanitize::finite(settings.lift),
+            spread: sanitize::gain(settings.spread),
+            push: sanitize::finite(settings.push),
+            drift: sanitize::length(settings.drift),
+            white: white.unwrap_or(1.0),
+            live,
+            padding: Vec2::ZERO,
+        };
+        let defs = Defs::default()
+            .number("CHANNELS", form.format.components().into())
+            .flag("INTEGER_PICTURE", white.is_some())
+            .flag("LINEAR_PICTURE", form.is_linear())
+            .flag("SQUARE", settings.shape == ParticleShape::Square)
+            .flag("GREY", settings.coloring == ParticleColoring::Grey)
+            .flag("PICTURE_COLORS", settings.coloring == ParticleColoring::Picture)
+            .flag("DARK_ON_LIGHT", settings.dark_on_light)
+            .flag("PUSH", uniform.push != 0.0)
+            .flag("DRIFT", uniform.drift != 0.0)
+            .flag("ADDITIVE", settings.blending == Blending::Additive);
+        Self {
+            key: PipelineKey { writes_depth: settings.blending == Blending::Normal, ..defs.key() },
+            bindings: ParticleBindings {
+                uniform,
+                table: TABLE_IMAGE,
+                picture: white.is_none().then(|| picture.clone()),
+                integer_picture: white.map_or(NO_INTEGER_PICTURE, |_| picture.clone()),
+                trail: trail.strength().clone(),
+                flow: trail.flow().clone(),
+            },
+        }
+    }
+
+    /// Half the size of a box that holds every particle, wherever it may be moved.
+    pub(super) fn reach(&self) -> Vec3 {
+        let settings = &self.bindings.uniform;
+        // Matches `scattered` in particles.wgsl.
+        let cloud = 0.9 * settings.extent.max_element();
+        let moved = settings.lift.abs() + settings.push.abs() + 2.0 * settings.drift + settings.diameter;
+        (0.5 * settings.extent).extend(0.0) + moved + cloud
+    }
+}
+
+impl Drawable for ParticleMaterial {
+    type Bindings = ParticleBindings;
+
+    fn bindings(&self) -> ParticleBindings {
+        self.bindings.clone()
+    }
+
+    fn key(&self) -> PipelineKey {
+        self.key.clone()
+    }
+}
+
+bind_drawable!(for ParticleMaterial);
+
+impl Material for ParticleMaterial {
+    see_through_material!(SHADER, SHADER);
+
+    /// Not `Blend`: a million discs would overflow order-independent transparency's buffer.
+    fn alpha_mode(&self) -> AlphaMode {
+        AlphaMode::Premultiplied
+    }
+}

@@ -1,0 +1,277 @@
+// Picture particles: one triangle for each, placed and coloured in the vertex stage.
+//
+// A particle is cut from its triangle in pixels, so it is round and smooth at any zoom. When the
+// grid is too fine for that, each becomes its own cell, as opaque as its disc would be. Cells
+// tile exactly, which leaves nothing to shimmer.
+
+#import bevy_pbr::mesh_functions::{get_tag, get_world_from_local}
+#import bevy_render::maths::{PI, PI_2}
+#import bevy_shaderworks::{
+    finish::finish,
+    ramp::{decode_srgb, encode_srgb, luminance, premultiplied, straight},
+    table::texel,
+    view::{NOWHERE, clip_from_pixel, clip_position, pixel_from_clip, pixels_per_unit, viewport},
+}
+
+// Mirrors `ParticlesUniform` in material.rs.
+struct Particles {
+    tint: vec4<f32>,
+    extent: vec2<f32>,
+    grid: vec2<u32>,
+    trail_scale: vec2<f32>,
+    diameter: f32,
+    size_by_brightness: f32,
+    lift: f32,
+    spread: f32,
+    push: f32,
+    drift: f32,
+    white: f32,
+    live: u32,
+    padding: vec2<f32>,
+}
+
+@group(#{MATERIAL_BIND_GROUP}) @binding(0) var<uniform> particles: Particles;
+#ifdef INTEGER_PICTURE
+@group(#{MATERIAL_BIND_GROUP}) @binding(3) var picture: texture_2d<u32>;
+#else
+@group(#{MATERIAL_BIND_GROUP}) @binding(2) var picture: texture_2d<f32>;
+#endif
+@group(#{MATERIAL_BIND_GROUP}) @binding(4) var trail: texture_2d<f32>;
+@group(#{MATERIAL_BIND_GROUP}) @binding(5) var trail_sampler: sampler;
+@group(#{MATERIAL_BIND_GROUP}) @binding(6) var flow: texture_2d<f32>;
+@group(#{MATERIAL_BIND_GROUP}) @binding(7) var flow_sampler: sampler;
+
+// Mirrors sheets.rs.
+const CHUNK: u32 = 8192u;
+// In pixels. A smaller particle is drawn this size, and fainter.
+const SMALLEST_RADIUS: f32 = 0.7;
+
+struct Vertex {
+    @builtin(instance_index) instance: u32,
+    // The particle's number in its chunk, and the corner's.
+    @location(2) numbers: vec2<f32>,
+}
+
+struct Varyings {
+    @builtin(position) position: vec4<f32>,
+    @location(0) @interpolate(flat) color: vec3<f32>,
+    // In pixels: the centre and the radius.
+    @location(1) @interpolate(flat) disc: vec3<f32>,
+    // The rows of the matrix that takes pixels to cells.
+    @location(2) @interpolate(flat) cell_from_pixel: vec4<f32>,
+    // Of the disc and of the cell.
+    @location(3) @interpolate(flat) opacities: vec2<f32>,
+#ifdef DISTANCE_FOG
+    @location(4) @interpolate(flat) world_position: vec3<f32>,
+#endif
+}
+
+fn picture_texel(at: vec2<i32>) -> vec4<f32> {
+    let stored = vec4<f32>(textureLoad(picture, at, 0));
+#ifdef INTEGER_PICTURE
+    let value = stored / particles.white;
+#else
+    let value = stored;
+#endif
+#if CHANNELS == 1
+    return vec4(value.rrr, 1.0);
+#else if CHANNELS == 2
+    return value.rrrg;
+#else
+    return value;
+#endif
+}
+
+// sRGB-encoded. Filtered here because not every format can be, nor every sampler suits.
+fn picture_color(uv: vec2<f32>) -> vec4<f32> {
+    let size = vec2<f32>(textureDimensions(picture));
+    let place = clamp(uv * size - 0.5, vec2(0.0), size - 1.0);
+    let near = vec2<i32>(place);
+    let far = vec2<i32>(ceil(place));
+    let blend = fract(place);
+    // Premultiplied, so that the colour of a transparent pixel leaves no fringe.
+    let upper = mix(premultiplied(picture_texel(near)), premultiplied(picture_texel(vec2(far.x, near.y))), blend.x);
+    let lower = mix(premultiplied(picture_texel(vec2(near.x, far.y))), premultiplied(picture_texel(far)), blend.x);
+    let color = straight(mix(upper, lower, blend.y));
+#ifdef LINEAR_PICTURE
+    return saturate(vec4(encode_srgb(color.rgb), color.a));
+#else
+    return saturate(color);
+#endif
+}
+
+// Four fixed values from 0 to 1 for each particle.
+fn randoms(index: u32) -> vec4<f32> {
+    var bits = index * 0x9e3779b1u;
+    bits = (bits ^ (bits >> 15u)) * 0x2c1b3c6du;
+    bits = (bits ^ (bits >> 13u)) * 0x297a2d39u;
+    return (vec4<f32>((vec4(bits ^ (bits >> 16u)) >> vec4(0u, 8u, 16u, 24u)) & vec4(255u)) + 0.5) / 256.0;
+}
+
+fn disturbed(uv: vec2<f32>, random: vec4<f32>) -> vec3<f32> {
+    let on_plane = (uv - 0.5) * particles.trail_scale + 0.5;
+    let touch = smoothstep(0.1, 0.3, textureSampleLevel(trail, trail_sampler, on_plane, 0.0).r);
+    if touch == 0.0 {
+        return vec3(0.0);
+    }
+    let angle = PI_2 * random.y;
+    var offset = particles.lift * normalize(vec3(particles.spread * vec2(cos(angle), sin(angle)), 1.0));
+#ifdef PUSH
+    offset += vec3(particles.push * vec2(1.0, -1.0) * textureSampleLevel(flow, flow_sampler, on_plane, 0.0).xy, 0.0);
+#endif
+    return touch * random.x * offset;
+}
+
+// How far gone one particle is. They leave, and arrive, in a ragged wave from the left.
+fn departure(uv: vec2<f32>, random: vec4<f32>, scatter: f32, gathering: f32) -> f32 {
+    let turn = 0.6 * mix(uv.x, 1.0 - uv.x, gathering) + 0.4 * random.z;
+    return smoothstep(0.0, 1.0, scatter * 1.6 - 0.6 * turn);
+}
+
+// At most 0.9 of the picture's longer side, which `reach` in material.rs allows for.
+fn scattered(uv: vec2<f32>, random: vec4<f32>, gone: f32) -> vec3<f32> {
+    let angle = PI_2 * random.y + 2.0 * gone;
+    let outward = (uv - 0.5) * vec2(0.5, -0.5);
+    let cloud = vec3(outward + 0.45 * random.x * vec2(cos(angle), sin(angle)), random.w - 0.4);
+    return gone * gone * cloud * max(particles.extent.x, particles.extent.y);
+}
+
+// Pixels moved on screen by a small step from `clip`.
+fn screen_step(clip: vec4<f32>, step: vec4<f32>) -> vec2<f32> {
+    return (step.xy - clip.xy * (step.w / clip.w)) / clip.w * viewport().zw * vec2(0.5, -0.5);
+}
+
+// `offset` is in pixels. It is nudged, so that a pixel exactly between two cells falls in one.
+fn in_cell(cell_from_pixel: vec4<f32>, offset: vec2<f32>) -> f32 {
+    let nudged = offset + vec2(0.0013, 0.0017);
+    return step(max(abs(dot(cell_from_pixel.xy, nudged)), abs(dot(cell_from_pixel.zw, nudged))), 0.5);
+}
+
+// Whole numbers divide slowly. A float's answer is off by at most one, which is then put right.
+fn row_of(index: u32) -> u32 {
+    let guess = i32(f32(i32(index)) / f32(i32(particles.grid.x)));
+    let column = i32(index) - guess * i32(particles.grid.x);
+    return u32(guess + i32(column >= i32(particles.grid.x)) - i32(column < 0));
+}
+
+@vertex
+fn vertex(in: Vertex) -> Varyings {
+    var out: Varyings;
+    out.position = NOWHERE;
+    let index = get_tag(in.instance) * CHUNK + u32(in.numbers.x);
+    let row = row_of(index);
+    if row >= particles.grid.y {
+        return out;
+    }
+    let steps = vec2<f32>(particles.grid - 1u);
+    let uv = vec2(f32(index - row * particles.grid.x), f32(row)) / steps;
+    let random = randoms(index);
+
+    // The drift's progress, how far scattered the picture is, and whether it is gathering.
+    var live = vec4(0.0);
+    if particles.live != 0u {
+        live = texel(particles.live);
+    }
+    var local = vec3((uv - 0.5) * vec2(1.0, -1.0) * particles.extent, 0.0) + disturbed(uv, random);
+#ifdef DRIFT
+    local += particles.drift * sin(PI_2 * (live.x * vec3(2.0, 3.0, 1.0) + random.zwy));
+#endif
+    var size = 1.0;
+    if live.y > 0.0 {
+        let gone = departure(uv, random, live.y, live.z);
+        local += scattered(uv, random, gone);
+        size = 1.0 - gone * gone * gone;
+    }
+
+    let world_from_local = get_world_from_local(in.instance);
+    let world_position = (world_from_local * vec4(local, 1.0)).xyz;
+    let clip = clip_position(world_position);
+    if clip.w <= 0.0 || clip.z > clip.w {
+        return out;
+    }
+    let full_radius = 0.5 * particles.diameter * length(world_from_local[0].xyz) * pixels_per_unit(clip.w);
+
+    let cell = particles.extent / steps;
+    let across = screen_step(clip, bevy_pbr::mesh_view_bindings::view.clip_from_world * world_from_local[0] * cell.x);
+    let upward = screen_step(clip, bevy_pbr::mesh_view_bindings::view.clip_from_world * world_from_local[1] * cell.y);
+    let cell_area = max(abs(across.x * upward.y - across.y * upward.x), 1.0e-12);
+    let center = pixel_from_clip(clip);
+    out.cell_from_pixel = vec4(upward.y, -upward.x, -across.y, across.x) / cell_area;
+    var cell_reach = 0.5 * sqrt(dot(across, across) + dot(upward, upward) + 2.0 * abs(dot(across, upward))) + 0.01;
+#ifdef MULTISAMPLED
+    // The one cell that shades a pixel must cover all of that pixel's samples.
+    cell_reach += 0.45;
+#endif
+    // A cell this small can hold only the nearest pixel's centre. If it misses, skip its triangle.
+    if cell_reach < 0.5 && full_radius <= 2.0 && in_cell(out.cell_from_pixel, 0.5 - fract(center)) == 0.0 {
+        return out;
+    }
+
+    let seen = picture_color(uv);
+    let brightness = luminance(seen.rgb);
+#ifdef DARK_ON_LIGHT
+    size *= mix(1.0, 1.0 - brightness, particles.size_by_brightness);
+#else
+    size *= mix(1.0, brightness, particles.size_by_brightness);
+#endif
+    size *= sqrt(seen.a);
+    out.color = particles.tint.rgb;
+#ifdef GREY
+    out.color *= brightness * brightness;
+#endif
+#ifdef PICTURE_COLORS
+    out.color *= decode_srgb(seen.rgb);
+#endif
+
+    if size <= 0.0 {
+        return out;
+    }
+
+    let radius = size * full_radius;
+    let as_disc = smoothstep(2.0, 4.0, max(sqrt(max(dot(across, across), dot(upward, upward))), radius));
+    let drawn_radius = max(radius, SMALLEST_RADIUS);
+#ifdef SQUARE
+    let area = 4.0 * radius * radius;
+    let disc_reach = 1.4143 * (drawn_radius + 0.5);
+#else
+    let area = PI * radius * radius;
+    let disc_reach = drawn_radius + 0.5;
+#endif
+#ifdef ADDITIVE
+    let cell_opacity = area / cell_area;
+#else
+    let cell_opacity = min(area / cell_area, 1.0);
+#endif
+    let faint = radius / drawn_radius;
+    out.opacities = particles.tint.a * vec2(as_disc * faint * faint, (1.0 - as_disc) * cell_opacity);
+    out.disc = vec3(center, drawn_radius);
+#ifdef DISTANCE_FOG
+    out.world_position = world_position;
+#endif
+
+    let reach = max(select(0.0, disc_reach, as_disc > 0.0), select(0.0, cell_reach, as_disc < 1.0));
+    // The equilateral triangle around a unit circle.
+    let corner = select(vec2(1.7321 * (2.0 * in.numbers.y - 3.0), 1.0), vec2(0.0, -2.0), in.numbers.y == 0.0);
+    out.position = clip_from_pixel(out.disc.xy + reach * corner, clip.z / clip.w);
+    return out;
+}
+
+@fragment
+fn fragment(in: Varyings) -> @location(0) vec4<f32> {
+    let offset = in.position.xy - in.disc.xy;
+#ifdef SQUARE
+    let edges = saturate(in.disc.z + 0.5 - abs(offset));
+    let in_disc = edges.x * edges.y;
+#else
+    let in_disc = saturate(in.disc.z + 0.5 - length(offset));
+#endif
+    let alpha = dot(in.opacities, vec2(in_disc, in_cell(in.cell_from_pixel, offset)));
+    if alpha < 0.002 {
+        discard;
+    }
+#ifdef DISTANCE_FOG
+    return finish(vec4(in.color, alpha), in.position, in.world_position);
+#else
+    return finish(vec4(in.color, alpha), in.position, vec3(0.0));
+#endif
+}

@@ -1,0 +1,305 @@
+//! A ring that plays once at a point.
+
+use bevy::{
+    asset::uuid_handle,
+    camera::{primitives::Aabb, visibility::NoAutoAabb},
+    mesh::MeshTag,
+    prelude::*,
+};
+use serde::{Deserialize, Serialize};
+
+use super::{
+    PatternBindings, RingDirection,
+    ring::{count_problem, ring_shape},
+};
+use crate::{
+    playback::{self, Animated, Clocks, Playback, Progress},
+    preset::{
+        self, Look,
+        hex::{brightened, rgb},
+    },
+    private::Private,
+    ramp::Ramp,
+    sanitize::{self, Warnings},
+    shared::{AppExt, EffectSteps, Step, ever_spawned, none_stored},
+    table::{Slot, Table},
+    target::{
+        self, Blending, Defs, Drawable, PipelineKey, QUAD, bind_drawable, flat, numbered_shapes,
+        see_through_material,
+    },
+    warm_up::WarmUp,
+};
+
+const SHADER: &str = "patterns/pulse_3d.wgsl";
+/// Mirrored in pulse.wgsl.
+const SEGMENTS: u32 = 15;
+const MESH: Handle<Mesh> = uuid_handle!("8e3b5d70-21c4-4a9f-b6e8-0d7c4f1a9b35");
+const MATERIAL: Handle<PulseMaterial> = uuid_handle!("c41f9a26-7e58-4b03-92ad-6f0e8d3b7c19");
+
+pub(super) fn plugin(app: &mut App) {
+    preset::register::<RingPulse>(app);
+    preset::apply_to_component::<RingPulse, _>(app, |pulse| pulse);
+    app.add_systems(EffectSteps, advance.run_if(ever_spawned::<RingPulse>).in_set(Step::Simulate));
+    if app.draws() {
+        target::add_material::<PulseMaterial>(app);
+        flat::add_2d::<PulseMaterial>(app);
+        app.add_systems(Startup, add_mesh).add_systems(
+            EffectSteps,
+            (
+                (add_material.run_if(none_stored::<PulseMaterial>), dress, undress).in_set(Step::Build),
+                write.in_set(Step::Write),
+            )
+                .run_if(ever_spawned::<RingPulse>),
+        );
+    }
+}
+
+/// A ring that spreads from this entity, fades, and despawns it: a shockwave or a click marker.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_shaderworks::prelude::*;
+/// # fn explode(mut commands: Commands, hit: Vec3) {
+/// commands.spawn((RingPulse::once(4.0), Transform::from_translation(hit)));
+/// # }
+/// ```
+///
+/// It can lie exactly on a floor. All pulses share one mesh and one material, whatever their
+/// settings, and so take over the entity's mesh components. A [`Progress`] on the entity holds
+/// the pulse at that point of its life.
+#[derive(Component, Reflect, Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[reflect(Component, Default, Clone)]
+#[serde(default, deny_unknown_fields)]
+#[require(Transform, Visibility)]
+pub struct RingPulse {
+    /// How far it goes, in the entity's units.
+    #[reflect(@0.1..=20.0_f32)]
+    pub radius: f32,
+    /// A ring's width, as a share of `radius`.
+    #[reflect(@0.005..=0.6_f32)]
+    pub width: f32,
+    /// From 0 to 1: how much of the width is slope.
+    #[reflect(@0.0..=1.0_f32)]
+    pub softness: f32,
+    /// How many rings follow one another, up to 256.
+    #[reflect(@1.0..=12.0_f32)]
+    pub count: u32,
+    /// The distance from one to the next, as a share of `radius`.
+    #[reflect(@0.02..=0.6_f32)]
+    pub spacing: f32,
+    /// Which way they go.
+    pub direction: RingDirection,
+    /// Its colour from start to end, by time before easing.
+    pub life: Ramp,
+    /// Blended or added.
+    pub blending: Blending,
+    /// Where it lies, and which cameras draw it.
+    pub plane: PulsePlane,
+    /// Despawns the entity at the end, if `playback` plays once.
+    pub despawn: bool,
+    /// Its timing.
+    #[serde(deserialize_with = "playback::deserialize::<RingPulse, _>")]
+    pub playback: Playback,
+    #[doc(hidden)]
+    #[reflect(ignore)]
+    #[serde(skip)]
+    pub _private: Private,
+}
+
+/// Where a [`RingPulse`] lies.
+#[derive(Reflect, Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum PulsePlane {
+    /// In the entity's XZ plane, for 3D cameras.
+    #[default]
+    Floor,
+    /// In the entity's XY plane, for 2D cameras. It needs the feature `2d`.
+    World2d,
+}
+
+impl Default for RingPulse {
+    fn default() -> Self {
+        Self::once(1.0)
+    }
+}
+
+impl RingPulse {
+    /// One pale blue ring that reaches `radius` in 0.9 seconds.
+    pub fn once(radius: f32) -> Self {
+        Self {
+            radius,
+            width: 0.12,
+            softness: 0.8,
+            count: 1,
+            spacing: 0.25,
+            direction: default(),
+            life: Ramp::new([
+                (0.0, Color::WHITE),
+                (0.3, rgb(0x7fdcff).with_alpha(0.8)),
+                (1.0, rgb(0x3080ff).with_alpha(0.0)),
+            ]),
+            blending: default(),
+            plane: default(),
+            despawn: true,
+            playback: Playback { easing: EaseFunction::CubicOut, ..Playback::once(0.9) },
+            _private: default(),
+        }
+    }
+
+    /// A broad wave of fire, bright enough to bloom.
+    pub fn shockwave(radius: f32) -> Self {
+        let life = Ramp::new([
+            (0.0, brightened(rgb(0xfff0c0), 4.0)),
+            (0.3, brightened(rgb(0xff7a20), 2.0)),
+            (1.0, rgb(0xa01810).with_alpha(0.0)),
+        ]);
+        Self { width: 0.3, softness: 1.0, life, blending: Blending::Additive, ..Self::once(radius) }
+    }
+
+    /// Three fine, slow rings, as from a drop on water.
+    pub fn ripple(radius: f32) -> Self {
+        let playback = Playback { easing: EaseFunction::SineOut, ..Playback::once(2.0) };
+        Self {
+            width: 0.05,
+            count: 3,
+            spacing: 0.16,
+            life: Ramp::fade_out(rgb(0xd8f2ff)),
+            playback,
+            ..Self::once(radius)
+        }
+    }
+
+    fn shape(&self) -> Vec4 {
+        ring_shape(self.width, self.softness, self.count, self.spacing)
+    }
+}
+
+impl Look for RingPulse {
+    const KIND: &str = "pulse";
+
+    fn looks() -> Vec<(&'static str, Self)> {
+        vec![("plain", default()), ("shockwave", Self::shockwave(1.0)), ("ripple", Self::ripple(1.0))]
+    }
+
+    fn keep_from(&mut self, current: &Self) {
+        self.playback.continue_from(&current.playback);
+    }
+}
+
+impl Animated for RingPulse {
+    fn playback_mut(&mut self) -> &mut Playback {
+        &mut self.playback
+    }
+}
+
+fn advance(
+    mut commands: Commands,
+    clocks: Clocks,
+    mut pulses: Query<(Entity, &mut RingPulse, Has<Progress>), Without<WarmUp>>,
+) {
+    for (entity, mut pulse, held) in &mut pulses {
+        pulse.bypass_change_detection().playback.tick(&clocks);
+        if pulse.despawn && !held && pulse.playback.is_finished() {
+            commands.entity(entity).try_despawn();
+        }
+    }
+}
+
+#[derive(Asset, TypePath, Clone)]
+pub struct PulseMaterial;
+
+impl Drawable for PulseMaterial {
+    type Bindings = PatternBindings<Vec4>;
+
+    fn bindings(&self) -> Self::Bindings {
+        PatternBindings::new(Vec4::ZERO)
+    }
+
+    fn key(&self) -> PipelineKey {
+        PipelineKey { decal: true, ..Defs::default().key() }
+    }
+}
+
+bind_drawable!(for PulseMaterial);
+flat::material_2d!(PulseMaterial, "patterns/pulse_2d.wgsl", SHADER);
+
+impl Material for PulseMaterial {
+    see_through_material!(SHADER, SHADER);
+
+    /// Premultiplied colour can both cover and add, so one material serves every pulse.
+    fn alpha_mode(&self) -> AlphaMode {
+        AlphaMode::Premultiplied
+    }
+}
+
+fn add_mesh(mut meshes: ResMut<Assets<Mesh>>) -> Result {
+    Ok(meshes.insert(&MESH, numbered_shapes(SEGMENTS + 1, 2, &QUAD))?)
+}
+
+fn add_material(mut materials: ResMut<Assets<PulseMaterial>>) -> Result {
+    Ok(materials.insert(&MATERIAL, PulseMaterial)?)
+}
+
+#[derive(Component)]
+#[component(clone_behavior = Ignore)]
+struct PulseSlot(Slot, PulsePlane);
+
+#[cfg(feature = "2d")]
+type Dress2d = (Mesh2d, MeshMaterial2d<PulseMaterial>);
+#[cfg(not(feature = "2d"))]
+type Dress2d = ();
+type Dress = (Mesh3d, MeshMaterial3d<PulseMaterial>, Dress2d, PulseSlot, MeshTag, Aabb, NoAutoAabb);
+
+fn dress(
+    mut commands: Commands,
+    pulses: Query<(Entity, &RingPulse, Option<&PulseSlot>), Or<(Changed<RingPulse>, Without<PulseSlot>)>>,
+    mut table: ResMut<Table>,
+    mut warnings: ResMut<Warnings>,
+) {
+    for (entity, pulse, dressed) in &pulses {
+        if let Some(problem) = pulse.life.problem().or(count_problem("RingPulse", pulse.count)) {
+            warnings.once(problem);
+        }
+        let mut entity = commands.entity(entity);
+        if dressed.is_none_or(|dressed| dressed.1 != pulse.plane) {
+            let Some(slot) = table.allocate(3) else { continue };
+            if dressed.is_some() {
+                entity.try_remove::<Dress>();
+            }
+            let place = (slot.tag(), PulseSlot(slot, pulse.plane), NoAutoAabb);
+            match pulse.plane {
+                PulsePlane::Floor => _ = entity.try_insert((place, Mesh3d(MESH), MeshMaterial3d(MATERIAL))),
+                #[cfg(feature = "2d")]
+                PulsePlane::World2d => _ = entity.try_insert((place, Mesh2d(MESH), MeshMaterial2d(MATERIAL))),
+                #[cfg(not(feature = "2d"))]
+                PulsePlane::World2d => {
+                    warnings.once("`PulsePlane::World2d` needs bevy_shaderworks's feature `2d`".into())
+                }
+            }
+        }
+        // Easing may overshoot.
+        let reach = sanitize::length(pulse.radius) * (1.4 + pulse.shape().x);
+        entity.try_insert(Aabb { center: Vec3A::ZERO, half_extents: Vec3A::splat(reach) });
+    }
+}
+
+fn undress(mut commands: Commands, removed: Query<Entity, (With<PulseSlot>, Without<RingPulse>)>) {
+    for entity in &removed {
+        commands.entity(entity).try_remove::<Dress>();
+    }
+}
+
+fn write(pulses: Query<(&RingPulse, &PulseSlot, Option<&Progress>)>, mut table: ResMut<Table>) {
+    for (pulse, PulseSlot(slot, _), held) in &pulses {
+        let held = held.map(|progress| sanitize::fraction(progress.0));
+        let color = sanitize::linear(pulse.life.sample(held.unwrap_or_else(|| pulse.playback.fraction())));
+        let waiting = held.is_none() && pulse.playback.is_waiting();
+        let motion = Vec4::new(
+            if waiting { 0.0 } else { sanitize::length(pulse.radius) },
+            held.unwrap_or_else(|| pulse.playback.progress()),
+            f32::from(pulse.direction == RingDirection::Inward),
+            f32::from(pulse.blending == Blending::Additive),
+        );
+        table.write(slot.address(), &[motion, pulse.shape(), color]);
+    }
+}

@@ -1,0 +1,28 @@
+// Ring: travelling rings over a background, both from one ramp.
+
+#import bevy_shaderworks::{
+    canvas::{Fragment, centered, live_values, present},
+    ramp::{Ramp, ramp_color},
+    ring_profile::ring_at,
+}
+
+// Mirrors `RingUniform` in ring.rs.
+struct Ring {
+    colors: Ramp,
+    life: Ramp,
+    shape: vec4<f32>,
+    form: vec4<u32>,
+}
+
+@group(#{MATERIAL_BIND_GROUP}) @binding(0) var<uniform> ring: Ring;
+
+@fragment
+fn fragment(in: Fragment) -> @location(0) vec4<f32> {
+    let found = ring_at(centered(in), ring.shape, live_values(in, ring.form.x).x, ring.form.y == 1u);
+    let life = ramp_color(ring.life, #{LIFE_STOPS}u, found.y, 0.0);
+    let strength = found.x * life.a;
+    let color = ramp_color(ring.colors, #{RAMP_STOPS}u, strength, min(fwidth(strength), 0.25));
+    // An opaque background keeps its own colour.
+    let tinted = saturate(strength + 1.0 - ring.colors.colors[0].a);
+    return present(in, vec4(color.rgb * mix(vec3(1.0), life.rgb, tinted), color.a));
+}

@@ -1,0 +1,105 @@
+//! Named looks, and looks saved as files.
+
+mod asset;
+pub(crate) mod hex;
+mod text;
+
+use bevy::{
+    prelude::*,
+    reflect::{FromType, GetTypeRegistration, Reflectable},
+};
+use serde::{Serialize, de::DeserializeOwned};
+
+pub use asset::{PresetFile, UsePreset};
+pub(crate) use asset::{apply_to_component, apply_to_material};
+pub use text::PresetError;
+
+/// Settings that have named looks and can be saved as a RON file.
+///
+/// Files hold no handles, entities or paths. See [`UsePreset`] to load one as an asset.
+///
+/// ```
+/// # use bevy_shaderworks::prelude::*;
+/// let text = Halftone::named("manga").unwrap().to_ron();
+/// assert!(text.contains("version: 1"));
+/// assert_eq!(Halftone::from_ron(text.as_bytes()).unwrap().bands, Halftone::manga().bands);
+/// ```
+///
+/// This trait is sealed: only this crate implements it.
+pub trait Preset: Look {
+    /// Every named look, with the default first.
+    fn presets() -> Vec<(&'static str, Self)> {
+        Self::looks()
+    }
+
+    /// The look of this name.
+    fn named(name: &str) -> Option<Self> {
+        Self::looks().into_iter().find_map(|(known, look)| (known == name).then_some(look))
+    }
+
+    /// Takes on another look, and keeps its own handles, entities, path and place in time.
+    fn apply_preset(&mut self, mut look: Self) {
+        look.keep_from(self);
+        *self = look;
+    }
+
+    /// The text of a preset file.
+    fn to_ron(&self) -> String {
+        text::write(self)
+    }
+
+    /// Reads the contents of a preset file, of at most 1 MiB.
+    fn from_ron(bytes: &[u8]) -> Result<Self, PresetError> {
+        text::read(bytes)
+    }
+
+    /// Writes a preset file, whole or not at all. On the web, which has no files, it fails.
+    fn save(&self, path: impl AsRef<std::path::Path>) -> std::io::Result<()> {
+        text::save(path.as_ref(), &self.to_ron())
+    }
+}
+
+impl<T: Look> Preset for T {}
+
+/// What each effect says about its presets.
+pub trait Look: Reflectable + Clone + Default + Serialize + DeserializeOwned {
+    /// The `effect` line of its files.
+    const KIND: &str;
+
+    fn looks() -> Vec<(&'static str, Self)>;
+    /// Copies what a file does not hold from the settings being replaced.
+    fn keep_from(&mut self, _current: &Self) {}
+}
+
+/// Gives the panel a type's presets through reflection alone.
+#[derive(Clone)]
+#[cfg_attr(not(feature = "egui"), expect(dead_code, reason = "only the panel reads it"))]
+pub(crate) struct ReflectLook {
+    pub(crate) kind: &'static str,
+    pub(crate) names: Vec<&'static str>,
+    pub(crate) apply_named: fn(&mut dyn PartialReflect, &str),
+    pub(crate) to_ron: fn(&dyn PartialReflect) -> Option<String>,
+    pub(crate) save: fn(&std::path::Path, &str) -> std::io::Result<()>,
+}
+
+impl<L: Look> FromType<L> for ReflectLook {
+    fn from_type() -> Self {
+        Self {
+            kind: L::KIND,
+            names: L::looks().into_iter().map(|(name, _)| name).collect(),
+            apply_named: |value, name| {
+                if let (Some(value), Some(look)) = (value.try_downcast_mut::<L>(), L::named(name)) {
+                    value.apply_preset(look);
+                }
+            },
+            to_ron: |value| value.try_downcast_ref::<L>().map(L::to_ron),
+            save: text::save,
+        }
+    }
+}
+
+/// Makes `L` known to the panel and loadable from files.
+pub(crate) fn register<L: Look + GetTypeRegistration>(app: &mut App) {
+    app.register_type::<L>().register_type_data::<L, ReflectLook>();
+    asset::register::<L>(app);
+}

@@ -1,0 +1,95 @@
+//! The preset file format.
+
+use std::{io, path::Path};
+
+use ron::{Options, extensions::Extensions};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+
+use super::Look;
+
+const VERSION: u32 = 1;
+pub(super) const MAX_BYTES: usize = 1 << 20;
+
+/// Why a preset file could not be read. Its message gives the line and the field.
+#[derive(thiserror::Error, Clone, Debug)]
+#[error("{0}")]
+pub struct PresetError(String);
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct File<L> {
+    version: u32,
+    effect: String,
+    #[serde(default)]
+    settings: L,
+}
+
+/// Read first, so that a newer version or another effect is not reported as a wrong field.
+#[derive(Deserialize)]
+#[serde(rename = "File")]
+struct Header {
+    version: u32,
+    effect: String,
+}
+
+fn options() -> Options {
+    Options::default().with_default_extension(Extensions::IMPLICIT_SOME)
+}
+
+pub(super) fn write<L: Look>(settings: &L) -> String {
+    let file = File { version: VERSION, effect: L::KIND.into(), settings };
+    let text = options().to_string_pretty(&file, ron::ser::PrettyConfig::new().new_line("\n"));
+    text.expect("settings hold only numbers, strings, lists and enums") + "\n"
+}
+
+pub(super) fn read<L: Look>(bytes: &[u8]) -> Result<L, PresetError> {
+    if bytes.len() > MAX_BYTES {
+        return Err(PresetError("the file is larger than 1 MiB, the limit for a preset".into()));
+    }
+    let text = str::from_utf8(bytes)
+        .map_err(|error| PresetError(format!("the file is not UTF-8 text ({error})")))?;
+    let text = text.trim_start_matches('\u{feff}');
+    if text.trim().is_empty() {
+        return Err(PresetError("the file is empty".into()));
+    }
+    // A header that does not parse is left to the full read, which names the field at fault.
+    if let Ok(Header { version, effect }) = parse(text) {
+        if version != VERSION {
+            return Err(PresetError(format!(
+                "`version` is {version}, and this bevy_shaderworks reads version {VERSION}"
+            )));
+        }
+        if effect != L::KIND {
+            return Err(PresetError(format!("`effect` is \"{effect}\", where \"{}\" is needed", L::KIND)));
+        }
+    }
+    parse::<File<L>>(text).map(|file| file.settings)
+}
+
+fn parse<T: DeserializeOwned>(text: &str) -> Result<T, PresetError> {
+    let describe = |error: ron::error::SpannedError, field: &str| {
+        let field = if matches!(field, "" | "." | "?") { String::new() } else { format!(", `{field}`") };
+        PresetError(format!("line {}{field}: {}", error.span.end.line, error.code))
+    };
+    let mut reader =
+        ron::Deserializer::from_str_with_options(text, &options()).map_err(|error| describe(error, ""))?;
+    let value = serde_path_to_error::deserialize(&mut reader).map_err(|error| {
+        let field = error.path().to_string();
+        describe(reader.span_error(error.into_inner()), &field)
+    })?;
+    reader.end().map_err(|error| describe(reader.span_error(error), ""))?;
+    Ok(value)
+}
+
+#[cfg(not(target_arch = "wasm32"))]
+pub(super) fn save(path: &Path, text: &str) -> io::Result<()> {
+    use io::Write;
+    let mut file = atomic_write_file::AtomicWriteFile::open(path)?;
+    file.write_all(text.as_bytes())?;
+    file.commit()
+}
+
+#[cfg(target_arch = "wasm32")]
+pub(super) fn save(_: &Path, _: &str) -> io::Result<()> {
+    Err(io::Error::new(io::ErrorKind::Unsupported, "a web page has no files; copy the text instead"))
+}

@@ -1,0 +1,145 @@
+//! Colour ramps.
+
+use bevy::{prelude::*, render::render_resource::ShaderType};
+use serde::{Deserialize, Serialize};
+
+use crate::{preset::hex, private::Private, sanitize};
+
+const MAX_STOPS: usize = 8;
+
+/// Colours with alpha, laid along 0..1.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_shaderworks::prelude::*;
+/// let fire = Ramp::even([Color::WHITE, Color::srgb(1.0, 0.5, 0.0), Color::NONE]);
+/// assert_eq!(fire.sample(1.0).alpha(), 0.0);
+/// ```
+#[derive(Reflect, Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[reflect(Default, Clone)]
+#[serde(default, deny_unknown_fields)]
+pub struct Ramp {
+    /// Up to 8 stops, in any order. Two at one place make a hard edge; none is transparent.
+    pub stops: Vec<RampStop>,
+    /// The space that neighbouring stops are mixed in.
+    pub space: RampSpace,
+    #[doc(hidden)]
+    #[reflect(ignore)]
+    #[serde(skip)]
+    pub _private: Private,
+}
+
+/// One colour of a [`Ramp`].
+#[derive(Reflect, Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[reflect(Default, Clone)]
+#[serde(default, deny_unknown_fields)]
+pub struct RampStop {
+    /// Its place, from 0 to 1.
+    #[reflect(@0.0..=1.0_f32)]
+    pub at: f32,
+    /// Its colour. Values above 1 bloom on an HDR camera.
+    #[serde(with = "hex")]
+    pub color: Color,
+    #[doc(hidden)]
+    #[reflect(ignore)]
+    #[serde(skip)]
+    pub _private: Private,
+}
+
+/// How a [`Ramp`] mixes its colours.
+#[derive(Reflect, Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum RampSpace {
+    /// Encoded sRGB, as in CSS and paint programs.
+    #[default]
+    Srgb,
+    /// Linear light.
+    Linear,
+}
+
+impl Default for Ramp {
+    /// Black to white.
+    fn default() -> Self {
+        Self::even([Color::BLACK, Color::WHITE])
+    }
+}
+
+impl Ramp {
+    /// A ramp of `(place, colour)` pairs.
+    pub fn new(stops: impl IntoIterator<Item = (f32, impl Into<Color>)>) -> Self {
+        let stops = stops.into_iter().map(|(at, color)| RampStop { at, color: color.into(), ..default() });
+        Self { stops: stops.collect(), space: default(), _private: default() }
+    }
+
+    /// Colours spread evenly from 0 to 1.
+    pub fn even(colors: impl IntoIterator<Item = impl Into<Color>>) -> Self {
+        let colors: Vec<Color> = colors.into_iter().map(Into::into).collect();
+        let gaps = colors.len().max(2) as f32 - 1.0;
+        Self::new(colors.into_iter().enumerate().map(|(index, color)| (index as f32 / gaps, color)))
+    }
+
+    /// `color` at 0, fading to nothing at 1.
+    pub fn fade_out(color: impl Into<Color>) -> Self {
+        let color = color.into();
+        Self::even([color, color.with_alpha(0.0)])
+    }
+
+    /// Nothing at 0, growing to `color` at 1.
+    pub fn fade_in(color: impl Into<Color>) -> Self {
+        let color = color.into();
+        Self::even([color.with_alpha(0.0), color])
+    }
+
+    /// The colour at a place from 0 to 1.
+    pub fn sample(&self, at: f32) -> Color {
+        let mixed = self.uniform().sample(sanitize::fraction(at));
+        match self.space {
+            RampSpace::Srgb => Srgba::from_vec4(mixed).into(),
+            RampSpace::Linear => LinearRgba::from_vec4(mixed).into(),
+        }
+    }
+
+    /// How many stops the shader mixes.
+    pub(crate) fn stop_count(&self) -> u32 {
+        self.stops.len().clamp(1, MAX_STOPS) as u32
+    }
+
+    pub(crate) fn problem(&self) -> Option<String> {
+        sanitize::too_many("Ramp::stops", self.stops.len(), MAX_STOPS)
+    }
+
+    pub(crate) fn uniform(&self) -> RampUniform {
+        let encoded = self.space == RampSpace::Srgb;
+        let mut stops = [(f32::INFINITY, Vec4::ZERO); MAX_STOPS];
+        for (packed, stop) in stops.iter_mut().zip(&self.stops) {
+            let color = sanitize::linear(stop.color);
+            let color = if encoded { Srgba::from(LinearRgba::from_vec4(color)).to_vec4() } else { color };
+            *packed = (sanitize::fraction(stop.at), color);
+        }
+        stops.sort_by(|a, b| a.0.total_cmp(&b.0));
+        RampUniform {
+            colors: stops.map(|(_, color)| color),
+            places: stops.map(|(at, _)| Vec4::splat(at.min(1.0))),
+            form: UVec4::new(self.stop_count(), encoded.into(), 0, 0),
+        }
+    }
+}
+
+/// Mirrors `Ramp` in ramp.wgsl.
+#[derive(ShaderType, Clone, Default)]
+pub struct RampUniform {
+    colors: [Vec4; MAX_STOPS],
+    places: [Vec4; MAX_STOPS],
+    /// The number of stops, and whether they are sRGB-encoded.
+    form: UVec4,
+}
+
+impl RampUniform {
+    fn sample(&self, at: f32) -> Vec4 {
+        (1..self.form.x as usize).fold(self.colors[0], |color, stop| {
+            let (from, to) = (self.places[stop - 1].x, self.places[stop].x);
+            let share = if at >= to { 1.0 } else { sanitize::fraction((at - from) / (to - from)) };
+            color.lerp(self.colors[stop], share)
+        })
+    }
+}

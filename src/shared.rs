@@ -1,0 +1,119 @@
+//! What every effect plugin needs in the app, and the order in which their systems run.
+
+use bevy::{
+    app::AnimationSystems,
+    asset::AssetEventSystems,
+    camera::visibility::VisibilitySystems,
+    ecs::schedule::{ScheduleLabel, SingleThreadedExecutor},
+    picking::PickingSystems,
+    prelude::*,
+    render::RenderApp,
+};
+
+use crate::{pipelines, playback::Progress, sanitize::Warnings, table, target, warm_up};
+
+/// The sets that this crate's systems run in.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ShaderworksSystems {
+    /// In `PreUpdate`, after Bevy's picking: fills in [`PlaneHits`](crate::PlaneHits).
+    Pointers,
+    /// In `PostUpdate`, before transforms and visibility propagate: advances clocks, sends
+    /// events and hands settings to the renderer. Edits made before it show in the same frame.
+    Effects,
+    /// In bevy_egui's `EguiPrimaryContextPass`: draws the tuning panel, under the feature `egui`.
+    Panel,
+}
+
+/// What [`ShaderworksSystems::Effects`] runs. Most of its systems are skipped in any one game, and
+/// on one thread a skipped system, or the wait between two steps, costs next to nothing.
+#[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct EffectSteps;
+
+/// The parts of [`EffectSteps`], in order.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Step {
+    /// Applies preset files.
+    Presets,
+    /// Advances clocks, sends events, and says what a hierarchy should inherit.
+    Simulate,
+    /// Hands inherited components down.
+    Inherit,
+    /// Makes meshes and materials.
+    Build,
+    /// Allocates and writes the table.
+    Write,
+    /// Follows the table's growth.
+    Rebind,
+}
+
+pub(crate) struct SharedPlugin;
+
+impl Plugin for SharedPlugin {
+    fn build(&self, app: &mut App) {
+        use Step::*;
+        app.init_resource::<Warnings>()
+            .register_type::<Progress>()
+            .configure_sets(PreUpdate, ShaderworksSystems::Pointers.after(PickingSystems::Hover))
+            .edit_schedule(EffectSteps, |steps| {
+                steps.set_executor(SingleThreadedExecutor::new());
+                steps.configure_sets((Presets, Simulate, Inherit, Build, Write, Rebind).chain());
+            })
+            .configure_sets(
+                PostUpdate,
+                ShaderworksSystems::Effects
+                    .after(AnimationSystems)
+                    .before(AssetEventSystems)
+                    .before(TransformSystems::Propagate)
+                    .before(VisibilitySystems::CalculateBounds)
+                    .before(VisibilitySystems::VisibilityPropagate),
+            )
+            .add_systems(PostUpdate, run_steps.in_set(ShaderworksSystems::Effects))
+            .add_plugins(warm_up::plugin);
+        if app.draws() {
+            app.add_plugins((table::plugin, target::plugin, pipelines::plugin));
+        }
+    }
+}
+
+fn run_steps(world: &mut World) {
+    world.run_schedule(EffectSteps);
+}
+
+pub(crate) trait AppExt {
+    /// Adds a plugin that several effects share.
+    fn add_once<P: Plugin>(&mut self, plugin: P) -> &mut Self;
+    /// False on a server or in a unit test, where only clocks and events run.
+    fn draws(&self) -> bool;
+}
+
+impl AppExt for App {
+    fn add_once<P: Plugin>(&mut self, plugin: P) -> &mut Self {
+        if !self.is_plugin_added::<P>() {
+            self.add_plugins(plugin);
+        }
+        self
+    }
+
+    fn draws(&self) -> bool {
+        self.get_sub_app(RenderApp).is_some()
+    }
+}
+
+/// A run condition, so that an effect that a game never uses costs it no system runs. It stays
+/// true once met, which lets systems tidy up after the last entity.
+pub(crate) fn ever_spawned<C: Component>(mut met: Local<bool>, entities: Query<(), With<C>>) -> bool {
+    *met = *met || !entities.is_empty();
+    *met
+}
+
+/// The same as [`ever_spawned`], for an asset.
+pub(crate) fn ever_stored<A: Asset>(mut met: Local<bool>, assets: Res<Assets<A>>) -> bool {
+    *met = *met || !assets.is_empty();
+    *met
+}
+
+/// A run condition for making an effect's shared materials, which wakes their systems.
+pub(crate) fn none_stored<A: Asset>(assets: Res<Assets<A>>) -> bool {
+    assets.is_empty()
+}

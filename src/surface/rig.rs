@@ -1,0 +1,272 @@
+//! Where a lit material's light comes from.
+
+use bevy::{ecs::entity::EntityHashMap, prelude::*, render::render_resource::ShaderType};
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    preset::hex,
+    private::Private,
+    sanitize,
+    table::{Slot, Table},
+    target::Defs,
+};
+
+pub(super) const MAX_LIGHTS: usize = 4;
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<FollowedLights>().add_systems(PostUpdate, follow.after(TransformSystems::Propagate));
+}
+
+/// The lights that a style sees.
+#[derive(Reflect, Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Lighting {
+    /// The scene's directional, point, spot and ambient lights and its environment maps, with
+    /// shadows and the camera's exposure, about as bright as on a `StandardMaterial`.
+    #[default]
+    Scene,
+    /// Lights of the material's own. It looks the same in any scene, and receives no shadow.
+    Rig(LightRig),
+}
+
+/// Fixed lights that belong to a material. An intensity of 1 shows a colour at full brightness.
+#[derive(Reflect, Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[reflect(Default, Clone)]
+#[serde(default, deny_unknown_fields)]
+pub struct LightRig {
+    /// The colour of the light that reaches every face.
+    #[serde(with = "hex")]
+    pub ambient_color: Color,
+    /// Multiplies `ambient_color`.
+    #[reflect(@0.0..=2.0_f32)]
+    pub ambient_intensity: f32,
+    /// Up to 4 lights.
+    pub lights: Vec<RigLight>,
+    #[doc(hidden)]
+    #[reflect(ignore)]
+    #[serde(skip)]
+    pub _private: Private,
+}
+
+impl Default for LightRig {
+    /// The classic halftone's rig.
+    fn default() -> Self {
+        Self::new(1.0, [RigLight::default()])
+    }
+}
+
+impl LightRig {
+    /// These lights, and white ambient light.
+    pub fn new(ambient_intensity: f32, lights: impl IntoIterator<Item = RigLight>) -> Self {
+        Self {
+            ambient_color: Color::WHITE,
+            ambient_intensity,
+            lights: lights.into_iter().collect(),
+            _private: default(),
+        }
+    }
+}
+
+/// One light of a [`LightRig`].
+#[derive(Reflect, Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[reflect(Default, Clone)]
+#[serde(default, deny_unknown_fields)]
+pub struct RigLight {
+    /// Its kind and place.
+    pub source: LightSource,
+    /// Its colour.
+    #[serde(with = "hex")]
+    pub color: Color,
+    /// Multiplies `color`.
+    #[reflect(@0.0..=4.0_f32)]
+    pub intensity: f32,
+    /// How a point light weakens with distance.
+    pub falloff: Falloff,
+    /// An entity that replaces the place in `source`, at no cost to the material as it moves. A
+    /// point light sits on it; a directional light shines along its forward direction.
+    #[serde(skip)]
+    pub follow: Option<Entity>,
+    #[doc(hidden)]
+    #[reflect(ignore)]
+    #[serde(skip)]
+    pub _private: Private,
+}
+
+impl Default for RigLight {
+    fn default() -> Self {
+        Self::directional(Vec3::new(1.0, 1.0, 0.0))
+    }
+}
+
+impl RigLight {
+    /// A white light that comes from this direction.
+    pub fn directional(from: Vec3) -> Self {
+        Self {
+            source: LightSource::Directional(from),
+            color: Color::WHITE,
+            intensity: 1.0,
+            falloff: default(),
+            follow: None,
+            _private: default(),
+        }
+    }
+
+    /// A white light at this point.
+    pub fn point(at: Vec3) -> Self {
+        Self { source: LightSource::Point(at), ..default() }
+    }
+}
+
+/// The kind and place of a [`RigLight`], in world space.
+#[derive(Reflect, Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum LightSource {
+    /// Parallel light that comes from this direction. A zero direction gives no light.
+    Directional(Vec3),
+    /// Light that spreads from this point.
+    Point(Vec3),
+}
+
+/// How a point [`RigLight`] weakens at a distance `d`, in world units.
+#[derive(Reflect, Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub enum Falloff {
+    /// It does not.
+    #[default]
+    None,
+    /// By `1 − d × decay`, down to nothing.
+    Linear {
+        /// The share lost in each unit.
+        #[reflect(@0.0..=0.5_f32)]
+        decay: f32,
+    },
+    /// By `1 / (constant + linear × d + quadratic × d²)`.
+    Quadratic {
+        /// The divisor at the light itself.
+        #[reflect(@0.0..=2.0_f32)]
+        constant: f32,
+        /// The divisor's term in `d`.
+        #[reflect(@0.0..=0.5_f32)]
+        linear: f32,
+        /// The divisor's term in `d²`.
+        #[reflect(@0.0..=0.2_f32)]
+        quadratic: f32,
+    },
+}
+
+/// Mirrors `Rig` in surface_bindings.wgsl.
+#[derive(ShaderType, Clone, Default)]
+pub struct RigUniform {
+    ambient: Vec4,
+    lights: [RigLightUniform; MAX_LIGHTS],
+}
+
+#[derive(ShaderType, Clone, Default)]
+struct RigLightUniform {
+    place: Vec3,
+    followed: u32,
+    color: Vec4,
+    /// Decay, then the constant, linear and quadratic terms.
+    falloff: Vec4,
+}
+
+impl Lighting {
+    fn lights(&self) -> &[RigLight] {
+        match self {
+            Self::Scene => &[],
+            Self::Rig(rig) => &rig.lights[..rig.lights.len().min(MAX_LIGHTS)],
+        }
+    }
+
+    pub(super) fn followed(&self) -> [Option<Entity>; MAX_LIGHTS] {
+        core::array::from_fn(|index| self.lights().get(index)?.follow)
+    }
+
+    /// Files hold no entities, so each light keeps following what its predecessor did.
+    pub(crate) fn keep_from(&mut self, current: &Self) {
+        if let Self::Rig(rig) = self {
+            for (light, follow) in rig.lights.iter_mut().zip(current.followed()) {
+                light.follow = light.follow.or(follow);
+            }
+        }
+    }
+
+    pub(super) fn problem(&self) -> Option<String> {
+        let Self::Rig(rig) = self else { return None };
+        sanitize::too_many("LightRig::lights", rig.lights.len(), MAX_LIGHTS)
+    }
+
+    pub(super) fn defs(&self, defs: Defs) -> Defs {
+        let points = self
+            .lights()
+            .iter()
+            .rev()
+            .fold(0, |bits, light| bits << 1 | u32::from(matches!(light.source, LightSource::Point(_))));
+        defs.flag("SCENE_LIGHTS", *self == Self::Scene)
+            .flag("RIG_FOLLOWS", self.followed().iter().any(Option::is_some))
+            .number("RIG_LIGHTS", self.lights().len() as u32)
+            .number("RIG_POINT_BITS", points)
+    }
+
+    pub(super) fn uniform(&self, followed: &[Option<Slot>; MAX_LIGHTS]) -> RigUniform {
+        let Self::Rig(rig) = self else { return default() };
+        let mut uniform = RigUniform {
+            ambient: sanitize::linear(rig.ambient_color) * sanitize::gain(rig.ambient_intensity),
+            ..default()
+        };
+        for ((packed, light), slot) in uniform.lights.iter_mut().zip(&rig.lights).zip(followed) {
+            let (place, shines) = match light.source {
+                LightSource::Directional(from) => {
+                    (from.normalize_or_zero(), from.try_normalize().is_some() || slot.is_some())
+                }
+                LightSource::Point(at) => (at.map(sanitize::finite), true),
+            };
+            let falloff = match light.falloff {
+                Falloff::None => Vec4::Y,
+                Falloff::Linear { decay } => Vec4::Y.with_x(decay),
+                Falloff::Quadratic { constant, linear, quadratic } => {
+                    Vec4::new(0.0, constant, linear, quadratic)
+                }
+            };
+            *packed = RigLightUniform {
+                place,
+                followed: slot.as_ref().map_or(0, Slot::address),
+                color: sanitize::linear(light.color) * sanitize::gain(light.intensity) * f32::from(shines),
+                falloff: falloff.map(sanitize::gain),
+            };
+        }
+        uniform
+    }
+}
+
+/// Two texels for each followed entity: the direction its light comes from, and its position.
+#[derive(Resource, Default)]
+pub(super) struct FollowedLights(EntityHashMap<Slot>);
+
+impl FollowedLights {
+    pub(super) fn slot(&mut self, entity: Entity, table: &mut Table) -> Option<Slot> {
+        if !self.0.contains_key(&entity) {
+            self.0.insert(entity, table.store(&[Vec4::Y, Vec4::ZERO])?);
+        }
+        self.0.get(&entity).cloned()
+    }
+}
+
+/// A light whose entity is gone stays where it last was.
+fn follow(
+    mut followed: ResMut<FollowedLights>,
+    transforms: Query<&GlobalTransform>,
+    mut table: ResMut<Table>,
+) {
+    followed.0.retain(|_, slot| !slot.is_unused());
+    for (entity, slot) in &followed.0 {
+        if let Ok(transform) = transforms.get(*entity) {
+            let from = Vec3::from(transform.affine().matrix3.z_axis).normalize_or_zero();
+            table.write(
+                slot.address(),
+                &[from.extend(0.0), transform.translation().map(sanitize::finite).extend(1.0)],
+            );
+        }
+    }
+}

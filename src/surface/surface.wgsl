@@ -1,0 +1,141 @@
+// Reads a lit surface at one fragment, and finishes its colour.
+
+#define_import_path bevy_shaderworks::surface
+
+#import bevy_pbr::{
+    mesh_types::{MESH_FLAGS_SHADOW_RECEIVER_BIT, MESH_FLAGS_SIGN_DETERMINANT_MODEL_3X3_BIT},
+    mesh_view_bindings::view,
+}
+#import bevy_shaderworks::{
+    finish::finish,
+    lights::Point,
+    mesh_vertex::Varyings,
+    surface_bindings as bindings,
+    surface_bindings::lit,
+    table::texel,
+    view::{safe_normalize, toward_camera},
+}
+
+#ifdef VISIBILITY_RANGE_DITHER
+#import bevy_pbr::pbr_functions::visibility_range_dither
+#endif
+
+struct SurfaceSample {
+    point: Point,
+    color: vec4<f32>,
+    // The colour without its texture.
+    plain_color: vec3<f32>,
+    emissive: vec3<f32>,
+    flash: vec4<f32>,
+    uvs: vec4<f32>,
+    // Whether the camera sees the side that the mesh's normals point out of.
+    outside: bool,
+}
+
+#ifdef NORMAL_UV_B
+const NORMAL_SECOND: bool = true;
+#else
+const NORMAL_SECOND: bool = false;
+#endif
+#ifdef EMISSIVE_UV_B
+const EMISSIVE_SECOND: bool = true;
+#else
+const EMISSIVE_SECOND: bool = false;
+#endif
+
+fn face_normal(world_position: vec3<f32>, toward_eye: vec3<f32>) -> vec3<f32> {
+    let normal = cross(safe_normalize(dpdy(world_position)), safe_normalize(dpdx(world_position)));
+    return safe_normalize(faceForward(normal, -toward_eye, normal));
+}
+
+// The MikkTSpace convention: the interpolated frame is used as it is, not normalised.
+fn mapped_normal(normal: vec3<f32>, tangent: vec4<f32>, uvs: vec4<f32>) -> vec3<f32> {
+    let stored = bindings::sample_map(bindings::normal_texture, bindings::normal_sampler, uvs, NORMAL_SECOND).rgb;
+    var bump = stored * 2.0 - 1.0;
+    // Two-channel formats leave z to be worked out.
+    bump.z = select(bump.z, sqrt(saturate(1.0 - dot(bump.xy, bump.xy))), stored.b == 0.0);
+    let bitangent = tangent.w * lit.surface.normal_y_sign * cross(normal, tangent.xyz);
+    return select(normal, bump.x * tangent.xyz + bump.y * bitangent + bump.z * normal, bindings::has_channel(NORMAL_SECOND));
+}
+
+fn sample_surface(in: Varyings, is_front: bool) -> SurfaceSample {
+    var out: SurfaceSample;
+#ifdef VERTEX_UVS_A
+    out.uvs = vec4(in.uv, out.uvs.zw);
+#endif
+#ifdef VERTEX_UVS_B
+    out.uvs = vec4(out.uvs.xy, in.uv_b);
+#endif
+
+    var color = lit.surface.base_color;
+#ifdef VERTEX_COLORS
+    color *= in.color;
+#endif
+    if in.entity.x != 0u {
+        color *= vec4(texel(in.entity.x).rgb, 1.0);
+        out.flash = texel(in.entity.x + 1u);
+    }
+    out.plain_color = color.rgb;
+    out.color = color * bindings::base_color_map(out.uvs);
+
+#ifdef EMISSIVE
+    out.emissive = lit.surface.emissive.rgb * mix(1.0, view.exposure, lit.surface.emissive.a);
+#ifdef EMISSIVE_TEXTURE
+    out.emissive *= bindings::sample_map(bindings::emissive_texture, bindings::emissive_sampler, out.uvs, EMISSIVE_SECOND).rgb;
+#endif
+#endif
+
+    // A mirroring transform, or a mirror's camera, turns the winding round.
+    let mirrored = (in.entity.y & MESH_FLAGS_SIGN_DETERMINANT_MODEL_3X3_BIT) == 0u;
+#ifdef MIRRORED_VIEW
+    out.outside = is_front == mirrored;
+#else
+    out.outside = is_front != mirrored;
+#endif
+
+    out.point.frag_coord = in.position.xy;
+    out.point.position = in.world_position;
+    out.point.toward_eye = toward_camera(in.world_position);
+    out.point.receives_shadows = (in.entity.y & MESH_FLAGS_SHADOW_RECEIVER_BIT) != 0u;
+#ifdef VERTEX_NORMALS
+    let side = select(-1.0, 1.0, out.outside);
+    out.point.mesh_normal = side * safe_normalize(in.world_normal);
+#else
+    out.point.mesh_normal = face_normal(in.world_position, out.point.toward_eye);
+#endif
+    out.point.normal = out.point.mesh_normal;
+
+#ifdef FLAT_SHADING
+    out.point.normal = face_normal(in.world_position, out.point.toward_eye);
+#else ifdef NORMAL_TEXTURE
+#ifdef VERTEX_NORMALS
+#ifdef VERTEX_TANGENTS
+    out.point.normal = side * safe_normalize(mapped_normal(in.world_normal, in.world_tangent, out.uvs));
+#endif
+#endif
+#endif
+    return out;
+}
+
+// Discards come last, after every derivative has been taken.
+fn finish_surface(in: Varyings, surface: SurfaceSample, shaded: vec3<f32>) -> vec4<f32> {
+    var alpha = 1.0;
+#ifdef KEEPS_ALPHA
+    alpha = saturate(surface.color.a);
+#endif
+#ifdef MAY_DISCARD
+    alpha = 1.0;
+    if surface.color.a < lit.surface.alpha_cutoff {
+        discard;
+    }
+#endif
+#ifdef VISIBILITY_RANGE_DITHER
+    visibility_range_dither(in.position, in.crossfade);
+#endif
+#ifdef UNLIT
+    let color = surface.color.rgb;
+#else
+    let color = shaded;
+#endif
+    return finish(vec4(mix(color, surface.flash.rgb, surface.flash.a), alpha), in.position, in.world_position);
+}

@@ -1,0 +1,32 @@
+// Reads the table of per-entity and per-frame values. The constants mirror mod.rs.
+
+#define_import_path bevy_shaderworks::table
+
+@group(#{MATERIAL_BIND_GROUP}) @binding(1) var table_texture: texture_2d<f32>;
+
+const WIDTH: u32 = 2048u;
+const TAG_MARK: u32 = 0xb5u;
+const SCALE_FACTOR_ADDRESS: u32 = 1u;
+const SCENE_LIGHTS_ADDRESS: u32 = 2u;
+
+fn texel(address: u32) -> vec4<f32> {
+    return textureLoad(table_texture, vec2(address % WIDTH, address / WIDTH), 0);
+}
+
+// Interpolates `steps + 1` texels that sample a function evenly over 0..1.
+fn sampled(address: u32, steps: f32, at: f32) -> vec4<f32> {
+    let place = saturate(at) * steps;
+    let below = min(floor(place), steps - 1.0);
+    let first = address + u32(below);
+    return mix(texel(first), texel(first + 1u), place - below);
+}
+
+// Physical pixels in a logical one.
+fn scale_factor() -> f32 {
+    return texel(SCALE_FACTOR_ADDRESS).x;
+}
+
+// The address in a mesh's tag, or 0 if the tag is the game's own.
+fn tagged_address(tag: u32) -> u32 {
+    return select(0u, tag & 0xffffffu, tag >> 24u == TAG_MARK);
+}

@@ -1,0 +1,133 @@
+// The vertex stage of every effect on a game's 3D mesh: morph targets, then skin or transform.
+//
+// It differs from Bevy's in handing on the mesh's tag and flags, so that no fragment need look
+// them up, and the rest pose, which a pattern can stick to.
+
+#define_import_path bevy_shaderworks::mesh_vertex
+
+#import bevy_pbr::{forward_io::Vertex, mesh_bindings::mesh, mesh_functions, morph, skinning}
+#import bevy_shaderworks::{table::tagged_address, view::clip_position}
+
+// `Fragment` in canvas.wgsl reads some of these by location.
+struct Varyings {
+    @builtin(position) position: vec4<f32>,
+    @location(0) world_position: vec3<f32>,
+#ifdef VERTEX_NORMALS
+    @location(1) world_normal: vec3<f32>,
+#endif
+#ifdef VERTEX_UVS_A
+    @location(2) uv: vec2<f32>,
+#endif
+#ifdef VERTEX_UVS_B
+    @location(3) uv_b: vec2<f32>,
+#endif
+#ifdef VERTEX_TANGENTS
+    @location(4) world_tangent: vec4<f32>,
+#endif
+#ifdef VERTEX_COLORS
+    @location(5) color: vec4<f32>,
+#endif
+    // The entity's address in the table or 0, and Bevy's mesh flags.
+    @location(6) @interpolate(flat) entity: vec2<u32>,
+#ifdef VISIBILITY_RANGE_DITHER
+    @location(7) @interpolate(flat) crossfade: i32,
+#endif
+#ifdef REST_POSE
+    // Undeformed, with any stretch kept in xyz and the overall scale in w.
+    @location(8) rest_position: vec4<f32>,
+    @location(9) rest_normal: vec3<f32>,
+#endif
+#ifdef LIGHT_PER_VERTEX
+    @location(8) diffuse: vec4<f32>,
+    @location(9) specular: vec4<f32>,
+    @location(10) @interpolate(flat) toward_sun: vec3<f32>,
+#ifdef DOUBLE_SIDED
+    @location(11) back_diffuse: vec4<f32>,
+    @location(12) back_specular: vec4<f32>,
+#endif
+#endif
+}
+
+fn morphed(rest: Vertex) -> Vertex {
+    var vertex = rest;
+#ifdef MORPH_TARGETS
+    let instance = rest.instance_index;
+    let index = rest.index - mesh[instance].first_vertex_index;
+    for (var layer = 0u; layer < morph::layer_count(instance); layer++) {
+        let weight = morph::weight_at(layer, instance);
+        if weight != 0.0 {
+            vertex.position += weight * morph::morph_position(index, layer, instance);
+#ifdef VERTEX_NORMALS
+            vertex.normal += weight * morph::morph_normal(index, layer, instance);
+#endif
+#ifdef VERTEX_TANGENTS
+            vertex.tangent += vec4(weight * morph::morph_tangent(index, layer, instance), 0.0);
+#endif
+        }
+    }
+#endif
+    return vertex;
+}
+
+fn place_vertex(rest: Vertex) -> Varyings {
+    let instance = rest.instance_index;
+    let vertex = morphed(rest);
+#ifdef SKINNED
+    let world_from_local = skinning::skin_model(vertex.joint_indices, vertex.joint_weights, instance);
+#else
+    let world_from_local = mesh_functions::get_world_from_local(instance);
+#endif
+
+    var out: Varyings;
+    out.world_position = (world_from_local * vec4(vertex.position, 1.0)).xyz;
+    out.position = clip_position(out.world_position);
+    out.entity = vec2(tagged_address(mesh[instance].tag), mesh[instance].flags);
+#ifdef VERTEX_NORMALS
+#ifdef SKINNED
+    out.world_normal = skinning::skin_normals(world_from_local, vertex.normal);
+#else
+    out.world_normal = mesh_functions::mesh_normal_local_to_world(vertex.normal, instance);
+#endif
+#endif
+#ifdef VERTEX_UVS_A
+    out.uv = vertex.uv;
+#endif
+#ifdef VERTEX_UVS_B
+    out.uv_b = vertex.uv_b;
+#endif
+#ifdef VERTEX_TANGENTS
+    out.world_tangent = mesh_functions::mesh_tangent_local_to_world(world_from_local, vertex.tangent, instance);
+#endif
+#ifdef VERTEX_COLORS
+    out.color = vertex.color;
+#endif
+#ifdef VISIBILITY_RANGE_DITHER
+    let origin = mesh_functions::get_world_from_local(instance)[3];
+    out.crossfade = mesh_functions::get_visibility_range_dither_level(instance, origin);
+#endif
+
+#ifdef REST_POSE
+#ifdef SKINNED
+    // A blend of joints shrinks as they bend, and one joint may be squashed: take only its size.
+    let joint = skinning::skin_model(vertex.joint_indices, vec4(1.0, 0.0, 0.0, 0.0), instance);
+    let scale = vec3(length(joint[0].xyz));
+#else
+    let scale = vec3(length(world_from_local[0].xyz), length(world_from_local[1].xyz), length(world_from_local[2].xyz));
+#endif
+    let size = max(max(scale.x, scale.y), max(scale.z, 1.0e-12));
+    out.rest_position = vec4(rest.position * (scale / size), size);
+#ifdef VERTEX_NORMALS
+    out.rest_normal = rest.normal / max(scale / size, vec3(1.0e-4));
+#endif
+#endif
+    return out;
+}
+
+// Perpendicular to the rest pose's surface; not of unit length.
+fn rest_facing(given: vec3<f32>, rest_position: vec3<f32>) -> vec3<f32> {
+#ifdef VERTEX_NORMALS
+    return given;
+#else
+    return cross(dpdy(rest_position), dpdx(rest_position));
+#endif
+}

@@ -1,0 +1,24 @@
+// The vertex stage of flat effects on 2D meshes. Unlike Bevy's, it hands on the mesh's tag.
+
+#import bevy_sprite::mesh2d_functions
+#import bevy_shaderworks::{canvas::Fragment, table::tagged_address}
+
+struct Vertex {
+    @builtin(instance_index) instance: u32,
+    @location(0) position: vec3<f32>,
+#ifdef VERTEX_UVS
+    @location(2) uv: vec2<f32>,
+#endif
+}
+
+@vertex
+fn vertex(in: Vertex) -> Fragment {
+    var out: Fragment;
+    let world_from_local = mesh2d_functions::get_world_from_local(in.instance);
+    out.position = mesh2d_functions::mesh2d_position_local_to_clip(world_from_local, vec4(in.position, 1.0));
+    out.entity.x = tagged_address(mesh2d_functions::get_tag(in.instance));
+#ifdef VERTEX_UVS
+    out.uv = in.uv;
+#endif
+    return out;
+}

@@ -1,0 +1,62 @@
+// The camera, for targets that do not use Bevy's 3D bindings, and sizes on its screen.
+
+#define_import_path bevy_shaderworks::view
+
+#import bevy_render::view::{ColorGrading, View}
+
+#ifdef TARGET_MESH_3D
+#import bevy_pbr::mesh_view_bindings::view
+#else
+@group(0) @binding(0) var<uniform> view: View;
+#endif
+
+fn clip_position(world_position: vec3<f32>) -> vec4<f32> {
+    return view.clip_from_world * vec4(world_position, 1.0);
+}
+
+// Origin and size, in physical pixels.
+fn viewport() -> vec4<f32> {
+    return view.main_pass_viewport;
+}
+
+fn is_orthographic() -> bool {
+    return view.clip_from_view[3].w == 1.0;
+}
+
+fn toward_camera(world_position: vec3<f32>) -> vec3<f32> {
+    if is_orthographic() {
+        return view.world_from_view[2].xyz;
+    }
+    return safe_normalize(view.world_position - world_position);
+}
+
+// Pixels that one world unit covers, at the depth whose clip-space w is given.
+fn pixels_per_unit(clip_w: f32) -> f32 {
+    return 0.5 * viewport().w * abs(view.clip_from_view[1].y) / clip_w;
+}
+
+// From the top-left of the render target, as `@builtin(position)` counts.
+fn pixel_from_clip(clip: vec4<f32>) -> vec2<f32> {
+    return viewport().xy + (clip.xy / clip.w * vec2(0.5, -0.5) + 0.5) * viewport().zw;
+}
+
+fn clip_from_pixel(pixel: vec2<f32>, depth: f32) -> vec4<f32> {
+    return vec4(((pixel - viewport().xy) / viewport().zw - 0.5) * vec2(2.0, -2.0), depth, 1.0);
+}
+
+// From the viewport's bottom-left corner.
+fn pixel_in_viewport(frag_coord: vec2<f32>) -> vec2<f32> {
+    return vec2(frag_coord.x - viewport().x, viewport().y + viewport().w - frag_coord.y);
+}
+
+fn color_grading() -> ColorGrading {
+    return view.color_grading;
+}
+
+// Zero for zero, where `normalize` gives NaN.
+fn safe_normalize(vector: vec3<f32>) -> vec3<f32> {
+    return vector * inverseSqrt(max(dot(vector, vector), 1.0e-30));
+}
+
+// Where unwanted vertices go, leaving triangles of no area. It is in view, which saves clipping them.
+const NOWHERE: vec4<f32> = vec4(0.0, 0.0, 0.5, 1.0);
