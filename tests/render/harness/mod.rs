@@ -1,0 +1,242 @@
+//! A headless app with one render target, for asserting on pixels.
+
+#[path = "../../../examples/common/headless.rs"]
+pub mod headless;
+mod picture;
+mod pointers;
+pub mod props;
+
+use std::{
+    ops::{Deref, DerefMut},
+    sync::{Mutex, MutexGuard},
+};
+
+use bevy::{
+    asset::UnapprovedPathMode,
+    camera::RenderTarget,
+    core_pipeline::tonemapping::{DebandDither, Tonemapping},
+    log::Level,
+    prelude::*,
+    render::{
+        RenderApp,
+        render_resource::{CachedPipeline, FragmentState, PipelineCache, PipelineDescriptor, TextureFormat},
+        renderer::RenderDevice,
+    },
+    shader::ShaderDefVal,
+};
+use bevy_shaderworks::prelude::*;
+
+use headless::Headless;
+pub use picture::{Picture, encode};
+
+pub const SIZE: UVec2 = UVec2::splat(128);
+pub const CENTER: UVec2 = UVec2::splat(64);
+
+/// Logs are global, so only one app may run at a time if each is to answer for its own.
+pub fn exclusive() -> MutexGuard<'static, ()> {
+    static TURN: Mutex<()> = Mutex::new(());
+    let turn = TURN.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
+    headless::take_logs(Level::ERROR);
+    headless::take_logs(Level::WARN);
+    turn
+}
+
+/// Bevy decides once for each process whether there are storage buffers. So this runs the calling
+/// test again in a new process, where it gives a stage under WebGL2's limits; here it gives `None`.
+pub fn webgl2_stage() -> Option<Stage> {
+    const SETTING: &str = "WGPU_SETTINGS_PRIO";
+    if std::env::var(SETTING).is_ok_and(|limits| limits == "webgl2") {
+        let stage = Stage::new();
+        assert_eq!(stage.resource::<RenderDevice>().limits().max_storage_buffers_per_shader_stage, 0);
+        return Some(stage);
+    }
+    let _turn = exclusive();
+    let mut again = std::process::Command::new(std::env::current_exe().unwrap());
+    let output = again
+        .args(["--exact", std::thread::current().name().unwrap()])
+        .env(SETTING, "webgl2")
+        .output()
+        .unwrap();
+    let report = String::from_utf8_lossy(&output.stdout);
+    assert!(report.contains(" 1 passed"), "{report}");
+    None
+}
+
+/// How to set a [`Stage`] up.
+pub struct Setup {
+    pub size: UVec2,
+
+    /// As in a game, where a mesh is not drawn until its shader is ready.
+    pub background_compilation: bool,
+    /// Keeps values above 1, and NaN.
+    pub float_target: bool,
+    /// The assets folder, which is then watched for edits. By default there is none.
+    pub assets: Option<String>,
+    pub plugins: fn(&mut App),
+}
+
+impl Default for Setup {
+    fn default() -> Self {
+        Self {
+            size: SIZE,
+
+            background_compilation: false,
+            float_target: false,
+            assets: None,
+            plugins: |app| _ = app.add_plugins(ShaderworksPlugins),
+        }
+    }
+}
+
+/// Dereferences to its `World`. Any error logged while it draws fails the test.
+pub struct Stage {
+    pub app: App,
+    pub target: Handle<Image>,
+    pub size: UVec2,
+    _turn: MutexGuard<'static, ()>,
+}
+
+impl Deref for Stage {
+    type Target = World;
+
+    fn deref(&self) -> &World {
+        self.app.world()
+    }
+}
+
+impl DerefMut for Stage {
+    fn deref_mut(&mut self) -> &mut World {
+        self.app.world_mut()
+    }
+}
+
+impl Stage {
+    pub fn new() -> Self {
+        Self::with(default())
+    }
+
+    pub fn sized(width: u32, height: u32) -> Self {
+        Self::with(Setup { size: UVec2::new(width, height), ..default() })
+    }
+
+    pub fn with(setup: Setup) -> Self {
+        let turn = exclusive();
+        headless::check_driver().unwrap();
+
+        let assets = AssetPlugin {
+            watch_for_changes_override: Some(setup.assets.is_some()),
+            file_path: setup.assets.unwrap_or("no-such-folder".into()),
+            unapproved_path_mode: UnapprovedPathMode::Allow,
+            ..default()
+        };
+        let mut app = App::new();
+        app.add_plugins(
+            headless::plugins(setup.background_compilation).set(assets).disable::<bevy::winit::WinitPlugin>(),
+        );
+        (setup.plugins)(&mut app);
+        app.insert_resource(ClearColor(Color::BLACK)).insert_resource(GlobalAmbientLight::NONE).start();
+
+        let format =
+            if setup.float_target { TextureFormat::Rgba16Float } else { TextureFormat::Rgba8UnormSrgb };
+        let target = app.world_mut().add_asset(headless::target_image(setup.size, format));
+        let mut stage = Self { app, target, size: setup.size, _turn: turn };
+        stage.step(0.0);
+        stage.warnings();
+        stage
+    }
+
+    /// A plain 3D camera at `eye` that looks at the origin.
+    pub fn camera_at(&mut self, eye: Vec3) -> Entity {
+        let up = if eye.xz() == Vec2::ZERO { Vec3::NEG_Z } else { Vec3::Y };
+        let view = (Camera3d::default(), Transform::from_translation(eye).looking_at(Vec3::ZERO, up));
+        self.plain_camera(view)
+    }
+
+    /// A camera on +Z whose view of the XY plane runs from −2 to 2: 32 pixels to a unit.
+    pub fn camera(&mut self) -> Entity {
+        self.camera_at(Vec3::Z * 2.0 / std::f32::consts::FRAC_PI_8.tan())
+    }
+
+    pub fn camera_2d(&mut self) -> Entity {
+        self.plain_camera(Camera2d)
+    }
+
+    fn plain_camera(&mut self, view: impl Bundle) -> Entity {
+        let target = RenderTarget::from(self.target.clone());
+        self.spawn((view, target, Msaa::Off, Tonemapping::None, DebandDither::Disabled, IsDefaultUiCamera))
+            .id()
+    }
+
+    pub fn mesh<M: Material>(&mut self, mesh: impl Into<Mesh>, material: M) -> Entity {
+        let parts = (Mesh3d(self.add_asset(mesh)), MeshMaterial3d::<M>(self.add_asset(material)));
+        self.spawn(parts).id()
+    }
+
+    /// A square from −1 to 1.
+    pub fn quad<M: Material>(&mut self, material: M) -> Entity {
+        self.mesh(Rectangle::from_length(2.0), material)
+    }
+
+    pub fn put(&mut self, entity: Entity, bundle: impl Bundle) -> Entity {
+        self.entity_mut(entity).insert(bundle).id()
+    }
+
+    pub fn edit<M: Material>(&mut self, entity: Entity, edit: impl FnOnce(&mut M)) {
+        let id = self.get::<MeshMaterial3d<M>>(entity).unwrap().id();
+        edit(&mut self.resource_mut::<Assets<M>>().get_mut(id).unwrap());
+    }
+
+    pub fn step(&mut self, seconds: f64) {
+        self.app.step(seconds).unwrap_or_else(|error| panic!("{error}"));
+    }
+
+    /// Plays for `seconds` at this many frames a second.
+    pub fn play(&mut self, seconds: f64, rate: u32) {
+        (0..(seconds * f64::from(rate)).round() as u32).for_each(|_| self.step(1.0 / f64::from(rate)));
+    }
+
+    pub fn wait_until(&mut self, done: impl Fn(&mut World) -> bool) {
+        self.app.settle(done).unwrap_or_else(|error| panic!("{error}"));
+    }
+
+    /// This moment, once every shader has compiled.
+    pub fn shot(&mut self) -> Picture {
+        self.wait_until(|_| true);
+        self.last_frame()
+    }
+
+    /// Exactly the next frame.
+    pub fn frame(&mut self, seconds: f64) -> Picture {
+        self.step(seconds);
+        self.last_frame()
+    }
+
+    pub fn last_frame(&self) -> Picture {
+        Picture::from_bytes(self.size, &self.app.read(&self.target))
+    }
+
+    fn pipelines(&self) -> impl Iterator<Item = &CachedPipeline> {
+        self.app.sub_app(RenderApp).world().resource::<PipelineCache>().pipelines()
+    }
+
+    pub fn pipeline_count(&self) -> usize {
+        self.pipelines().count()
+    }
+
+    /// The defs of every pipeline so far whose fragment shader is this file.
+    pub fn shader_defs(&self, file: &str) -> Vec<ShaderDefVal> {
+        let fragments = self.pipelines().filter_map(|pipeline| match &pipeline.descriptor {
+            PipelineDescriptor::RenderPipelineDescriptor(render) => render.fragment.as_ref(),
+            PipelineDescriptor::ComputePipelineDescriptor(_) => None,
+        });
+        let is_file = |fragment: &&FragmentState| {
+            fragment.shader.path().is_some_and(|path| path.path().ends_with(file))
+        };
+        fragments.filter(is_file).flat_map(|fragment| fragment.shader_defs.clone()).collect()
+    }
+
+    /// The warnings logged since the last call.
+    pub fn warnings(&mut self) -> Vec<String> {
+        headless::take_logs(Level::WARN)
+    }
+}

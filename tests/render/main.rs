@@ -1,0 +1,18 @@
+//! Every test that needs an app. They are one binary because each binary links all of Bevy.
+
+mod fly_line;
+mod harness;
+mod liquid;
+mod lit;
+mod panel;
+mod particles;
+mod patterns;
+mod pitfalls;
+mod pointer;
+mod presets;
+mod print;
+mod properties;
+mod reference;
+mod restyle;
+mod shader_errors;
+mod warm_up;

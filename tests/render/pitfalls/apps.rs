@@ -1,0 +1,107 @@
+//! Someone else's app.
+
+use bevy::prelude::*;
+use bevy_egui::EguiPlugin;
+use bevy_shaderworks::prelude::*;
+use noisy_bevy::NoisyShaderPlugin;
+
+use super::{EFFECTS, Effect, Kind, Show, effects, prepare};
+use crate::harness::{Setup, Stage, exclusive, headless};
+
+fn assert_draws<'a>(plugins: fn(&mut App), effects: impl IntoIterator<Item = &'a Effect>) {
+    let mut stage = Stage::with(Setup { plugins, ..default() });
+    let show = prepare(&mut stage);
+    for effect in effects {
+        assert!(
+            effect.with(&mut stage, show, |stage, _| stage.shot().drawn().len()) > 100,
+            "{}",
+            effect.name
+        );
+    }
+}
+
+fn named(names: &[&str]) -> impl Iterator<Item = &'static Effect> {
+    EFFECTS.iter().filter(|effect| names.contains(&effect.name))
+}
+
+#[test]
+fn each_plugin_draws_alone_with_no_assets_folder() {
+    for effect in named(&["halftone", "blinn-phong", "liquid", "ring", "ribbon", "particles"]) {
+        assert_draws(effect.plugin, [effect]);
+    }
+}
+
+#[test]
+fn plugins_come_in_any_order_and_the_app_may_add_what_they_use() {
+    let users = || named(&["halftone", "liquid", "particles"]);
+    assert_draws(
+        |app| {
+            _ = app.add_plugins((
+                NoisyShaderPlugin,
+                EguiPlugin::default(),
+                PanelPlugin,
+                PointerPlanePlugin,
+                LiquidPlugin,
+                ParticlesPlugin,
+                BlinnPhongPlugin,
+                HalftonePlugin,
+            ))
+        },
+        users(),
+    );
+    assert_draws(
+        |app| {
+            _ = app.add_plugins((
+                PanelPlugin,
+                ShaderworksPlugins,
+                PointerPlanePlugin,
+                NoisyShaderPlugin,
+                EguiPlugin::default(),
+            ))
+        },
+        users(),
+    );
+}
+
+#[test]
+fn the_panel_without_egui_warns_once() {
+    let _turn = exclusive();
+    headless::record_logs();
+    let mut app = App::new();
+    app.add_plugins((MinimalPlugins, ShaderworksPlugins, PanelPlugin)).finish();
+    app.world_mut().spawn(PanelSection::resource::<ClearColor>("Background"));
+    (0..5).for_each(|_| app.update());
+    let warnings = headless::take_logs(bevy::log::Level::WARN);
+    assert!(matches!(&warnings[..], [only] if only.contains("EguiPlugin")), "{warnings:?}");
+}
+
+#[test]
+fn a_server_may_spawn_every_effect_and_its_clocks_run() {
+    let _turn = exclusive();
+    for with_assets in [false, true] {
+        let mut app = App::new();
+        app.add_plugins(MinimalPlugins);
+        if with_assets {
+            app.add_plugins(AssetPlugin { watch_for_changes_override: Some(false), ..default() });
+        }
+        app.add_plugins(ShaderworksPlugins).insert_resource(bevy::time::TimeUpdateStrategy::ManualDuration(
+            std::time::Duration::from_millis(100),
+        ));
+        let world = app.world_mut();
+        let show = Show::new(world.spawn_empty().id());
+        let kinds: &[Kind] = if with_assets {
+            &[Kind::Solid, Kind::Decal, Kind::Shape, Kind::Screen]
+        } else {
+            &[Kind::Shape, Kind::Screen]
+        };
+        effects(kinds).for_each(|effect| _ = (effect.spawn)(world, show));
+        world.spawn((Restyle(Halftone::comic()), Tint::default(), TrailBrush::default(), Spin::default()));
+        let one_shots = [
+            world.spawn(RingPulse::once(1.0)).id(),
+            world.spawn(FlyLine::arc(Vec3::ZERO, Vec3::X).once()).id(),
+            world.spawn(WarmUp::default()).id(),
+        ];
+        (0..15).for_each(|_| app.update());
+        assert!(one_shots.iter().all(|entity| app.world().get_entity(*entity).is_err()));
+    }
+}

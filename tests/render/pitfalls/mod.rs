@@ -1,0 +1,194 @@
+//! What breaks effects in real games. Each test runs over [`EFFECTS`], so a new effect joins them
+//! all with one line.
+
+mod apps;
+mod bad_values;
+mod cameras;
+mod cost;
+mod meshes;
+mod time;
+
+use bevy::prelude::*;
+use bevy_shaderworks::prelude::*;
+
+use crate::harness::{Stage, props};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Kind {
+    /// Opaque, on a mesh of the game's.
+    Solid,
+    /// Blended, on a mesh of the game's.
+    Decal,
+    /// Makes its own geometry.
+    Shape,
+    /// A component of the camera.
+    Screen,
+}
+
+/// What to show an effect with. It fills about −1..1 of the XY plane, and covers the origin.
+#[derive(Clone, Copy)]
+pub struct Show {
+    pub camera: Entity,
+    pub additive: bool,
+    /// Changes the settings before they are spawned.
+    pub edit: fn(&mut dyn PartialReflect, f32),
+    pub value: f32,
+}
+
+pub struct Effect {
+    pub name: &'static str,
+    pub kind: Kind,
+    pub plugin: fn(&mut App),
+    pub spawn: fn(&mut World, Show) -> Entity,
+}
+
+impl Show {
+    pub fn new(camera: Entity) -> Self {
+        Self { camera, additive: false, edit: |_, _| {}, value: 0.0 }
+    }
+
+    fn edited<T: PartialReflect>(&self, mut settings: T) -> T {
+        (self.edit)(&mut settings, self.value);
+        settings
+    }
+
+    fn blending(&self) -> Blending {
+        if self.additive { Blending::Additive } else { Blending::Normal }
+    }
+
+    fn on_mesh<M: Material + PartialReflect>(&self, world: &mut World, material: M) -> Entity {
+        let material = MeshMaterial3d::<M>(world.add_asset(self.edited(material)));
+        let mesh = world.get_resource_mut::<Assets<Mesh>>().map(|mut meshes| meshes.add(props::wall(2.0)));
+        world.spawn((Mesh3d(mesh.unwrap_or_default()), material)).id()
+    }
+
+    fn lit<S: Style>(&self, world: &mut World, style: S) -> Entity {
+        let alpha_mode = if self.additive { AlphaMode::Add } else { AlphaMode::Opaque };
+        self.on_mesh(world, LitMaterial::new(Surface { alpha_mode, ..ORANGE.into() }, style))
+    }
+
+    fn line(&self, world: &mut World, form: LineForm, pixels: f32) -> Entity {
+        let playback = Playback { phase: 0.6, ..Playback::looping(10.0) };
+        let line = FlyLine::new(FlyPath::polyline([Vec3::NEG_X, Vec3::X]));
+        let line = FlyLine {
+            form,
+            width: LineWidth::Pixels(pixels),
+            head_glow: 0.0,
+            tail: 0.5,
+            taper: 0.3,
+            ramp: Ramp::even([GREY]),
+            pace: LinePace::Duration,
+            blending: self.blending(),
+            playback,
+            ..line
+        };
+        world.spawn(self.edited(line)).id()
+    }
+}
+
+const ORANGE: Color = Color::srgb(0.6, 0.4, 0.2);
+const GREY: Color = Color::srgb(0.7, 0.7, 0.7);
+
+macro_rules! effect {
+    ($name:literal, $kind:ident, $plugin:expr, $spawn:expr) => {
+        Effect { name: $name, kind: Kind::$kind, plugin: |app| _ = app.add_plugins($plugin), spawn: $spawn }
+    };
+}
+
+#[rustfmt::skip]
+pub const EFFECTS: &[Effect] = &[
+    effect!("halftone", Solid, HalftonePlugin, |world, show| show.lit(world, Halftone::default())),
+    effect!("halftone in inks", Solid, HalftonePlugin, |world, show| show.lit(world, Halftone { anchor: DotAnchor::Surface, layers: Halftone::comic().layers, ..Halftone::risograph() })),
+    effect!("blinn-phong", Solid, BlinnPhongPlugin, |world, show| show.lit(world, BlinnPhong::plastic())),
+    effect!("blinn-phong per vertex", Solid, BlinnPhongPlugin, |world, show| show.lit(world, BlinnPhong::gouraud())),
+    effect!("liquid", Solid, LiquidPlugin, |world, show| show.on_mesh(world, LiquidMaterial::marble())),
+    effect!("gradient", Decal, PatternsPlugin, |world, show| show.on_mesh(world, GradientMaterial { ramp: Ramp::even([ORANGE, GREY]), blending: show.blending(), ..default() })),
+    effect!("sector", Decal, PatternsPlugin, |world, show| show.on_mesh(world, SectorMaterial { ramp: Ramp::even([ORANGE, GREY]), rotation_speed: 0.6, blending: show.blending(), ..default() })),
+    effect!("ring", Decal, PatternsPlugin, |world, show| show.on_mesh(world, RingMaterial { ramp: Ramp::even([ORANGE, GREY]), blending: show.blending(), ..default() })),
+    effect!("pulse", Shape, PatternsPlugin, pulse),
+    effect!("ribbon", Shape, FlyLinePlugin, |world, show| show.line(world, LineForm::Ribbon, 12.0)),
+    effect!("thin ribbon", Shape, FlyLinePlugin, |world, show| show.line(world, LineForm::Ribbon, 4.0)),
+    effect!("points", Shape, FlyLinePlugin, |world, show| show.line(world, LineForm::Points(40), 12.0)),
+    effect!("particles", Shape, ParticlesPlugin, particles),
+    effect!("background", Screen, LiquidPlugin, |world, show| world.entity_mut(show.camera).insert(LiquidBackground(show.edited(LiquidMaterial::marble()))).id()),
+    effect!("print filter", Screen, HalftonePlugin, |world, show| world.entity_mut(show.camera).insert(PrintFilter(show.edited(Inks::newsprint()))).id()),
+];
+
+fn pulse(world: &mut World, show: Show) -> Entity {
+    let pulse = RingPulse {
+        width: 0.8,
+        softness: 0.2,
+        life: Ramp::even([ORANGE]),
+        blending: show.blending(),
+        playback: Playback { phase: 0.1, ..Playback::looping(10.0) },
+        ..default()
+    };
+    world
+        .spawn((
+            show.edited(pulse),
+            Transform::from_rotation(Quat::from_rotation_x(std::f32::consts::FRAC_PI_2)),
+        ))
+        .id()
+}
+
+fn particles(world: &mut World, show: Show) -> Entity {
+    let picture = world
+        .get_resource_mut::<Assets<Image>>()
+        .map(|mut images| images.add(props::picture(2, 2, |_, _| [200; 4].map(|level| level + 55))));
+    let particles = PictureParticles {
+        size: 2.0,
+        density: 7,
+        tint: ORANGE,
+        drift: 0.05,
+        blending: show.blending(),
+        ..PictureParticles::new(picture.unwrap_or_default())
+    };
+    world.spawn(show.edited(particles)).id()
+}
+
+impl Effect {
+    /// Shows the effect for the length of `check`.
+    pub fn with<T>(&self, stage: &mut Stage, show: Show, check: impl FnOnce(&mut Stage, Entity) -> T) -> T {
+        let entity = (self.spawn)(stage, show);
+        let result = check(stage, entity);
+        self.remove(stage, entity);
+        result
+    }
+
+    pub fn remove(&self, world: &mut World, entity: Entity) {
+        match self.kind {
+            Kind::Screen => _ = world.entity_mut(entity).remove::<(LiquidBackground, PrintFilter)>(),
+            _ => _ = world.despawn(entity),
+        }
+    }
+}
+
+pub fn effects(kinds: &[Kind]) -> impl Iterator<Item = &'static Effect> {
+    EFFECTS.iter().filter(|effect| kinds.contains(&effect.kind))
+}
+
+pub const IN_WORLD: &[Kind] = &[Kind::Solid, Kind::Decal, Kind::Shape];
+pub const ON_MESHES: &[Kind] = &[Kind::Solid, Kind::Decal];
+
+/// Adds light and a camera.
+pub fn prepare(stage: &mut Stage) -> Show {
+    stage.ambient(0.2);
+    stage.sun(Vec3::new(0.3, 0.4, 1.0), false);
+    Show::new(stage.camera())
+}
+
+/// Calls `visit` on every part of a value, outermost first.
+pub fn walk(value: &mut dyn PartialReflect, visit: &mut dyn FnMut(&mut dyn PartialReflect)) {
+    use bevy::reflect::ReflectMut::*;
+    visit(value);
+    match value.reflect_mut() {
+        Struct(parts) => {
+            (0..parts.field_len()).for_each(|index| walk(parts.field_at_mut(index).unwrap(), visit))
+        }
+        Enum(parts) => {
+            (0..parts.field_len()).for_each(|index| walk(parts.field_at_mut(index).unwrap(), visit))
+        }
+        List(parts) => (0..parts.len()).for_each(|index| walk(parts.get_mut(index).unwrap(), visit)),
+        _ => {}
+    }
+}

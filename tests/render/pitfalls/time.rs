@@ -1,0 +1,121 @@
+//! Clocks.
+
+use bevy::prelude::*;
+use bevy_shaderworks::prelude::*;
+
+use super::{EFFECTS, Effect, Show, prepare};
+use crate::harness::{Picture, Stage};
+
+fn moving() -> impl Iterator<Item = &'static Effect> {
+    EFFECTS.iter().filter(|effect| {
+        ["liquid", "sector", "ring", "pulse", "ribbon", "points", "particles", "background"]
+            .contains(&effect.name)
+    })
+}
+
+fn set_playback(settings: &mut dyn PartialReflect, edit: impl Fn(&mut Playback)) {
+    super::walk(settings, &mut |part| part.try_downcast_mut::<Playback>().into_iter().for_each(&edit));
+}
+
+/// Edits the playback of a running effect, whatever holds it.
+fn edit_playback(stage: &mut Stage, entity: Entity, edit: impl Fn(&mut Playback)) {
+    macro_rules! try_each {
+        ($($component:ty),*; $($material:ty),*) => {
+            $(stage.get_mut::<$component>(entity).into_iter().for_each(|mut effect| edit(&mut effect.playback));)*
+            $(if stage.entity(entity).contains::<MeshMaterial3d<$material>>() {
+                stage.edit::<$material>(entity, |material| edit(&mut material.playback));
+            })*
+        };
+    }
+    try_each!(RingPulse, FlyLine, PictureParticles, LiquidBackground; LiquidMaterial, SectorMaterial, RingMaterial);
+}
+
+fn after(stage: &mut Stage, effect: &Effect, show: Show, play: impl FnOnce(&mut Stage, Entity)) -> Picture {
+    effect.with(stage, show, |stage, entity| {
+        stage.shot();
+        play(stage, entity);
+        stage.last_frame()
+    })
+}
+
+#[test]
+fn motion_is_the_same_at_any_frame_rate_across_the_hour_and_after_a_week() {
+    let mut stage = Stage::new();
+    let show = prepare(&mut stage);
+    for effect in moving() {
+        let start = after(&mut stage, effect, show, |_, _| {});
+        let wanted = after(&mut stage, effect, show, |stage, _| stage.play(0.2, 30));
+        let moved = wanted.difference(&start);
+        assert!(moved > 0.01, "{} does not move", effect.name);
+        let check = |case: &str, picture: Picture| {
+            assert!(picture.difference(&wanted) < 0.05 * moved, "{} differs {case}", effect.name)
+        };
+        check("at 240 a second", after(&mut stage, effect, show, |stage, _| stage.play(0.2, 240)));
+
+        let now = stage.resource::<Time<Virtual>>().elapsed_secs_f64();
+        stage.step(7200.0 - now % 3600.0 - 0.1);
+        check("as the shaders' clock wraps", after(&mut stage, effect, show, |stage, _| stage.play(0.2, 60)));
+
+        // A week is a whole number of cycles, and of turns, only by luck: compare with a seek.
+        let week = 7.0 * 86_400.0;
+        let sought = after(&mut stage, effect, show, |stage, entity| {
+            edit_playback(stage, entity, |playback| playback.seek(week + 0.2));
+            stage.step(0.0);
+        });
+        let played = after(&mut stage, effect, show, |stage, _| {
+            stage.step(week);
+            stage.play(0.2, 60);
+        });
+        assert!(played.difference(&sought) < 0.05 * moved, "{} drifts in a week", effect.name);
+    }
+}
+
+#[test]
+fn only_what_is_paused_stops_and_a_change_of_speed_makes_no_jump() {
+    let mut stage = Stage::new();
+    let show = prepare(&mut stage);
+    for effect in moving() {
+        effect.with(&mut stage, show, |stage, entity| {
+            stage.shot();
+            let before = stage.frame(600.3);
+            edit_playback(stage, entity, |playback| playback.speed = 3.0);
+            assert!(stage.frame(0.0).difference(&before) < 0.01, "{} jumps", effect.name);
+            edit_playback(stage, entity, |playback| playback.paused = true);
+            assert!(stage.frame(0.4).difference(&before) < 0.01, "{} moves while paused", effect.name);
+
+            edit_playback(stage, entity, |playback| playback.paused = false);
+            stage.resource_mut::<Time<Virtual>>().pause();
+            assert!(
+                stage.frame(0.4).difference(&before) < 0.01,
+                "{} moves while the game is paused",
+                effect.name
+            );
+            edit_playback(stage, entity, |playback| playback.clock = Clock::Real);
+            assert!(
+                stage.frame(0.2).difference(&before) > 0.03,
+                "{} stops with the game on the real clock",
+                effect.name
+            );
+            stage.resource_mut::<Time<Virtual>>().unpause();
+        });
+    }
+}
+
+#[test]
+fn pausing_one_effect_leaves_its_twin_running() {
+    let mut stage = Stage::new();
+    let show = prepare(&mut stage);
+    for effect in moving().filter(|effect| effect.kind != super::Kind::Screen) {
+        let paused =
+            Show { edit: |settings, _| set_playback(settings, |playback| playback.paused = true), ..show };
+        let twins = [(paused, 1.05), (show, -1.05)].map(|(show, y)| {
+            let twin = (effect.spawn)(&mut stage, show);
+            let mut transform = stage.get_mut::<Transform>(twin).unwrap();
+            (transform.translation.y, transform.scale) = (y, Vec3::splat(0.8));
+            twin
+        });
+        let changed = stage.shot().changes(&stage.frame(0.8)).bounds();
+        assert!(!changed.is_empty() && changed.min.y >= 64.0, "{}: {changed:?}", effect.name);
+        twins.into_iter().for_each(|twin| effect.remove(&mut stage, twin));
+    }
+}
