@@ -1,0 +1,99 @@
+//! Main-world CPU time, draw calls and memory.
+
+use std::{
+    sync::atomic::{AtomicUsize, Ordering},
+    time::Instant,
+};
+
+use bevy::prelude::*;
+
+use crate::{
+    cases::Case,
+    side::{Side, median},
+};
+
+/// Each size gets a new process, since one that has freed memory seldom gives it back.
+pub fn report(case: &Case) -> Result {
+    for scale in if case.scales { &["1", "10"][..] } else { &["1"] } {
+        if !std::process::Command::new(std::env::current_exe()?)
+            .args([case.name, "--scale", scale])
+            // Or glibc would keep what the driver frees after each frame.
+            .envs([("MALLOC_TRIM_THRESHOLD_", "0"), ("MALLOC_MMAP_THRESHOLD_", "65536")])
+            .status()?
+            .success()
+        {
+            return Err(format!("{} failed at {scale} times its size", case.name).into());
+        }
+    }
+    Ok(())
+}
+
+/// wgpu logs each draw command that it encodes.
+struct DrawCounter(AtomicUsize);
+
+impl log::Log for DrawCounter {
+    fn enabled(&self, _: &log::Metadata) -> bool {
+        true
+    }
+
+    fn log(&self, record: &log::Record) {
+        let text = record.args().to_string();
+        if text.starts_with("RenderPass::draw") || text.starts_with("RenderPass::multi_draw") {
+            self.0.fetch_add(1, Ordering::Relaxed);
+        }
+    }
+
+    fn flush(&self) {}
+}
+
+static DRAWS: DrawCounter = DrawCounter(AtomicUsize::new(0));
+
+#[derive(Resource, Default)]
+struct MainWorldTimes(Option<Instant>, Vec<f64>);
+
+fn megabytes() -> f64 {
+    memory_stats::memory_stats().map_or(f64::NAN, |memory| memory.physical_mem as f64 / 1.0e6)
+}
+
+fn draws(side: &mut Side) -> Result<usize> {
+    log::set_max_level(log::LevelFilter::Trace);
+    side.frame()?;
+    log::set_max_level(log::LevelFilter::Off);
+    Ok(DRAWS.0.swap(0, Ordering::Relaxed))
+}
+
+pub fn measure(case: &Case, scale: f32) -> Result {
+    log::set_logger(&DRAWS).map_err(|error| error.to_string())?;
+    let mut side = Side::empty(case.ours)?;
+    let (empty_draws, empty_memory) = (draws(&mut side)?, megabytes());
+    // A few first, so that the driver's compiled shaders are not counted as the cost of many.
+    if case.scales {
+        side.fill(case.ours, 0.002)?;
+        let world = side.app.world_mut();
+        for entity in
+            world.query_filtered::<Entity, With<crate::cases::Counted>>().iter(world).collect::<Vec<_>>()
+        {
+            world.despawn(entity);
+        }
+    }
+    let few_memory = megabytes();
+    side.fill(case.ours, scale)?;
+
+    side.app.init_resource::<MainWorldTimes>();
+    side.app.add_systems(First, |mut times: ResMut<MainWorldTimes>| times.0 = Some(Instant::now()));
+    side.app.add_systems(Last, |mut times: ResMut<MainWorldTimes>| {
+        let elapsed = times.0.map(|start| start.elapsed().as_secs_f64() * 1000.0);
+        times.1.extend(elapsed);
+    });
+    (0..7).try_for_each(|_| side.frame().map(drop))?;
+    let main = median(side.app.world().resource::<MainWorldTimes>().1.clone());
+    let memory = megabytes();
+    println!(
+        "{} size={scale}x main_world_ms={main:.2} draw_calls={} mb_over_empty={:.1} mb_over_a_few={:.1}",
+        case.name,
+        draws(&mut side)? - empty_draws,
+        memory - empty_memory,
+        memory - few_memory,
+    );
+    Ok(())
+}

@@ -1,0 +1,81 @@
+//! One side of a comparison: an app of its own, so that neither pays for the other's plugins.
+
+use std::{path::Path, time::Instant};
+
+use bevy::{
+    camera::{RenderTarget, ShadowLodOrigin},
+    core_pipeline::tonemapping::{DebandDither, Tonemapping},
+    prelude::*,
+    render::render_resource::TextureFormat,
+};
+
+use crate::headless::{self, Headless};
+
+pub const SIZE: UVec2 = UVec2::new(1280, 720);
+
+/// The plugins that a scene needs, and how to spawn it at a multiple of its usual size.
+#[derive(Clone, Copy)]
+pub struct Scene {
+    pub plugins: fn(&mut App),
+    pub spawn: fn(&mut World, f32),
+}
+
+/// At (0, 0, 18), with a 35° lens, and with no MSAA, tonemapping or dither.
+#[derive(Resource)]
+pub struct MainCamera(pub Entity);
+
+pub struct Side {
+    pub app: App,
+    target: Handle<Image>,
+}
+
+impl Side {
+    pub fn empty(scene: Scene) -> Result<Self> {
+        let mut app = App::new();
+        // bevy_hanabi turns the window back end on.
+        app.add_plugins(headless::plugins(false).disable::<bevy::winit::WinitPlugin>());
+        (scene.plugins)(&mut app);
+        app.insert_resource(ClearColor(Color::BLACK)).start();
+        let world = app.world_mut();
+        let target = world.add_asset(headless::target_image(SIZE, TextureFormat::Rgba8UnormSrgb));
+        let lens = Projection::from(PerspectiveProjection { fov: 35.0_f32.to_radians(), ..default() });
+        let view = (
+            Camera3d::default(),
+            lens,
+            Transform::from_xyz(0.0, 0.0, 18.0),
+            RenderTarget::from(target.clone()),
+        );
+        let camera =
+            world.spawn((view, Msaa::Off, Tonemapping::None, DebandDither::Disabled, ShadowLodOrigin)).id();
+        app.insert_resource(MainCamera(camera)).settle(|_| true)?;
+        Ok(Self { app, target })
+    }
+
+    pub fn new(scene: Scene, scale: f32) -> Result<Self> {
+        let mut side = Self::empty(scene)?;
+        side.fill(scene, scale)?;
+        Ok(side)
+    }
+
+    pub fn fill(&mut self, scene: Scene, scale: f32) -> Result {
+        (scene.spawn)(self.app.world_mut(), scale);
+        self.app.settle(|_| true)?;
+        (0..3).try_for_each(|_| self.frame().map(drop))
+    }
+
+    /// Draws a frame, waits for the GPU, and gives the milliseconds that took.
+    pub fn frame(&mut self) -> Result<f64> {
+        let start = Instant::now();
+        self.app.step(1.0 / 60.0)?;
+        Ok(start.elapsed().as_secs_f64() * 1000.0)
+    }
+
+    pub fn save(&self, file: &Path) -> Result {
+        Ok(image::save_buffer(file, &self.app.read(&self.target), SIZE.x, SIZE.y, image::ColorType::Rgba8)?)
+    }
+}
+
+pub fn median(mut values: Vec<f64>) -> f64 {
+    values.sort_by(f64::total_cmp);
+    values[values.len() / 2]
+}
