@@ -45,7 +45,7 @@ fn assert_radii(picture: &Picture, wanted: &[f32]) {
 }
 
 #[test]
-fn all_twenty_gradients_and_the_star_match_their_formulas() {
+fn all_twenty_gradients_match_their_formulas_and_the_star_has_its_arms() {
     let fields: [(_, fn(Vec2) -> f32); 5] = [
         (GradientField::X, |at| at.x),
         (GradientField::Y, |at| at.y),

@@ -1,7 +1,7 @@
 //! The hidden plane and the trail map.
 
 use bevy::{
-    camera::{RenderTarget, Viewport},
+    camera::RenderTarget,
     input::{ButtonState, touch::TouchPhase},
     picking::{hover::HoverMap, pointer::PointerId},
     prelude::*,
@@ -72,15 +72,7 @@ fn a_turned_scaled_and_parented_plane_is_hit_from_both_sides_and_blocks_no_picki
 fn the_mouse_and_touches_go_through_their_own_half_of_a_split_screen_at_scale_two() {
     let mut stage = Stage::sized(256, 128);
     let window = stage.window(2.0);
-    let cameras = [0, 1].map(|side| {
-        let camera = stage.camera();
-        let viewport = Some(Viewport {
-            physical_position: UVec2::X * 128 * side,
-            physical_size: UVec2::splat(128),
-            ..default()
-        });
-        stage.put(camera, (RenderTarget::default(), Camera { viewport, order: side as isize, ..default() }))
-    });
+    let cameras = stage.split_screen().map(|camera| stage.put(camera, RenderTarget::default()));
     let plane = stage.spawn(PointerPlane::new(Vec2::splat(4.0))).id();
     stage.step(0.1);
 

@@ -54,16 +54,13 @@ impl Case {
         let mut stage = Stage::sized(size.x as u32, size.y as u32);
         stage.insert_resource(ClearColor(self.clear()));
         let lens = &self.scene["camera"];
-        let camera = if lens.is_null() { stage.camera() } else { stage.camera_at(vector(&lens["position"])) };
-        if !lens.is_null() {
-            stage.put(
-                camera,
-                Projection::from(PerspectiveProjection {
-                    fov: number(&lens["fov_degrees"]).to_radians(),
-                    ..default()
-                }),
-            );
-        }
+        let camera = if lens.is_null() {
+            stage.camera()
+        } else {
+            let camera = stage.camera_at(vector(&lens["position"]));
+            let fov = number(&lens["fov_degrees"]).to_radians();
+            stage.put(camera, Projection::from(PerspectiveProjection { fov, ..default() }))
+        };
         (stage, camera)
     }
 

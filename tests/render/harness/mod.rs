@@ -13,7 +13,7 @@ use std::{
 
 use bevy::{
     asset::UnapprovedPathMode,
-    camera::RenderTarget,
+    camera::{RenderTarget, Viewport},
     core_pipeline::tonemapping::{DebandDither, Tonemapping},
     log::Level,
     prelude::*,
@@ -65,7 +65,6 @@ pub fn webgl2_stage() -> Option<Stage> {
 /// How to set a [`Stage`] up.
 pub struct Setup {
     pub size: UVec2,
-
     /// As in a game, where a mesh is not drawn until its shader is ready.
     pub background_compilation: bool,
     /// Keeps values above 1, and NaN.
@@ -79,7 +78,6 @@ impl Default for Setup {
     fn default() -> Self {
         Self {
             size: SIZE,
-
             background_compilation: false,
             float_target: false,
             assets: None,
@@ -155,6 +153,17 @@ impl Stage {
     /// A camera on +Z whose view of the XY plane runs from −2 to 2: 32 pixels to a unit.
     pub fn camera(&mut self) -> Entity {
         self.camera_at(Vec3::Z * 2.0 / std::f32::consts::FRAC_PI_8.tan())
+    }
+
+    /// A [`camera`](Self::camera) for the left half of the stage, and one for the right.
+    pub fn split_screen(&mut self) -> [Entity; 2] {
+        let half = self.size / UVec2::new(2, 1);
+        [0, 1].map(|side| {
+            let camera = self.camera();
+            let viewport =
+                Viewport { physical_position: UVec2::X * half.x * side, physical_size: half, ..default() };
+            self.put(camera, Camera { viewport: Some(viewport), order: side as isize, ..default() })
+        })
     }
 
     pub fn camera_2d(&mut self) -> Entity {

@@ -11,13 +11,7 @@ use crate::harness::{Setup, Stage, exclusive, headless};
 fn assert_draws<'a>(plugins: fn(&mut App), effects: impl IntoIterator<Item = &'a Effect>) {
     let mut stage = Stage::with(Setup { plugins, ..default() });
     let show = prepare(&mut stage);
-    for effect in effects {
-        assert!(
-            effect.with(&mut stage, show, |stage, _| stage.shot().drawn().len()) > 100,
-            "{}",
-            effect.name
-        );
-    }
+    effects.into_iter().for_each(|effect| effect.assert_draws(&mut stage, show));
 }
 
 fn named(names: &[&str]) -> impl Iterator<Item = &'static Effect> {

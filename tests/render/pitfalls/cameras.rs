@@ -121,13 +121,7 @@ fn webgl2_limits() {
         PointLight { intensity: 10_000.0, shadow_maps_enabled: true, ..default() },
         Transform::from_xyz(0.0, 0.0, 2.0),
     ));
-    for effect in EFFECTS {
-        assert!(
-            effect.with(&mut stage, show, |stage, _| stage.shot().drawn().len()) > 100,
-            "{}",
-            effect.name
-        );
-    }
+    EFFECTS.iter().for_each(|effect| effect.assert_draws(&mut stage, show));
 }
 
 /// A red wall behind the origin, on which a sun from the right throws shadows 1.5 units left.
@@ -258,15 +252,7 @@ fn render_layers_and_a_hidden_parent_apply_to_helpers_too() {
 #[test]
 fn screen_effects_keep_to_their_own_viewport() {
     let mut stage = Stage::new();
-    let cameras = [0, 1].map(|side| {
-        let camera = stage.camera();
-        let viewport = bevy::camera::Viewport {
-            physical_position: UVec2::new(64 * side, 0),
-            physical_size: UVec2::new(64, 128),
-            ..default()
-        };
-        stage.put(camera, Camera { viewport: Some(viewport), order: side as isize, ..default() })
-    });
+    let cameras = stage.split_screen();
     stage.mesh(props::wall(0.5), props::unlit(props::RED));
     let bare = stage.shot();
     for effect in effects(&[Kind::Screen]) {

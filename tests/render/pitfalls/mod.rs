@@ -134,7 +134,7 @@ fn pulse(world: &mut World, show: Show) -> Entity {
 fn particles(world: &mut World, show: Show) -> Entity {
     let picture = world
         .get_resource_mut::<Assets<Image>>()
-        .map(|mut images| images.add(props::picture(2, 2, |_, _| [200; 4].map(|level| level + 55))));
+        .map(|mut images| images.add(props::picture(2, 2, |_, _| [255; 4])));
     let particles = PictureParticles {
         size: 2.0,
         density: 7,
@@ -153,6 +153,10 @@ impl Effect {
         let result = check(stage, entity);
         self.remove(stage, entity);
         result
+    }
+
+    fn assert_draws(&self, stage: &mut Stage, show: Show) {
+        assert!(self.with(stage, show, |stage, _| stage.shot().drawn().len()) > 100, "{}", self.name);
     }
 
     pub fn remove(&self, world: &mut World, entity: Entity) {
