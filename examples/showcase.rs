@@ -63,13 +63,20 @@ fn main() -> AppExit {
 
 /// The title covers the game, whose camera is already compiling the shaders that it will need.
 fn spawn_title(mut commands: Commands, mut liquids: ResMut<Assets<LiquidMaterial>>) {
+    let column = Node {
+        width: percent(100),
+        height: percent(100),
+        flex_direction: FlexDirection::Column,
+        align_items: AlignItems::Center,
+        justify_content: JustifyContent::Center,
+        row_gap: px(40),
+        ..default()
+    };
+    let line = |text: &str, size: f32| (Text::new(text), TextFont::from_font_size(size), Pickable::IGNORE);
     commands.spawn((
-        (Title, Interaction::None, Node { width: percent(100), height: percent(100), ..default() }),
+        (Title, Interaction::None, column),
         MaterialNode(liquids.add(LiquidMaterial { stir: 0.12, ..LiquidMaterial::orchid() })),
-        children![
-            common::label("SHADERWORKS", 50.0, 38.0, 72.0),
-            (common::label("Loading", 50.0, 56.0, 22.0), Prompt)
-        ],
+        children![line("SHADERWORKS", 72.0), (line("Loading", 22.0), Prompt)],
     ));
     commands.spawn((WarmUp::default(), RingPulse::once(1.0)));
     commands.spawn((WarmUp::default(), FlyLine::arc(Vec3::ZERO, Vec3::X)));
