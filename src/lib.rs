@@ -4,6 +4,7 @@ mod blinn_phong;
 mod dormant;
 mod fly_line;
 mod halftone;
+mod ink_lines;
 mod liquid;
 mod meshes;
 mod motion;
@@ -30,8 +31,9 @@ pub use blinn_phong::{BlinnPhong, BlinnPhongMaterial, BlinnPhongPlugin, ShadingR
 pub use fly_line::{ArcEnd, FlyLine, FlyLineArrived, FlyLinePlugin, FlyPath, LineForm, LinePace, LineWidth};
 pub use halftone::{
     DotAnchor, DotDrive, DotLayer, DotScreen, DotShape, DotSize, Halftone, HalftoneMaterial, HalftonePlugin,
-    Inks, Plates, PrintFilter,
+    Inks, KeyLight, Plates, PrintFilter, PrintPage, Toning,
 };
+pub use ink_lines::{InkLines, InkLinesPlugin};
 pub use liquid::{LiquidBackground, LiquidMapping, LiquidMaterial, LiquidPlugin, LiquidQuality};
 pub use meshes::{colored_tetrahedron, torus_knot};
 pub use motion::{MotionPlugin, Orbit, Spin};
@@ -64,7 +66,8 @@ pub mod prelude {
 ///
 /// | Plugin | Adds |
 /// |---|---|
-/// | [`HalftonePlugin`] | [`HalftoneMaterial`], [`Restyle`] with [`Halftone`], [`PrintFilter`] |
+/// | [`HalftonePlugin`] | [`HalftoneMaterial`], [`Restyle`] with [`Halftone`], [`PrintPage`], [`PrintFilter`] |
+/// | [`InkLinesPlugin`] | [`InkLines`] |
 /// | [`BlinnPhongPlugin`] | [`BlinnPhongMaterial`], [`Restyle`] with [`BlinnPhong`] |
 /// | [`PatternsPlugin`] | [`GradientMaterial`], [`SectorMaterial`], [`RingMaterial`], [`RingPulse`] |
 /// | [`FlyLinePlugin`] | [`FlyLine`] |
@@ -80,6 +83,7 @@ impl PluginGroup for ShaderworksPlugins {
     fn build(self) -> PluginGroupBuilder {
         PluginGroupBuilder::start::<Self>()
             .add(HalftonePlugin)
+            .add(InkLinesPlugin)
             .add(BlinnPhongPlugin)
             .add(PatternsPlugin)
             .add(FlyLinePlugin)

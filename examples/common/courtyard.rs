@@ -1,4 +1,4 @@
-//! A small lit scene of ordinary `StandardMaterial`s: the robot, some props, a sun and a lamp.
+//! A small scene of ordinary `StandardMaterial`s: the robot, some props, and lanterns.
 
 use bevy::{
     light::{CascadeShadowConfigBuilder, NotShadowCaster},
@@ -8,8 +8,8 @@ use bevy_shaderworks::prelude::*;
 
 use super::{character, rgb};
 
-pub const EYE: Vec3 = Vec3::new(3.7, 3.1, 6.9);
-pub const FOCUS: Vec3 = Vec3::new(0.0, 1.0, 0.0);
+pub const EYE: Vec3 = Vec3::new(3.9, 2.5, 7.6);
+pub const FOCUS: Vec3 = Vec3::new(0.0, 1.15, 0.0);
 pub const SKY: Color = rgb(0x8fd0ea);
 
 /// A sun with shadows, and the sky's light.
@@ -36,7 +36,16 @@ pub fn prop(
     color: u32,
     place: Transform,
 ) -> Entity {
-    let material = StandardMaterial { perceptual_roughness: 0.7, ..rgb(color).into() };
+    made_of(world, parent, mesh, StandardMaterial { perceptual_roughness: 0.7, ..rgb(color).into() }, place)
+}
+
+fn made_of(
+    world: &mut World,
+    parent: Entity,
+    mesh: impl Into<Mesh>,
+    material: StandardMaterial,
+    place: Transform,
+) -> Entity {
     let look = (Mesh3d(world.add_asset(mesh)), MeshMaterial3d::<StandardMaterial>(world.add_asset(material)));
     world.spawn((look, place, ChildOf(parent))).id()
 }
@@ -63,7 +72,20 @@ pub fn tree(world: &mut World, parent: Entity, foot: Vec3) {
     }
 }
 
-/// Returns the root of every mesh. Add [`character::animate`] to set the robot walking.
+/// A glowing globe on a post, with a light that the weather turns on at night.
+fn lantern(world: &mut World, parent: Entity, foot: Vec3) {
+    let above = |height| Transform::from_translation(foot + Vec3::Y * height);
+    prop(world, parent, Cylinder::new(0.045, 1.7), 0x3a3448, above(0.85));
+    prop(world, parent, Cylinder::new(0.13, 0.14), 0x3a3448, above(0.07));
+    prop(world, parent, Cone { radius: 0.24, height: 0.16 }, 0x3a3448, above(2.06));
+    let glow = StandardMaterial { emissive: LinearRgba::rgb(4.0, 1.9, 0.35), ..Color::BLACK.into() };
+    let globe = made_of(world, parent, Sphere::new(0.17), glow, above(1.84));
+    let light = PointLight { color: rgb(0xffc078), intensity: 60_000.0, range: 8.0, ..default() };
+    world.entity_mut(globe).insert(NotShadowCaster).with_child(light);
+}
+
+/// Returns the root of every mesh. Add [`character::animate`] to set the robot walking, and
+/// [`weather::plugin`](super::weather::plugin) for light.
 pub fn spawn(world: &mut World) -> Entity {
     let root = world.spawn((Transform::default(), Visibility::default())).id();
     let robot = character::spawn(world);
@@ -78,23 +100,20 @@ pub fn spawn(world: &mut World) -> Entity {
         0x3f8fe0,
         at(2.1, 0.5, -0.9).with_rotation(Quat::from_rotation_y(0.2)),
     );
-    prop(world, root, torus_knot(), 0xffc226, at(2.1, 1.65, -0.9).with_scale(Vec3::splat(0.58)));
-    prop(world, root, Sphere::new(0.5).mesh().uv(48, 32), 0xf0609a, at(-1.5, 0.5, 1.7));
+    let gold = StandardMaterial { metallic: 1.0, perceptual_roughness: 0.3, ..rgb(0xffc226).into() };
+    made_of(world, root, torus_knot(), gold, at(2.1, 1.65, -0.9).with_scale(Vec3::splat(0.58)));
+    let ball = |radius| Sphere::new(radius).mesh().uv(48, 32);
+    let glossy = StandardMaterial { perceptual_roughness: 0.3, ..rgb(0xf0609a).into() };
+    made_of(world, root, ball(0.5), glossy, at(-1.5, 0.5, 1.7));
+    let glass = StandardMaterial {
+        specular_transmission: 1.0,
+        thickness: 0.4,
+        perceptual_roughness: 0.1,
+        ..rgb(0xe0f8ff).into()
+    };
+    made_of(world, root, ball(0.36), glass, at(2.0, 0.36, 0.7));
     tree(world, root, Vec3::new(-2.3, 0.0, -0.5));
-
-    daylight(world, 16.0);
-    let lamp = PointLight { color: rgb(0xffb060), intensity: 14_000.0, range: 5.0, ..default() };
-    let bulb = StandardMaterial { unlit: true, ..rgb(0xfff0c0).into() };
-    let look = (
-        Mesh3d(world.add_asset(Sphere::new(0.08))),
-        MeshMaterial3d::<StandardMaterial>(world.add_asset(bulb)),
-    );
-    world.spawn((
-        lamp,
-        look,
-        NotShadowCaster,
-        at(1.3, 1.3, 0.6),
-        Orbit { center: Vec3::Z * 0.6, ..Orbit::new(Vec3::Y, 0.8) },
-    ));
+    lantern(world, root, Vec3::new(-0.75, 0.0, 2.75));
+    lantern(world, root, Vec3::new(0.4, 0.0, -1.9));
     root
 }

@@ -9,6 +9,7 @@ pub mod courtyard;
 mod flags;
 #[cfg(not(target_arch = "wasm32"))]
 mod headless;
+pub mod weather;
 
 use std::{fmt::Display, path::Path};
 
@@ -151,12 +152,19 @@ pub fn run(mut app: App) -> AppExit {
 
 /// A damped orbit camera with no tonemapping, as in the classic scenes.
 pub fn orbit_camera(eye: Vec3, focus: Vec3, fov_degrees: f32) -> impl Bundle {
+    (game_camera(eye, focus, fov_degrees), Tonemapping::None)
+}
+
+/// WebGL2 cannot draw [`InkLines`] under MSAA.
+pub const MSAA_FOR_LINES: Msaa = if cfg!(target_arch = "wasm32") { Msaa::Off } else { Msaa::Sample4 };
+
+/// Bevy's default camera, with a damped orbit.
+pub fn game_camera(eye: Vec3, focus: Vec3, fov_degrees: f32) -> impl Bundle {
     (
         Camera3d::default(),
         Projection::from(PerspectiveProjection { fov: fov_degrees.to_radians(), ..default() }),
         Transform::from_translation(eye).looking_at(focus, Vec3::Y),
         PanOrbitCamera { focus, ..default() },
-        Tonemapping::None,
         BesidePanel,
     )
 }

@@ -1,5 +1,6 @@
 //! One component restyles a whole scene of `StandardMaterial`s, skinned meshes included, under
-//! the scene's own lights. Drop a glTF file on the window to see your own model.
+//! the scene's own lights, and one on the camera makes the view a printed page. Drop a glTF file
+//! on the window to see your own model.
 
 #[path = "../common/mod.rs"]
 mod common;
@@ -9,10 +10,12 @@ use std::path::PathBuf;
 
 use bevy::prelude::*;
 use bevy_egui::EguiContexts;
-use bevy_mod_outline::{AutoGenerateOutlineNormalsPlugin, OutlineMode, OutlinePlugin, OutlineVolume};
 use bevy_shaderworks::prelude::*;
 use clap::{Parser, ValueEnum};
-use common::{Flags, character, courtyard, rgb};
+use common::{
+    Flags, character, courtyard,
+    weather::{self, Weather},
+};
 
 #[derive(Parser)]
 struct Arguments {
@@ -21,6 +24,9 @@ struct Arguments {
     /// How to shade the scene
     #[arg(long, value_enum, default_value = "halftone")]
     style: SceneStyle,
+    /// The light to start in
+    #[arg(long, value_enum, default_value = "day")]
+    weather: Weather,
     /// Show this glTF file alone
     #[arg(long, value_name = "FILE")]
     model: Option<PathBuf>,
@@ -39,21 +45,18 @@ enum SceneStyle {
 struct Subject(Entity);
 
 fn main() -> AppExit {
-    let Arguments { flags, style, model } = Arguments::parse();
+    let Arguments { flags, style, weather, model } = Arguments::parse();
     let mut app = common::app(&flags);
-    app.add_plugins((
-        OutlinePlugin::EXTRUDE_VERTEX,
-        AutoGenerateOutlineNormalsPlugin::default(),
-        model::plugin,
-    ))
-    .insert_resource(style)
-    .insert_resource(model::Model { wanted: model, ..default() })
-    .add_systems(Startup, spawn_scene)
-    .add_systems(
-        Update,
-        (character::animate, apply_style.run_if(resource_changed::<SceneStyle>), dress_for_print).chain(),
-    )
-    .add_systems(bevy_egui::EguiPrimaryContextPass, controls);
+    app.add_plugins((model::plugin, weather::plugin))
+        .insert_resource(weather)
+        .insert_resource(style)
+        .insert_resource(model::Model { wanted: model, ..default() })
+        .add_systems(Startup, spawn_scene)
+        .add_systems(
+            Update,
+            (character::animate, apply_style.run_if(resource_changed::<SceneStyle>), match_page).chain(),
+        )
+        .add_systems(bevy_egui::EguiPrimaryContextPass, controls);
     common::run(app)
 }
 
@@ -61,9 +64,11 @@ fn spawn_scene(world: &mut World) {
     let scene = courtyard::spawn(world);
     let subject = world.spawn((Transform::default(), Visibility::default())).add_child(scene).id();
     world.insert_resource(Subject(subject));
-    world.spawn(common::orbit_camera(courtyard::EYE, courtyard::FOCUS, 30.0));
+    let camera = common::game_camera(courtyard::EYE, courtyard::FOCUS, 30.0);
+    let camera = world.spawn((camera, common::MSAA_FOR_LINES)).id();
     world.spawn(PanelSection::component::<Restyle<Halftone>>("Halftone", subject));
     world.spawn(PanelSection::component::<Restyle<BlinnPhong>>("Blinn-Phong", subject));
+    world.spawn(PanelSection::component::<PrintPage>("Page", camera));
 }
 
 fn apply_style(world: &mut World, mut started: Local<bool>) {
@@ -85,43 +90,33 @@ fn apply_style(world: &mut World, mut started: Local<bool>) {
     };
 }
 
-/// Gives a printed look its paper, and the cel-shaded ones their ink outlines.
-fn dress_for_print(
+/// Gives the camera the page that goes with the halftone, whenever that takes other inks or lights.
+fn match_page(
     mut commands: Commands,
     style: Query<&Restyle<Halftone>>,
-    meshes: Query<(Entity, Option<&MeshMaterial3d<HalftoneMaterial>>, Option<&OutlineVolume>), With<Mesh3d>>,
-    materials: Res<Assets<HalftoneMaterial>>,
-    model: Res<model::Model>,
-    flags: Res<Flags>,
-    mut clear: ResMut<ClearColor>,
+    camera: Single<Entity, With<Camera3d>>,
+    mut matched: Local<Option<PrintPage>>,
 ) {
-    let style = style.single().ok();
-    // A model is shown plainly unless a preset is asked for, so that styles can be compared.
-    let plain = model.is_shown() && flags.preset.is_none();
-    let paper = style.and_then(|style| style.inks.as_ref()).map(|inks| inks.paper);
-    clear.0 = paper.unwrap_or(if plain { rgb(0x4a5568) } else { courtyard::SKY });
-
-    let inked = !plain
-        && style.is_some_and(|style| {
-            style.inks.as_ref().map_or(style.bands > 0, |inks| inks.plates == Plates::Single)
-        });
-    let width = if style.is_some_and(|style| style.bands > 0) { 2.5 } else { 1.0 };
-    let outline = OutlineVolume { visible: true, width, colour: rgb(0x14101c) };
-    for (mesh, material, outlined) in &meshes {
-        let solid = material
-            .and_then(|material| materials.get(material))
-            .is_some_and(|material| material.surface.alpha_mode == AlphaMode::Opaque);
-        match (inked && solid, outlined) {
-            (true, old) if old.is_none_or(|old| old.width != width) => {
-                _ = commands.entity(mesh).try_insert((outline.clone(), OutlineMode::ExtrudeReal))
-            }
-            (false, Some(_)) => _ = commands.entity(mesh).try_remove::<OutlineVolume>(),
-            _ => {}
-        }
+    let page = style.single().ok().filter(|style| style.lighting == Lighting::Scene).map(|style| {
+        let named =
+            PrintPage::presets().into_iter().map(|(_, page)| page).find(|page| page.inks == style.inks);
+        PrintPage { inks: style.inks.clone(), ..named.or(matched.clone()).unwrap_or_default() }
+    });
+    if page != *matched {
+        match page.clone() {
+            Some(page) => commands.entity(*camera).insert(page),
+            None => commands.entity(*camera).remove::<PrintPage>(),
+        };
+        *matched = page;
     }
 }
 
-fn controls(mut contexts: EguiContexts, mut style: ResMut<SceneStyle>, model: Res<model::Model>) -> Result {
+fn controls(
+    mut contexts: EguiContexts,
+    mut style: ResMut<SceneStyle>,
+    mut weather: ResMut<Weather>,
+    model: Res<model::Model>,
+) -> Result {
     common::controls(&mut contexts, |ui| {
         let mut chosen = *style;
         for (choice, name) in SceneStyle::value_variants().iter().zip([
@@ -133,6 +128,7 @@ fn controls(mut contexts: EguiContexts, mut style: ResMut<SceneStyle>, model: Re
             ui.radio_value(&mut chosen, *choice, name);
         }
         style.set_if_neq(chosen);
+        weather::choose(ui, &mut weather);
         common::drop_hint(ui, model.failure.as_deref(), "Drop a glTF file here.");
     })
 }

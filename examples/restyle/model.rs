@@ -27,12 +27,6 @@ pub struct Model {
     pub shown: Option<Handle<Gltf>>,
 }
 
-impl Model {
-    pub fn is_shown(&self) -> bool {
-        self.shown.is_some()
-    }
-}
-
 #[derive(Component)]
 struct Unframed;
 
@@ -61,7 +55,6 @@ fn load(
     mut loading: ResMut<Loading>,
     subject: Res<Subject>,
     (server, files): (Res<AssetServer>, Res<Assets<Gltf>>),
-    lamps: Query<Entity, With<PointLight>>,
 ) -> Option<String> {
     let cannot = |path: &Path, cause: &dyn std::fmt::Display| {
         Some(format!("cannot load {} as glTF: {cause}", path.display()))
@@ -86,7 +79,6 @@ fn load(
         return cannot(&path, &"it has no scene");
     };
 
-    lamps.iter().for_each(|lamp| commands.entity(lamp).try_despawn());
     commands.entity(subject.0).despawn_children();
     commands.spawn((WorldAssetRoot(scene.clone()), ChildOf(subject.0))).observe(prepare);
     (model.shown, model.failure) = (Some(handle), None);

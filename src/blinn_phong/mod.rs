@@ -82,6 +82,13 @@ pub struct BlinnPhong {
     /// The highlight's exponent. Higher is tighter.
     #[reflect(@1.0..=256.0_f32)]
     pub shininess: f32,
+    /// Follows the surface's metalness, roughness and reflectance. `specular` and `shininess`
+    /// then describe a non-metal of middling roughness.
+    pub metal_and_roughness: bool,
+    /// Multiplies the reflection of the scene's environment map, which is otherwise in step with
+    /// the highlight. Rig lighting has none.
+    #[reflect(@0.0..=2.0_f32)]
+    pub reflection: f32,
     /// The lights.
     pub lighting: Lighting,
     #[doc(hidden)]
@@ -119,6 +126,8 @@ impl Default for BlinnPhong {
             specular_texture: None,
             specular_tint: 1.0,
             shininess: 20.0,
+            metal_and_roughness: false,
+            reflection: 0.0,
             lighting: Lighting::Rig(LightRig::new(0.5, [RigLight::point(Vec3::Y * 5.0)])),
             _private: default(),
         }
@@ -128,12 +137,12 @@ impl Default for BlinnPhong {
 impl BlinnPhong {
     /// A soft white highlight, much like the default `StandardMaterial`'s.
     pub fn plastic() -> Self {
-        Self { specular: 0.2, specular_tint: 0.0, shininess: 40.0, lighting: Lighting::Scene, ..default() }
+        Self { specular: 0.2, specular_tint: 0.0, shininess: 40.0, ..Self::scene_lit() }
     }
 
     /// A strong highlight in the surface's own colour.
     pub fn metal() -> Self {
-        Self { diffuse: 0.6, specular: 2.0, shininess: 50.0, lighting: Lighting::Scene, ..default() }
+        Self { diffuse: 0.6, specular: 2.0, shininess: 50.0, ..Self::scene_lit() }
     }
 
     /// [`Self::plastic`] lit per vertex, as in games of the 1990s.
@@ -144,6 +153,10 @@ impl BlinnPhong {
     /// Matte facets.
     pub fn low_poly() -> Self {
         Self { shading: ShadingRate::Flat, specular: 0.0, ..Self::plastic() }
+    }
+
+    fn scene_lit() -> Self {
+        Self { lighting: Lighting::Scene, metal_and_roughness: true, reflection: 1.0, ..default() }
     }
 }
 
@@ -174,6 +187,7 @@ pub struct BlinnPhongUniform {
     diffuse: f32,
     specular_tint: f32,
     shininess: f32,
+    reflection: f32,
 }
 
 impl Shading for BlinnPhong {
@@ -186,6 +200,10 @@ impl Shading for BlinnPhong {
         &self.lighting
     }
 
+    fn metal_and_roughness(&self) -> bool {
+        self.metal_and_roughness
+    }
+
     fn uniform(&self) -> BlinnPhongUniform {
         BlinnPhongUniform {
             specular: sanitize::linear(self.specular_color) * sanitize::gain(self.specular),
@@ -193,6 +211,7 @@ impl Shading for BlinnPhong {
             diffuse: sanitize::gain(self.diffuse),
             specular_tint: sanitize::fraction(self.specular_tint),
             shininess: sanitize::gain(self.shininess),
+            reflection: sanitize::gain(self.reflection),
         }
     }
 
@@ -200,6 +219,7 @@ impl Shading for BlinnPhong {
         defs.flag("FLAT_SHADING", self.shading == ShadingRate::Flat)
             .flag("LIGHT_PER_VERTEX", self.shading == ShadingRate::PerVertex)
             .flag("NO_HIGHLIGHT", self.specular == 0.0)
+            .flag("REFLECTS", self.reflection > 0.0 && self.lighting == Lighting::Scene)
             .flag("SPECULAR_TEXTURE", self.specular_texture.is_some())
     }
 

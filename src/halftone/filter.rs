@@ -36,22 +36,28 @@ impl From<&PrintFilter> for FilterMaterial {
 }
 
 #[derive(AsBindGroup)]
-pub struct FilterBindings {
+pub struct InkBindings {
     #[uniform(0)]
     inks: InksUniform,
     #[texture(1, sample_type = "float", filterable = false)]
     table: Handle<Image>,
 }
 
-impl Drawable for FilterMaterial {
-    type Bindings = FilterBindings;
+impl InkBindings {
+    pub(super) fn new(inks: Option<&Inks>) -> Self {
+        Self { inks: inks.map(Inks::uniform).unwrap_or_default(), table: TABLE_IMAGE }
+    }
+}
 
-    fn bindings(&self) -> FilterBindings {
-        FilterBindings { inks: self.0.uniform(), table: TABLE_IMAGE }
+impl Drawable for FilterMaterial {
+    type Bindings = InkBindings;
+
+    fn bindings(&self) -> InkBindings {
+        InkBindings::new(Some(&self.0))
     }
 
     fn key(&self) -> PipelineKey {
-        self.0.defs(Defs::default().flag("LOGICAL_PIXELS", true)).key()
+        Inks::defs(Some(&self.0), Defs::default().flag("LOGICAL_PIXELS", true)).key()
     }
 }
 

@@ -5,16 +5,20 @@
 #import bevy_shaderworks::{
     dot_screen::{Page, ROUND, SMALL_ROUND, inked, page_on_screen},
     inks::Inks,
-    lights::{Point, Received, rig_lights},
+    lights::{Point, Received, rig_daylight, rig_lights},
     mesh_vertex::{Varyings, place_vertex, rest_facing},
+    page_sky::{dotted_round, dotted_sky, smooth_sky},
     ramp::luminance,
-    surface::{SurfaceSample, finish_surface, sample_surface},
-    surface_bindings::base_color_map,
+    shine,
+    surface::{SurfaceSample, finish_surface, grazing_share, highlight_for, sample_surface},
+    surface_bindings::{base_color_map, lit},
+    table::{scale_factor, view_wants_exact_colors},
+    toning::{BRIGHTEST_LAMP, Toning, against_key, key_for, toned_color, toned_light},
     view::pixels_per_unit,
 }
 
 #ifdef SCENE_LIGHTS
-#import bevy_shaderworks::scene_lights::scene_lights
+#import bevy_shaderworks::scene_lights::{scene_daylight, scene_lights}
 #endif
 #ifdef INKS
 #import bevy_shaderworks::inks::{CYAN_SLIP, MAGENTA_SLIP, Proofs, YELLOW_SLIP, print}
@@ -31,6 +35,7 @@ struct Layer {
 struct Halftone {
     layers: array<Layer, 4>,
     press: Inks,
+    tones: Toning,
     rim: vec3<f32>,
     rim_width: f32,
     bands: f32,
@@ -67,26 +72,72 @@ fn page_on_surface(in: Varyings, point: Point) -> Page {
 }
 #endif
 
+// Rounds to a whole number, with an edge one pixel wide. `from_lamps` is the part of `level` that
+// lamps give: some drivers read no lamps just outside a triangle, so a change as large as that
+// part is the triangle's edge, and not the light's.
+fn stepped(level: f32, from_lamps: f32) -> f32 {
+    let change = abs(vec2(dpdx(level), dpdy(level)));
+    let lamp_change = abs(vec2(dpdx(from_lamps), dpdy(from_lamps)));
+    let sound = select(change, vec2(0.0), lamp_change > vec2(0.8 * from_lamps));
+    return floor(level) + saturate((fract(level) - 0.5) / clamp(sound.x + sound.y, 1.0e-4, 1.0) + 0.5);
+}
+
 // Light above the last band still shows, in bands of the same size.
-fn banded(light: vec3<f32>) -> vec3<f32> {
+fn banded(light: vec3<f32>, lamps: vec3<f32>) -> vec3<f32> {
     let brightness = max(luminance(light), 1.0e-6);
     // Steps of the square root look even.
-    let level = sqrt(brightness) * style.bands;
-    let edge = clamp(fwidth(level), 1.0e-4, 1.0);
-    let stepped = (floor(level) + saturate((fract(level) - 0.5) / edge + 0.5)) / style.bands;
-    return light * (stepped * stepped / brightness);
+    let level = stepped(sqrt(brightness) * style.bands, luminance(lamps)) / style.bands;
+    return light * (level * level / brightness);
 }
 
-fn rim_light(point: Point, light: Received) -> vec3<f32> {
-    let facing = dot(point.mesh_normal, point.toward_eye);
-    let inside = saturate((style.rim_width - facing) / max(fwidth(facing), 1.0e-4) + 0.5);
-    // A floor also grazes the view, but has no outline there.
-    let bend = length(fwidth(point.mesh_normal)) / max(length(fwidth(point.toward_eye)), 1.0e-4);
-    return style.rim * inside * smoothstep(0.5, 2.0, bend) * saturate(2.0 * luminance(light.ambient + light.diffuse));
+// The surface's colour is `color × illumination`, and `light` is what drives the layers.
+struct Shaded {
+    color: vec3<f32>,
+    illumination: vec3<f32>,
+    light: Received,
 }
+
+fn receive(point: Point, shininess: f32, lamp_ceiling: f32) -> Received {
+#ifdef SCENE_LIGHTS
+    return scene_lights(point, shininess, lamp_ceiling);
+#else
+    return rig_lights(point, shininess);
+#endif
+}
+
+#ifdef TONING
+fn shade(surface: SurfaceSample, shininess: f32) -> Shaded {
+#ifdef SCENE_LIGHTS
+    let key = key_for(style.tones, scene_daylight(surface.point));
+#else
+    let key = key_for(style.tones, rig_daylight());
+#endif
+    let light = receive(surface.point, shininess, BRIGHTEST_LAMP / key.lamps);
+    let judged = against_key(light, key);
+    var share = luminance(judged.ambient + judged.diffuse) / style.tones.full_light;
+#ifdef BANDS
+    share = stepped(share * style.bands, luminance(judged.lamps)) / style.bands;
+#endif
+    let moonlit = smoothstep(0.25, 0.4, luminance(light.diffuse - light.lamps) / max(key.daylight.sun, 1.0e-9));
+    let illumination = toned_light(style.tones, key, light, judged, saturate(share), moonlit);
+    return Shaded(toned_color(style.tones, surface.color.rgb), illumination, judged);
+}
+#else
+fn shade(surface: SurfaceSample, shininess: f32) -> Shaded {
+    let light = receive(surface.point, shininess, 0.0);
+    var direct = light.diffuse;
+#ifndef SCENE_LIGHTS
+    direct += style.sheen * light.specular;
+#endif
+#ifdef BANDS
+    direct = banded(direct, light.lamps);
+#endif
+    return Shaded(surface.color.rgb, light.ambient + direct, light);
+}
+#endif
 
 // `form` is the constant from `DotLayer::form`.
-fn add_layer(under: vec3<f32>, layer: Layer, form: u32, page: Page, normal: vec3<f32>, light: Received) -> vec3<f32> {
+fn add_layer(under: vec3<f32>, layer: Layer, form: u32, page: Page, normal: vec3<f32>, light: Received, strength: f32) -> vec3<f32> {
     let drive = (form >> 4u) & 3u;
     var shape = form & 15u;
     var tone: f32;
@@ -99,14 +150,18 @@ fn add_layer(under: vec3<f32>, layer: Layer, form: u32, page: Page, normal: vec3
         tone = saturate(dot(layer.weights, vec4(amount, 1.0)));
     }
     let color = select(layer.color.rgb, layer.color.rgb * under, (form & 64u) != 0u);
-    return mix(under, color, layer.color.a * inked(page, layer.screen, shape, tone));
+    return mix(under, color, layer.color.a * inked(page, layer.screen, shape, tone * strength));
 }
 
 #ifdef MISREGISTERED
 // What a plate sees from `slip` pixels away: the texture there, or paper past a curved outline.
 fn slipped_proof(surface: SurfaceSample, illumination: vec3<f32>, glow: vec3<f32>, slip: vec2<f32>) -> vec3<f32> {
     let uvs = surface.uvs + dpdx(surface.uvs) * slip.x + dpdy(surface.uvs) * slip.y;
-    let color = surface.plain_color * base_color_map(uvs).rgb * illumination + glow;
+    var color = surface.plain_color * base_color_map(uvs).rgb;
+#ifdef TONING
+    color = toned_color(style.tones, color);
+#endif
+    color = color * illumination + glow;
     // The square of N·V falls evenly to zero at an outline.
     let facing = dot(surface.point.mesh_normal, surface.point.toward_eye);
     let depth = facing * facing;
@@ -114,31 +169,88 @@ fn slipped_proof(surface: SurfaceSample, illumination: vec3<f32>, glow: vec3<f32
 }
 #endif
 
+// Fog as flat steps, where there are no inks to turn it into tone.
+const FOG_STEPS: f32 = 4.0;
+
 @fragment
 fn fragment(in: Varyings, @builtin(front_facing) is_front: bool) -> @location(0) vec4<f32> {
-    let surface = sample_surface(in, is_front);
-#ifdef SCENE_LIGHTS
-    let light = scene_lights(surface.point, style.shininess);
-    var direct = light.diffuse;
-#else
-    let light = rig_lights(surface.point, style.shininess);
-    var direct = light.diffuse + style.sheen * light.specular;
-#endif
-#ifdef BANDS
-    direct = banded(direct);
-#endif
-    var illumination = light.ambient + direct;
+    var surface = sample_surface(in, is_front);
+    let point = surface.point;
+    let highlight = highlight_for(style.shininess, surface.roughness);
+    let shaded = shade(surface, highlight.shininess);
+    var light = shaded.light;
+    light.specular *= min(highlight.strength, 2.0);
+
+    var illumination = shaded.illumination;
 #ifdef FLATTEN
     illumination = mix(illumination, vec3(1.0), style.flatten);
 #endif
-    var glow = surface.emissive;
-#ifdef RIM
-    glow += rim_light(surface.point, light);
+#ifdef METAL
+    illumination *= mix(1.0, shine::metal_bands(point, surface.roughness), surface.metallic);
 #endif
-    var color = surface.color.rgb * illumination + glow;
+    var glow = surface.emissive;
+#ifdef TONING
+    // A highlight that spreads over a whole floor or wall hides its colour.
+    light.specular *= mix(shine::roundness(point), 1.0, max(surface.metallic, 1.0 - smoothstep(0.3, 0.5, surface.roughness)));
+#ifdef EMISSIVE
+    glow = shine::glowing(point, glow);
+#endif
+#endif
+#ifdef RIM
+    glow += style.rim * shine::rim_share(point, style.rim_width) * saturate(2.0 * luminance(light.ambient + light.diffuse + 0.3 * light.lamps_nearby));
+#endif
+    var glint = 0.0;
+#ifdef ROUGHNESS
+    glint = shine::glint_share(light.specular, surface.roughness);
+    glow += glint * mix(vec3(1.0), 0.6 + 0.4 * shaded.color, surface.metallic);
+#endif
+
+#ifdef GLASS
+    // Lines are drawn before glass, so it inks its own outline.
+    let outline = saturate(1.6 * scale_factor() - shine::pixels_to_outline(point)) * shine::roundness(point);
+    let streaks = shine::pane_streaks(point) * (1.0 - shine::roundness(point));
+    let milkiness = 0.1 + 0.3 * surface.roughness * surface.roughness + 1.5 * grazing_share(point) + 0.35 * streaks;
+    let solidity = saturate(max(milkiness + luminance(glow), outline));
+    let clear = lit.surface.transmission * (1.0 - surface.metallic) * (1.0 - solidity);
+    illumination *= 1.0 - 0.97 * outline;
+    glow *= 1.0 - outline;
+#ifdef INKS
+    // What is behind is printed already, and a tint would add a colour that no ink has.
+    surface.clearness = vec3(clear * sqrt(saturate(luminance(shaded.color))));
+#else
+    surface.clearness = clear * shaded.color;
+#endif
+#endif
+
+    // On a page, fog is printed with the rest instead of being laid over it.
+    var unfogged = 1.0;
+    var haze = vec3(0.0);
+#ifdef DISTANCE_FOG
+#ifndef ADDITIVE
+#ifndef UNLIT
+    if view_wants_exact_colors() {
+        unfogged = luminance(surface.fog.clear);
+        let fog_color = surface.fog.haze / max(1.0 - unfogged, 1.0e-4);
+#ifdef INKS
+        let sky = smooth_sky(fog_color, in.position.xy);
+#else
+        let sky = dotted_sky(fog_color, in.position.xy);
+        unfogged = dotted_round(unfogged * FOG_STEPS, in.position.xy) / FOG_STEPS;
+#endif
+        haze = sky * (1.0 - unfogged);
+        surface.flash.a *= unfogged;
+        surface.fog.clear = vec3(1.0);
+        surface.fog.haze = vec3(0.0);
+    }
+#endif
+#endif
+#endif
+    illumination *= unfogged;
+    glow = glow * unfogged + haze;
+    var color = shaded.color * illumination + glow;
 
 #ifdef REST_POSE
-    let page = page_on_surface(in, surface.point);
+    let page = page_on_surface(in, point);
 #else
     let page = page_on_screen(in.position.xy);
 #endif
@@ -151,23 +263,29 @@ fn fragment(in: Varyings, @builtin(front_facing) is_front: bool) -> @location(0)
     proofs.yellow = slipped_proof(surface, illumination, glow, slip * YELLOW_SLIP);
 #endif
     color = print(style.press, page, in.position.xy, proofs);
+#ifdef TONING
+    // Paper is as bright as ink can be, and bloom needs more.
+    color *= max(1.0, luminance(surface.emissive) * unfogged);
+#endif
 #endif
 
     // What glows is not in shade.
-    let seen = Received(light.ambient + surface.emissive, light.diffuse, light.specular);
-    let normal = surface.point.normal;
+    light.ambient += surface.emissive + glint;
     let forms = #{LAYER_FORMS}u;
 #if LAYERS > 0
-    color = add_layer(color, style.layers[0], forms, page, normal, seen);
+    color = add_layer(color, style.layers[0], forms, page, point.normal, light, unfogged);
 #endif
 #if LAYERS > 1
-    color = add_layer(color, style.layers[1], forms >> 8u, page, normal, seen);
+    color = add_layer(color, style.layers[1], forms >> 8u, page, point.normal, light, unfogged);
 #endif
 #if LAYERS > 2
-    color = add_layer(color, style.layers[2], forms >> 16u, page, normal, seen);
+    color = add_layer(color, style.layers[2], forms >> 16u, page, point.normal, light, unfogged);
 #endif
 #if LAYERS > 3
-    color = add_layer(color, style.layers[3], forms >> 24u, page, normal, seen);
+    color = add_layer(color, style.layers[3], forms >> 24u, page, point.normal, light, unfogged);
+#endif
+#ifdef GLASS
+    color *= 1.0 - clear;
 #endif
     return finish_surface(in, surface, color);
 }

@@ -53,6 +53,10 @@ pub struct Inks {
     /// From 0 to 1: ragged dots, and paper showing through the ink.
     #[reflect(@0.0..=1.0_f32)]
     pub grain: f32,
+    /// Rounds each ink to this many flat tints, like sheets of screentone. The last is solid, and
+    /// the light ones are closer together. 0 leaves tone continuous.
+    #[reflect(@0.0..=8.0_f32)]
+    pub tint_steps: u32,
     #[doc(hidden)]
     #[reflect(ignore)]
     #[serde(skip)]
@@ -87,6 +91,7 @@ impl Default for Inks {
             black_generation: 0.8,
             misregistration: 0.0,
             grain: 0.0,
+            tint_steps: 0,
             _private: default(),
         }
     }
@@ -99,7 +104,8 @@ pub struct InksUniform {
     screens: [Vec4; 4],
     paper: Vec4,
     /// The scale and offset that take brightness to 0..1 between the black and white points.
-    levels: Vec4,
+    levels: Vec3,
+    tint_steps: f32,
     dot_gain: f32,
     black_generation: f32,
     misregistration: f32,
@@ -107,13 +113,15 @@ pub struct InksUniform {
 }
 
 impl Inks {
-    pub(super) fn defs(&self, defs: Defs) -> Defs {
-        let cmyk = self.plates == Plates::Cmyk;
+    pub(super) fn defs(inks: Option<&Self>, defs: Defs) -> Defs {
+        let Some(inks) = inks else { return defs.number("INK_SHAPE", 0) };
+        let cmyk = inks.plates == Plates::Cmyk;
         defs.flag("INKS", true)
             .flag("CMYK", cmyk)
-            .flag("MISREGISTERED", cmyk && self.misregistration > 0.0)
-            .flag("GRAIN", self.grain > 0.0)
-            .number("INK_SHAPE", self.screen.shape as u32)
+            .flag("MISREGISTERED", cmyk && inks.misregistration > 0.0)
+            .flag("GRAIN", inks.grain > 0.0)
+            .flag("TINT_STEPS", inks.tint_steps > 0)
+            .number("INK_SHAPE", inks.screen.shape as u32)
     }
 
     pub(super) fn uniform(&self) -> InksUniform {
@@ -123,7 +131,8 @@ impl Inks {
             colors: [self.cyan, self.magenta, self.yellow, self.key].map(sanitize::linear),
             screens: [-30.0, 30.0, -45.0, 0.0].map(|degrees| self.screen.packed(degrees)),
             paper: sanitize::linear(self.paper),
-            levels: Vec4::new(1.0, -black, 0.0, 0.0) / span,
+            levels: Vec3::new(1.0, -black, 0.0) / span,
+            tint_steps: self.tint_steps.min(256) as f32,
             dot_gain: sanitize::fraction(self.dot_gain),
             black_generation: sanitize::fraction(self.black_generation),
             misregistration: sanitize::within(self.misregistration, 0.0, 1000.0),

@@ -9,7 +9,8 @@ struct Inks {
     colors: array<vec4<f32>, 4>,
     screens: array<vec4<f32>, 4>,
     paper: vec4<f32>,
-    levels: vec4<f32>,
+    levels: vec3<f32>,
+    tint_steps: f32,
     dot_gain: f32,
     black_generation: f32,
     misregistration: f32,
@@ -71,6 +72,12 @@ fn print(inks: Inks, page: Page, frag_coord: vec2<f32>, proofs: Proofs) -> vec3<
     var tones = separate(inks, proofs.key);
 #else
     var tones = vec4(absorbed(inks, vec3(luminance(proofs.key))).x);
+#endif
+
+#ifdef TINT_STEPS
+    let steps = sqrt(tones) * inks.tint_steps;
+    let stepped = (floor(steps) + smoothstep(vec4(0.47), vec4(0.53), fract(steps))) / inks.tint_steps;
+    tones = stepped * stepped;
 #endif
 
     var density = vec4(inks.colors[0].a, inks.colors[1].a, inks.colors[2].a, inks.colors[3].a);

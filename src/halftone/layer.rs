@@ -40,7 +40,8 @@ pub enum DotDrive {
     /// cells wide, and other shapes cover as much. The direction is not normalised.
     Direction(Vec3),
     /// Lack of light, cast shadows included. The inked share falls evenly from all, where the
-    /// light received is `low`, to none at `high`. Light of 1 shows a colour at full brightness.
+    /// light received is `low`, to none at `high`. Light of 1 shows a colour at full brightness,
+    /// or is the key light of a [`Toning`](super::Toning).
     #[default]
     Shade,
     /// The lights' highlights. The inked share rises evenly from none at `low` to all at `high`.

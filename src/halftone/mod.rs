@@ -3,8 +3,10 @@
 mod filter;
 mod inks;
 mod layer;
+mod page;
 mod presets;
 mod screen;
+mod toning;
 
 use bevy::{prelude::*, render::render_resource::ShaderType, shader::load_shader_library};
 use serde::{Deserialize, Serialize};
@@ -12,7 +14,9 @@ use serde::{Deserialize, Serialize};
 pub use filter::PrintFilter;
 pub use inks::{Inks, Plates};
 pub use layer::{DotDrive, DotLayer};
+pub use page::PrintPage;
 pub use screen::{DotAnchor, DotScreen, DotShape, DotSize};
+pub use toning::{KeyLight, Toning};
 
 use crate::{
     preset::{self, hex},
@@ -25,20 +29,25 @@ use crate::{
 
 const MAX_LAYERS: usize = 4;
 
-/// Adds [`HalftoneMaterial`], `Restyle<Halftone>` and [`PrintFilter`].
+/// Adds [`HalftoneMaterial`], `Restyle<Halftone>`, [`PrintPage`], [`InkLines`](crate::InkLines) and
+/// [`PrintFilter`].
 pub struct HalftonePlugin;
 
 impl Plugin for HalftonePlugin {
     fn build(&self, app: &mut App) {
         surface::add_style::<Halftone>(app);
-        app.register_type::<PrintFilter>();
+        app.register_type::<PrintFilter>().add_plugins(page::plugin);
         preset::register::<Inks>(app);
         preset::apply_to_component::<PrintFilter, Inks>(app, |filter| &mut filter.0);
         if app.draws() {
             load_shader_library!(app, "filter.wgsl");
             load_shader_library!(app, "halftone.wgsl");
             load_shader_library!(app, "inks.wgsl");
+            load_shader_library!(app, "page.wgsl");
             load_shader_library!(app, "screen.wgsl");
+            load_shader_library!(app, "shine.wgsl");
+            load_shader_library!(app, "sky.wgsl");
+            load_shader_library!(app, "toning.wgsl");
             add_screen_effect::<PrintFilter, filter::FilterMaterial>(app);
         }
     }
@@ -60,7 +69,7 @@ pub type HalftoneMaterial = LitMaterial<Halftone>;
 /// with each [`DotLayer`]. Only the parts in use are compiled into the shader.
 ///
 /// The default is the classic look, with lights of its own. The other presets use the scene's.
-/// Tonemapping comes after all this, so paper is only white under `Tonemapping::None`.
+/// Tonemapping comes after all this and greys the paper, unless the camera has a [`PrintPage`].
 #[derive(Reflect, Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[reflect(Default, Clone)]
 #[serde(default, deny_unknown_fields)]
@@ -91,6 +100,11 @@ pub struct Halftone {
     /// The exponent of the sheen, and of the highlight that drives [`DotDrive::Highlight`].
     #[reflect(@1.0..=64.0_f32)]
     pub shininess: f32,
+    /// Judges light against the scene's own level. Without it, light is shown as bright as it is.
+    pub toning: Option<Toning>,
+    /// Follows the surface's metalness, roughness and reflectance: metal mirrors bands of sky and
+    /// ground, and smooth things glint. `shininess` then describes a middling roughness.
+    pub metal_and_roughness: bool,
     #[doc(hidden)]
     #[reflect(ignore)]
     #[serde(skip)]
@@ -102,6 +116,7 @@ pub struct Halftone {
 pub struct HalftoneUniform {
     layers: [layer::LayerUniform; MAX_LAYERS],
     inks: inks::InksUniform,
+    toning: toning::ToningUniform,
     rim: Vec3,
     rim_width: f32,
     bands: f32,
@@ -126,6 +141,10 @@ impl Shading for Halftone {
         &self.lighting
     }
 
+    fn metal_and_roughness(&self) -> bool {
+        self.metal_and_roughness
+    }
+
     fn uniform(&self) -> HalftoneUniform {
         let rim = sanitize::linear(self.rim_color);
         HalftoneUniform {
@@ -133,6 +152,7 @@ impl Shading for Halftone {
                 self.layers.get(index).map(DotLayer::uniform).unwrap_or_default()
             }),
             inks: self.inks.as_ref().map(Inks::uniform).unwrap_or_default(),
+            toning: self.toning.as_ref().map(Toning::uniform).unwrap_or_default(),
             rim: rim.truncate() * rim.w,
             rim_width: sanitize::fraction(self.rim_width),
             bands: self.bands.min(256) as f32,
@@ -145,13 +165,17 @@ impl Shading for Halftone {
     fn defs(&self, defs: Defs) -> Defs {
         let layers = self.drawn_layers();
         let in_rig = self.lighting != Lighting::Scene;
-        let highlights = layers.iter().any(|layer| layer.drive == DotDrive::Highlight);
+        let highlights =
+            self.metal_and_roughness || layers.iter().any(|layer| layer.drive == DotDrive::Highlight);
         let mut screens =
             layers.iter().map(|layer| &layer.screen).chain(self.inks.iter().map(|inks| &inks.screen));
         let defs = defs
             .flag("PHONG_HIGHLIGHT", true)
             .flag("NO_HIGHLIGHT", !highlights && (!in_rig || self.sheen == 0.0))
-            .flag("LINEAR_HIGHLIGHT", self.shininess == 1.0)
+            .flag("LINEAR_HIGHLIGHT", self.shininess == 1.0 && !self.metal_and_roughness)
+            .flag("EXACT_ON_REQUEST", true)
+            .flag("TONING", self.toning.is_some())
+            .flag("LAMP_CEILING", self.toning.is_some())
             .flag("BANDS", self.bands > 0)
             .flag("FLATTEN", self.flatten > 0.0)
             .flag("RIM", self.rim_color.alpha() > 0.0 && self.rim_width > 0.0)
@@ -162,10 +186,7 @@ impl Shading for Halftone {
             )
             .number("LAYERS", layers.len() as u32)
             .number("LAYER_FORMS", layers.iter().rev().fold(0, |forms, layer| forms << 8 | layer.form()));
-        match &self.inks {
-            Some(inks) => inks.defs(defs),
-            None => defs.number("INK_SHAPE", 0),
-        }
+        Inks::defs(self.inks.as_ref(), defs)
     }
 
     fn problem(&self) -> Option<String> {

@@ -2,8 +2,11 @@
 
 use bevy::prelude::*;
 
-use super::{DotAnchor, DotDrive, DotLayer, DotScreen, DotShape, DotSize, Halftone, Inks, Plates};
+use super::{
+    DotAnchor, DotDrive, DotLayer, DotScreen, DotShape, DotSize, Halftone, Inks, Plates, PrintPage, Toning,
+};
 use crate::{
+    ink_lines::InkLines,
     preset::{Look, hex::rgb},
     surface::{LightRig, Lighting},
 };
@@ -36,77 +39,90 @@ impl Default for Halftone {
             rim_width: 0.3,
             sheen: 1.0,
             shininess: 1.0,
+            toning: None,
+            metal_and_roughness: false,
             _private: default(),
         }
     }
 }
 
 impl Halftone {
-    /// Flat colour in cel bands, with Ben-Day dots in the shade, dotted highlights and a rim.
+    /// Bright, flat colour in cel bands, with cool shade, Ben-Day dots and a rim.
     pub fn comic() -> Self {
-        let dots = screen(DotShape::Round, 7.0, 45.0);
+        let dots = screen(DotShape::Round, 6.0, 45.0);
+        let shade = DotLayer {
+            color: rgb(0xa898cc),
+            multiply: true,
+            low: -1.0,
+            high: 0.55,
+            screen: dots.clone(),
+            ..default()
+        };
+        let highlight = DotLayer {
+            color: rgb(0xfffbe8).with_alpha(0.6),
+            drive: DotDrive::Highlight,
+            low: 0.2,
+            high: 1.8,
+            screen: dots,
+            ..default()
+        };
+        let toning = Toning { shade_color: rgb(0xb0aad8), saturation: 1.15, lift: 0.3, ..default() };
         Self {
-            layers: vec![
-                DotLayer {
-                    color: rgb(0x6a4fa8),
-                    multiply: true,
-                    low: -0.3,
-                    high: 0.75,
-                    screen: dots.clone(),
-                    ..default()
-                },
-                DotLayer {
-                    color: rgb(0xfffbe8).with_alpha(0.7),
-                    drive: DotDrive::Highlight,
-                    low: 0.25,
-                    high: 1.6,
-                    screen: dots,
-                    ..default()
-                },
-            ],
+            layers: vec![shade, highlight],
             bands: 2,
-            flatten: 0.25,
-            rim_color: rgb(0xfff2d0).with_alpha(0.35),
-            shininess: 20.0,
-            ..Self::scene_lit(None)
+            rim_color: rgb(0xfff2d0).with_alpha(0.25),
+            rim_width: 0.4,
+            ..Self::toned(toning, None)
         }
     }
 
-    /// Black ink on white: even screentones, with hatching in the shade.
+    /// Black ink on white: paper, two screentones and solid black, with hatching in the shade.
     pub fn manga() -> Self {
         let hatching = DotLayer {
             color: Inks::manga().key,
-            low: -0.35,
-            high: 0.42,
+            low: -0.9,
+            high: 0.4,
             screen: screen(DotShape::Line, 5.0, 45.0),
             ..default()
         };
-        Self {
-            layers: vec![hatching],
-            bands: 1,
-            flatten: 0.6,
-            rim_color: Color::WHITE.with_alpha(0.5),
-            ..Self::scene_lit(Some(Inks::manga()))
-        }
+        let toning = Toning {
+            shade_color: rgb(0xe0e0e0),
+            night_color: rgb(0x303030),
+            light_tint: 0.0,
+            lift: 0.3,
+            ..default()
+        };
+        Self { layers: vec![hatching], bands: 1, ..Self::toned(toning, Some(Inks::manga())) }
     }
 
-    /// The lit scene in [`Inks::newsprint`].
+    /// Softly shaded colour in [`Inks::newsprint`].
     pub fn newsprint() -> Self {
-        Self::scene_lit(Some(Inks::newsprint()))
+        let toning = Toning { full_light: 1.0, lift: 0.35, ..default() };
+        Self::toned(toning, Some(Inks::newsprint()))
     }
 
-    /// Simplified light in [`Inks::risograph`].
+    /// Flat shapes in [`Inks::risograph`], with blue shade.
     pub fn risograph() -> Self {
-        Self { bands: 1, flatten: 0.3, ..Self::scene_lit(Some(Inks::risograph())) }
+        let toning = Toning { shade_color: rgb(0x98a0e0), saturation: 1.3, lift: 0.5, ..default() };
+        Self { bands: 1, ..Self::toned(toning, Some(Inks::risograph())) }
     }
 
     /// [`Inks::engraving`], with lines that lie on the surface and move with it.
     pub fn engraving() -> Self {
-        Self { anchor: DotAnchor::Surface, ..Self::scene_lit(Some(Inks::engraving())) }
+        let toning = Toning { full_light: 1.1, light_tint: 0.0, lift: 0.5, ..default() };
+        Self { anchor: DotAnchor::Surface, ..Self::toned(toning, Some(Inks::engraving())) }
     }
 
-    fn scene_lit(inks: Option<Inks>) -> Self {
-        Self { layers: Vec::new(), inks, lighting: Lighting::Scene, ..default() }
+    fn toned(toning: Toning, inks: Option<Inks>) -> Self {
+        Self {
+            layers: Vec::new(),
+            inks,
+            lighting: Lighting::Scene,
+            toning: Some(toning),
+            metal_and_roughness: true,
+            shininess: 20.0,
+            ..default()
+        }
     }
 }
 
@@ -150,9 +166,9 @@ impl Inks {
             paper: rgb(0xfdfcf8),
             key: rgb(0x101014),
             screen: screen(DotShape::Round, 5.0, 45.0),
-            black_point: 0.2,
-            white_point: 0.76,
-            dot_gain: 0.25,
+            black_point: 0.15,
+            white_point: 0.66,
+            tint_steps: 3,
             ..default()
         }
     }
@@ -214,6 +230,69 @@ impl Look for Inks {
     fn looks() -> Vec<(&'static str, Self)> {
         vec![
             ("process", default()),
+            ("comic", Self::comic()),
+            ("manga", Self::manga()),
+            ("newsprint", Self::newsprint()),
+            ("risograph", Self::risograph()),
+            ("engraving", Self::engraving()),
+        ]
+    }
+}
+
+impl Default for PrintPage {
+    fn default() -> Self {
+        Self::comic()
+    }
+}
+
+impl PrintPage {
+    /// Bold outlines, and big dots that pale the sky towards the horizon.
+    pub fn comic() -> Self {
+        Self {
+            lines: Some(InkLines { crease_width: 1.1, ..InkLines::new(rgb(0x140f24), 2.8) }),
+            inks: None,
+            sky_dots: DotSize::Pixels(10.0),
+            horizon_glow: 0.16,
+            horizon_degrees: 20.0,
+            _private: default(),
+        }
+    }
+
+    /// A pen that turns white on solid black, under a sky of paper or of ink.
+    pub fn manga() -> Self {
+        let inks = Inks::manga();
+        let lines =
+            InkLines { color_on_black: inks.paper, crease_width: 1.2, ..InkLines::new(inks.key, 3.0) };
+        Self::printed(lines, inks)
+    }
+
+    /// Thin lines from the black plate.
+    pub fn newsprint() -> Self {
+        let inks = Inks::newsprint();
+        Self::printed(InkLines::new(inks.key, 1.8), inks)
+    }
+
+    /// Loose blue lines.
+    pub fn risograph() -> Self {
+        Self::printed(InkLines { wobble: 1.0, ..InkLines::new(rgb(0x2b3a9c), 2.6) }, Inks::risograph())
+    }
+
+    /// Hairlines, and a ruled sky.
+    pub fn engraving() -> Self {
+        let inks = Inks::engraving();
+        Self::printed(InkLines { crease_angle_degrees: 40.0, ..InkLines::new(inks.key, 1.8) }, inks)
+    }
+
+    fn printed(lines: InkLines, inks: Inks) -> Self {
+        Self { lines: Some(lines), inks: Some(inks), horizon_glow: 0.25, ..Self::comic() }
+    }
+}
+
+impl Look for PrintPage {
+    const KIND: &str = "print_page";
+
+    fn looks() -> Vec<(&'static str, Self)> {
+        vec![
             ("comic", Self::comic()),
             ("manga", Self::manga()),
             ("newsprint", Self::newsprint()),

@@ -131,21 +131,39 @@ fn splitting_cover(cell: vec2<f32>, tone: f32, pixel: f32, shape: u32, split: f3
     return mix(grown, faded, smoothstep(0.4, 0.55, tone));
 }
 
+fn cell_pixels(screen: vec4<f32>, pixel_ratio: f32) -> f32 {
+    return screen.z * viewport().w + screen.w * pixel_ratio;
+}
+
+fn turned(at: vec2<f32>, screen: vec4<f32>) -> vec2<f32> {
+    return vec2(dot(at, screen.xy), dot(at, vec2(-screen.y, screen.x)));
+}
+
+// Cells of two pixels are all moiré, so they fade to flat tone.
+fn without_moire(cover: f32, tone: f32, pixel: f32) -> f32 {
+    return mix(saturate(cover), tone, saturate(6.0 * pixel - 1.75));
+}
+
+fn inked_flat(page: Page, screen: vec4<f32>, shape: u32, tone: f32) -> f32 {
+    let pixel = 1.0 / cell_pixels(screen, page.pixel_ratio);
+    return without_moire(grid_cover(turned(page.at, screen) * pixel - 0.5, tone, pixel, shape), tone, pixel);
+}
+
+// `inked` for dots that stay on the viewport, whatever the material's anchor.
+fn inked_on_screen(frag_coord: vec2<f32>, screen: vec4<f32>, shape: u32, tone: f32) -> f32 {
+    return inked_flat(Page(pixel_in_viewport(frag_coord) + 0.25, 1.0, 1.0, scale_factor()), screen, shape, tone);
+}
+
 // The share of this pixel that is inked. `screen` is `DotScreen::packed`; `shape` is a constant.
 fn inked(page: Page, screen: vec4<f32>, shape: u32, tone: f32) -> f32 {
-    let cell_pixels = screen.z * viewport().w + screen.w * page.pixel_ratio;
-    let turned = vec2(dot(page.at, screen.xy), dot(page.at, vec2(-screen.y, screen.x)));
 #ifdef REST_POSE
-    let level = log2(cell_pixels * page.units_per_pixel);
+    let level = log2(cell_pixels(screen, page.pixel_ratio) * page.units_per_pixel);
     let cell_units = exp2(ceil(level));
     let split = smoothstep(0.3, 0.9, ceil(level) - level);
     let pixel = max(page.footprint / cell_units, 1.0e-6);
-    let cover = splitting_cover(turned / cell_units, tone, pixel, shape, split);
-    let finest = pixel * (1.0 + split);
+    let cover = splitting_cover(turned(page.at, screen) / cell_units, tone, pixel, shape, split);
+    return without_moire(cover, tone, pixel * (1.0 + split));
 #else
-    let finest = 1.0 / cell_pixels;
-    let cover = grid_cover(turned * finest - 0.5, tone, finest, shape);
+    return inked_flat(page, screen, shape, tone);
 #endif
-    // Cells of two pixels are all moiré.
-    return mix(saturate(cover), tone, saturate(6.0 * finest - 1.75));
 }

@@ -44,6 +44,40 @@ pub struct Surface {
     /// From 0 to 1: how far the camera's exposure scales `emissive`.
     #[reflect(@0.0..=1.0_f32)]
     pub emissive_exposure_weight: f32,
+    /// From 0 to 1: how far it is bare metal. Like roughness and reflectance, it shows only in a
+    /// style with `metal_and_roughness` on.
+    #[reflect(@0.0..=1.0_f32)]
+    pub metallic: f32,
+    /// From 0 to 1. At 0.5 the highlight is the style's own; less makes it tighter and brighter.
+    #[reflect(@0.0..=1.0_f32)]
+    pub perceptual_roughness: f32,
+    /// Its blue multiplies `metallic`, and its green `perceptual_roughness`.
+    #[serde(skip)]
+    pub metallic_roughness_texture: Option<Handle<Image>>,
+    /// The UVs of `metallic_roughness_texture`.
+    #[serde(skip)]
+    pub metallic_roughness_channel: UvChannel,
+    /// From 0 to 1: how much a non-metal reflects. At 0.5 the highlight is the style's own.
+    #[reflect(@0.0..=1.0_f32)]
+    pub reflectance: f32,
+    /// From 0 to 1: how far it is glass, which shows what is behind it, bent and tinted.
+    #[reflect(@0.0..=1.0_f32)]
+    pub specular_transmission: f32,
+    /// How far light travels inside glass, in the mesh's units. At 0 nothing is bent.
+    #[reflect(@0.0..=2.0_f32)]
+    pub thickness: f32,
+    /// Glass's index of refraction.
+    #[reflect(@1.0..=2.5_f32)]
+    pub ior: f32,
+    /// Its red multiplies ambient light.
+    #[serde(skip)]
+    pub occlusion_texture: Option<Handle<Image>>,
+    /// The UVs of `occlusion_texture`.
+    #[serde(skip)]
+    pub occlusion_channel: UvChannel,
+    /// Multiplies the light of a mesh's `Lightmap`.
+    #[reflect(@0.0..=1000.0_f32)]
+    pub lightmap_exposure: f32,
     /// A tangent-space normal map, loaded as linear.
     #[serde(skip)]
     pub normal_map_texture: Option<Handle<Image>>,
@@ -111,6 +145,17 @@ impl From<&StandardMaterial> for Surface {
             emissive_texture: standard.emissive_texture.clone(),
             emissive_channel: standard.emissive_channel.clone(),
             emissive_exposure_weight: standard.emissive_exposure_weight,
+            metallic: standard.metallic,
+            perceptual_roughness: standard.perceptual_roughness,
+            metallic_roughness_texture: standard.metallic_roughness_texture.clone(),
+            metallic_roughness_channel: standard.metallic_roughness_channel.clone(),
+            reflectance: standard.reflectance,
+            specular_transmission: standard.specular_transmission,
+            thickness: standard.thickness,
+            ior: standard.ior,
+            occlusion_texture: standard.occlusion_texture.clone(),
+            occlusion_channel: standard.occlusion_channel.clone(),
+            lightmap_exposure: standard.lightmap_exposure,
             normal_map_texture: standard.normal_map_texture.clone(),
             normal_map_channel: standard.normal_map_channel.clone(),
             flip_normal_map_y: standard.flip_normal_map_y,
@@ -135,7 +180,17 @@ pub struct SurfaceUniform {
     uv_offset: Vec2,
     alpha_cutoff: f32,
     normal_y_sign: f32,
+    metallic: f32,
+    roughness: f32,
+    reflectance: f32,
+    lightmap_exposure: f32,
+    transmission: f32,
+    thickness: f32,
+    ior: f32,
 }
+
+/// How much of a blended glass's alpha its transmission takes away. The rest holds its highlight.
+const BLENDED_GLASS_CLEARNESS: f32 = 0.8;
 
 impl Surface {
     /// Copies the fields that files do not hold.
@@ -146,12 +201,28 @@ impl Surface {
         (self.emissive_texture, self.emissive_channel) = (current.emissive_texture, current.emissive_channel);
         (self.normal_map_texture, self.normal_map_channel) =
             (current.normal_map_texture, current.normal_map_channel);
+        (self.metallic_roughness_texture, self.metallic_roughness_channel) =
+            (current.metallic_roughness_texture, current.metallic_roughness_channel);
+        (self.occlusion_texture, self.occlusion_channel) =
+            (current.occlusion_texture, current.occlusion_channel);
         self.uv_transform = current.uv_transform;
     }
 
+    /// Bevy copies the scene behind a surface only for one that does not blend.
+    pub(super) fn refracts(&self) -> bool {
+        self.specular_transmission > 0.0
+            && !self.unlit
+            && matches!(self.alpha_mode, AlphaMode::Opaque | AlphaMode::Mask(_))
+    }
+
     pub(super) fn uniform(&self) -> SurfaceUniform {
+        let transmission = sanitize::fraction(self.specular_transmission);
+        let mut base_color = sanitize::linear(self.base_color);
+        if self.alpha_mode == AlphaMode::Blend && !self.unlit {
+            base_color.w *= 1.0 - BLENDED_GLASS_CLEARNESS * transmission;
+        }
         SurfaceUniform {
-            base_color: sanitize::linear(self.base_color),
+            base_color,
             emissive: sanitize::linear(self.emissive)
                 .with_w(sanitize::fraction(self.emissive_exposure_weight)),
             uv_matrix: Vec4::from(self.uv_transform.matrix2.to_cols_array()).map(sanitize::finite),
@@ -161,15 +232,28 @@ impl Surface {
                 _ => 0.5,
             },
             normal_y_sign: if self.flip_normal_map_y { -1.0 } else { 1.0 },
+            metallic: sanitize::fraction(self.metallic),
+            roughness: sanitize::fraction(self.perceptual_roughness),
+            reflectance: sanitize::fraction(self.reflectance),
+            lightmap_exposure: sanitize::length(self.lightmap_exposure),
+            transmission,
+            thickness: sanitize::length(self.thickness),
+            ior: sanitize::within(self.ior, 1.0, 10.0),
         }
     }
 
-    pub(super) fn key(&self, defs: Defs) -> PipelineKey {
+    pub(super) fn key(&self, defs: Defs, metal_and_roughness: bool) -> PipelineKey {
         let glows = sanitize::linear(self.emissive).truncate() != Vec3::ZERO;
         let textures = [
             ("BASE_COLOR", self.base_color_texture.is_some(), &self.base_color_channel),
             ("EMISSIVE", glows && self.emissive_texture.is_some(), &self.emissive_channel),
             ("NORMAL", self.normal_map_texture.is_some(), &self.normal_map_channel),
+            ("OCCLUSION", self.occlusion_texture.is_some(), &self.occlusion_channel),
+            (
+                "ROUGHNESS",
+                metal_and_roughness && self.metallic_roughness_texture.is_some(),
+                &self.metallic_roughness_channel,
+            ),
         ];
         let defs = textures.into_iter().fold(defs, |defs, (name, present, channel)| {
             defs.flag(&format!("{name}_TEXTURE"), present)
@@ -178,6 +262,9 @@ impl Surface {
         let mode = self.alpha_mode;
         let defs = defs
             .flag("EMISSIVE", glows)
+            .flag("ROUGHNESS", metal_and_roughness)
+            .flag("METAL", metal_and_roughness && self.metallic > 0.0)
+            .flag("GLASS", self.refracts())
             .flag("UNLIT", self.unlit)
             .flag("NO_FOG", !self.fog_enabled)
             .flag("DOUBLE_SIDED", self.double_sided)

@@ -7,6 +7,7 @@
 #import bevy_pbr::mesh_view_bindings::view
 #import bevy_render::maths::PI
 #import bevy_shaderworks::{
+    ramp::luminance,
     surface_bindings::lit,
     table::{SCENE_LIGHTS_ADDRESS, texel},
     view::safe_normalize,
@@ -20,6 +21,10 @@ struct Point {
     toward_eye: vec3<f32>,
     frag_coord: vec2<f32>,
     receives_shadows: bool,
+    // The share of ambient light that reaches it.
+    openness: vec3<f32>,
+    // From its lightmap, before exposure.
+    baked: vec3<f32>,
 }
 
 // 1 shows a colour at full brightness.
@@ -27,6 +32,26 @@ struct Received {
     ambient: vec3<f32>,
     diffuse: vec3<f32>,
     specular: vec3<f32>,
+    // The part of `ambient` that comes from a lightmap or an irradiance volume.
+    baked: vec3<f32>,
+    // The part of `diffuse` that comes from the scene's point and spot lights.
+    lamps: vec3<f32>,
+    // What those lamps would give to a surface that faced them, with no shadow.
+    lamps_nearby: vec3<f32>,
+}
+
+// The light that is the same all over a scene, as luminance.
+struct Daylight {
+    // On level ground.
+    sun: f32,
+    sky: f32,
+}
+
+// A low sun lights walls more than the ground, so it counts as at least this high.
+const LOWEST_SUN: f32 = 0.35;
+
+fn sun_on_ground(color: vec3<f32>, toward_sun: vec3<f32>) -> f32 {
+    return luminance(color) * max(toward_sun.y, LOWEST_SUN);
 }
 
 // `pow` is undefined at 0.
@@ -58,7 +83,8 @@ fn add_light(sum: ptr<function, Received>, color: vec3<f32>, shares: vec2<f32>) 
 }
 
 fn rig_lights(point: Point, shininess: f32) -> Received {
-    var sum = Received(lit.rig.ambient.rgb, vec3(0.0), vec3(0.0));
+    var sum: Received;
+    sum.ambient = lit.rig.ambient.rgb * point.openness;
     for (var index = 0u; index < #{RIG_LIGHTS}u; index++) {
         let light = lit.rig.lights[index];
         let is_point = (#{RIG_POINT_BITS}u >> index) & 1u;
@@ -79,6 +105,15 @@ fn rig_lights(point: Point, shininess: f32) -> Received {
         add_light(&sum, light.color.rgb * strength, response(point, toward, shininess));
     }
     return sum;
+}
+
+fn rig_daylight() -> Daylight {
+    var sun = 0.0;
+    for (var index = 0u; index < #{RIG_LIGHTS}u; index++) {
+        let light = lit.rig.lights[index];
+        sun += sun_on_ground(light.color.rgb, safe_normalize(light.place));
+    }
+    return Daylight(sun, luminance(lit.rig.ambient.rgb));
 }
 
 // Turns Bevy's photometric units into ours, as a Lambertian surface does.

@@ -36,6 +36,7 @@ pub trait Shading: Look + FromReflect + PartialEq {
     const CLASSIC_COLOR: Color;
 
     fn lighting(&self) -> &Lighting;
+    fn metal_and_roughness(&self) -> bool;
     fn uniform(&self) -> Self::Uniform;
     fn defs(&self, defs: Defs) -> Defs;
     fn texture(&self) -> Option<Handle<Image>> {
@@ -119,6 +120,12 @@ pub struct LitBindings<U: ShaderType + WriteInto> {
     #[texture(9)]
     #[sampler(10)]
     style_texture: Option<Handle<Image>>,
+    #[texture(11)]
+    #[sampler(12)]
+    metallic_roughness: Option<Handle<Image>>,
+    #[texture(13)]
+    #[sampler(14)]
+    occlusion: Option<Handle<Image>>,
 }
 
 impl<S: Style> Drawable for LitMaterial<S> {
@@ -134,11 +141,14 @@ impl<S: Style> Drawable for LitMaterial<S> {
             emissive: self.surface.emissive_texture.clone(),
             normal: self.surface.normal_map_texture.clone(),
             style_texture: self.style.texture(),
+            metallic_roughness: self.surface.metallic_roughness_texture.clone(),
+            occlusion: self.surface.occlusion_texture.clone(),
         }
     }
 
     fn key(&self) -> PipelineKey {
-        self.surface.key(self.style.lighting().defs(self.style.defs(Defs::default())))
+        let defs = self.style.lighting().defs(self.style.defs(Defs::default()));
+        self.surface.key(defs, self.style.metal_and_roughness())
     }
 
     fn problem(&self) -> Option<String> {
@@ -167,6 +177,10 @@ impl<S: Style> Material for LitMaterial<S> {
 
     fn depth_bias(&self) -> f32 {
         crate::sanitize::finite(self.surface.depth_bias)
+    }
+
+    fn reads_view_transmission_texture(&self) -> bool {
+        self.surface.refracts()
     }
 
     specialize_by_key!();

@@ -28,6 +28,8 @@ impl Plugin for SurfacePlugin {
     fn build(&self, app: &mut App) {
         app.add_once(SharedPlugin).register_type::<KeepMaterials>().register_type::<Tint>();
         if app.draws() {
+            load_shader_library!(app, "glass.wgsl");
+            load_shader_library!(app, "indirect_light.wgsl");
             load_shader_library!(app, "lights.wgsl");
             load_shader_library!(app, "scene_lights.wgsl");
             load_shader_library!(app, "surface.wgsl");

@@ -15,7 +15,7 @@ use crate::{
 };
 
 /// Draws every `StandardMaterial` on and beneath this entity in a [`Style`], with its colours,
-/// textures and alpha kept.
+/// textures, metal, glass and alpha kept.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -37,7 +37,8 @@ use crate::{
 /// - A restyled mesh has [`Restyled`] in place of `MeshMaterial3d<StandardMaterial>`.
 /// - When a mesh on screen needs a shader that is not compiled yet, the frame waits for it, so
 ///   the mesh never blinks out. [`WarmUp`](crate::WarmUp) avoids the wait.
-/// - Metalness, roughness, occlusion, transmission and parallax are not carried over.
+/// - [`Surface`] has what is carried over. Parallax, clearcoat, anisotropy, diffuse transmission
+///   and attenuation are not.
 #[derive(Component, Reflect, Clone, Debug, Default, Deref, DerefMut)]
 #[reflect(Component, Default, Clone)]
 pub struct Restyle<S: Style>(pub S);

@@ -21,8 +21,9 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(Reflect, Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Lighting {
-    /// The scene's directional, point, spot and ambient lights and its environment maps, with
-    /// shadows and the camera's exposure, about as bright as on a `StandardMaterial`.
+    /// The scene's directional, point, spot and ambient lights, environment maps, irradiance
+    /// volumes and lightmaps, with shadows, ambient occlusion, the atmosphere and the camera's
+    /// exposure, about as bright as on a `StandardMaterial`.
     #[default]
     Scene,
     /// Lights of the material's own. It looks the same in any scene, and receives no shadow.

@@ -4,51 +4,54 @@
 
 #import bevy_pbr::{
     clustered_forward as clusters,
-    mesh_view_bindings::{clustered_lights, lights, view},
+    mesh_view_bindings::{clustered_lights, lights},
     mesh_view_types as types,
     shadows,
 }
 #import bevy_shaderworks::{
-    lights::{Point, Received, add_light, lamp_reach, response, scene_gain},
-    view::is_orthographic,
+    indirect_light::{cluster_at, scene_ambient, sky_light, view_depth},
+    lights::{Daylight, Point, Received, add_light, lamp_reach, response, scene_gain, sun_on_ground},
+    ramp::luminance,
 }
 
-#ifdef ENVIRONMENT_MAP
-#import bevy_pbr::{environment_map::compute_radiances, lighting::LayerLightingInput}
+#ifdef ATMOSPHERE
+#import bevy_pbr::{
+    atmosphere::functions::{calculate_visible_sun_ratio, clamp_to_surface},
+    lighting::sample_transmittance_lut,
+    mesh_view_bindings,
+}
 #endif
 
-// What `StandardMaterial` reflects of ambient light: its environment term at full roughness.
-const AMBIENT_SHARE: f32 = 0.4524;
-
-fn view_depth(point: Point) -> f32 {
-    return (view.view_from_world * vec4(point.position, 1.0)).z;
-}
-
-fn cluster_at(point: Point) -> clusters::ClusterableObjectIndexRanges {
-    let index = clusters::view_fragment_cluster_index(point.frag_coord, view_depth(point), is_orthographic());
-    return clusters::unpack_clusterable_object_index_ranges(index);
-}
-
-fn scene_ambient(point: Point) -> vec3<f32> {
-    var light = lights.ambient_color.rgb * AMBIENT_SHARE;
-#ifdef ENVIRONMENT_MAP
-    var layer: LayerLightingInput;
-    layer.N = point.normal;
-    layer.R = point.normal;
-    var cluster = cluster_at(point);
-    light += compute_radiances(layer, &cluster, point.position, false).irradiance;
+// A directional light's colour once it has crossed the atmosphere, if there is one.
+fn sun_color(point: Point, index: u32) -> vec3<f32> {
+    let sun = &lights.directional_lights[index];
+    var color = (*sun).color.rgb * scene_gain();
+#ifdef ATMOSPHERE
+    let air = mesh_view_bindings::atmosphere;
+    let place = clamp_to_surface(air, (air.world_to_atmosphere * vec4(point.position, 1.0)).xyz);
+    let radius = length(place);
+    let rise = dot((*sun).direction_to_light, place / radius);
+    color *= sample_transmittance_lut(radius, rise) * calculate_visible_sun_ratio(air, radius, rise, (*sun).sun_disk_angular_size);
 #endif
-    return light * view.exposure;
+    return color;
+}
+
+fn scene_daylight(point: Point) -> Daylight {
+    var sun = 0.0;
+    for (var index = 0u; index < lights.n_directional_lights; index++) {
+        sun += sun_on_ground(sun_color(point, index), lights.directional_lights[index].direction_to_light);
+    }
+    return Daylight(sun, luminance(sky_light(point, vec3(0.0, 1.0, 0.0))));
 }
 
 // A directional light's colour where it lands.
 fn sunlight(point: Point, index: u32, faces_it: bool) -> vec3<f32> {
-    var strength = scene_gain();
+    var strength = 1.0;
     let casts = (lights.directional_lights[index].flags & types::DIRECTIONAL_LIGHT_FLAGS_SHADOWS_ENABLED_BIT) != 0u;
     if casts && point.receives_shadows && faces_it {
-        strength *= shadows::fetch_directional_shadow(index, vec4(point.position, 1.0), point.mesh_normal, view_depth(point), point.frag_coord);
+        strength = shadows::fetch_directional_shadow(index, vec4(point.position, 1.0), point.mesh_normal, view_depth(point), point.frag_coord);
     }
-    return lights.directional_lights[index].color.rgb * strength;
+    return sun_color(point, index) * strength;
 }
 
 // The same for the light that shines from this direction, if this camera sees one.
@@ -61,6 +64,15 @@ fn sunlight_from(point: Point, toward: vec3<f32>, faces_it: bool) -> vec3<f32> {
         best = max(best, agreement);
     }
     return sunlight(point, found, faces_it) * step(0.9999, best);
+}
+
+// 0 for a light that is baked into this mesh's lightmap, and 1 otherwise.
+fn unbaked(flags: u32, affects_lightmaps: u32) -> f32 {
+#ifdef LIGHTMAP
+    return f32((flags & affects_lightmaps) != 0u);
+#else
+    return 1.0;
+#endif
 }
 
 // Bevy stores x and z of the spot's axis, then the scale and offset of its cone's edge.
@@ -78,18 +90,23 @@ fn scene_response(point: Point, toward_light: vec3<f32>, shininess: f32) -> vec2
     return vec2(shares.x, shares.y * saturate(8.0 * shares.x));
 }
 
-fn add_lamp(sum: ptr<function, Received>, point: Point, id: u32, is_spot: bool, shininess: f32) {
+fn add_lamp(sum: ptr<function, Received>, point: Point, id: u32, is_spot: bool, shininess: f32, ceiling: f32) {
     let light = &clustered_lights.data[id];
     let color = (*light).color_inverse_square_range;
     let flags = (*light).flags;
     let offset = (*light).position_radius.xyz - point.position;
     let reach = lamp_reach(offset, color.w);
     let toward = reach.xyz;
+    let live = unbaked(flags, types::POINT_LIGHT_FLAGS_AFFECTS_LIGHTMAPPED_MESH_DIFFUSE_BIT);
     let shares = scene_response(point, toward, shininess);
     var strength = reach.w * scene_gain();
     if is_spot {
         strength *= spot_cone((*light).light_custom_data, flags, toward);
     }
+#ifdef LAMP_CEILING
+    strength = min(strength, ceiling / max(luminance(color.rgb), 1.0e-9));
+#endif
+    (*sum).lamps_nearby += color.rgb * (strength * live);
     if (flags & types::POINT_LIGHT_FLAGS_SHADOWS_ENABLED_BIT) != 0u && point.receives_shadows && strength * shares.x > 0.0 {
         let position = vec4(point.position, 1.0);
         if is_spot {
@@ -98,21 +115,24 @@ fn add_lamp(sum: ptr<function, Received>, point: Point, id: u32, is_spot: bool, 
             strength *= shadows::fetch_point_shadow(id, position, point.mesh_normal, point.frag_coord);
         }
     }
-    add_light(sum, color.rgb * strength, shares);
+    add_light(sum, color.rgb * strength, shares * vec2(live, 1.0));
+    (*sum).lamps += color.rgb * (strength * shares.x * live);
 }
 
-fn scene_lights(point: Point, shininess: f32) -> Received {
-    var sum = Received(scene_ambient(point), vec3(0.0), vec3(0.0));
+// Under LAMP_CEILING, no lamp gives more luminance than `ceiling`, however near it is.
+fn scene_lights(point: Point, shininess: f32, ceiling: f32) -> Received {
+    var sum = scene_ambient(point);
     for (var index = 0u; index < lights.n_directional_lights; index++) {
         let shares = scene_response(point, lights.directional_lights[index].direction_to_light, shininess);
-        add_light(&sum, sunlight(point, index, shares.x > 0.0), shares);
+        let live = unbaked(lights.directional_lights[index].flags, types::DIRECTIONAL_LIGHT_FLAGS_AFFECTS_LIGHTMAPPED_MESH_DIFFUSE_BIT);
+        add_light(&sum, sunlight(point, index, shares.x > 0.0), shares * vec2(live, 1.0));
     }
     let cluster = cluster_at(point);
     for (var index = cluster.first_point_light_index_offset; index < cluster.first_spot_light_index_offset; index++) {
-        add_lamp(&sum, point, clusters::get_clusterable_object_id(index), false, shininess);
+        add_lamp(&sum, point, clusters::get_clusterable_object_id(index), false, shininess, ceiling);
     }
     for (var index = cluster.first_spot_light_index_offset; index < cluster.first_reflection_probe_index_offset; index++) {
-        add_lamp(&sum, point, clusters::get_clusterable_object_id(index), true, shininess);
+        add_lamp(&sum, point, clusters::get_clusterable_object_id(index), true, shininess, ceiling);
     }
     return sum;
 }

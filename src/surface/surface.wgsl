@@ -7,7 +7,7 @@
     mesh_view_bindings::view,
 }
 #import bevy_shaderworks::{
-    finish::finish,
+    finish::{Fog, finish_in_fog, fog_at},
     lights::Point,
     mesh_vertex::Varyings,
     surface_bindings as bindings,
@@ -19,6 +19,15 @@
 #ifdef VISIBILITY_RANGE_DITHER
 #import bevy_pbr::pbr_functions::visibility_range_dither
 #endif
+#ifdef LIGHTMAP
+#import bevy_pbr::lightmap::lightmap
+#endif
+#ifdef SCREEN_SPACE_AMBIENT_OCCLUSION
+#import bevy_pbr::{mesh_view_bindings::screen_space_ambient_occlusion_texture, ssao_utils::ssao_multibounce}
+#endif
+#ifdef GLASS
+#import bevy_shaderworks::glass::seen_through
+#endif
 
 struct SurfaceSample {
     point: Point,
@@ -26,6 +35,11 @@ struct SurfaceSample {
     // The colour without its texture.
     plain_color: vec3<f32>,
     emissive: vec3<f32>,
+    metallic: f32,
+    roughness: f32,
+    // Multiplies what is behind glass. A style dims its own colour to make room.
+    clearness: vec3<f32>,
+    fog: Fog,
     flash: vec4<f32>,
     uvs: vec4<f32>,
     // Whether the camera sees the side that the mesh's normals point out of.
@@ -42,6 +56,57 @@ const EMISSIVE_SECOND: bool = true;
 #else
 const EMISSIVE_SECOND: bool = false;
 #endif
+#ifdef ROUGHNESS_UV_B
+const ROUGHNESS_SECOND: bool = true;
+#else
+const ROUGHNESS_SECOND: bool = false;
+#endif
+#ifdef OCCLUSION_UV_B
+const OCCLUSION_SECOND: bool = true;
+#else
+const OCCLUSION_SECOND: bool = false;
+#endif
+
+// At this roughness and reflectance, a highlight is as its style sets it.
+const USUAL: f32 = 0.5;
+
+struct Highlight {
+    shininess: f32,
+    // Multiplies a non-metal's highlight.
+    strength: f32,
+}
+
+// A Blinn exponent goes as roughness to the power -4 (Walter et al., 2007), and a highlight that
+// reflects the same light peaks at exponent + 8 (Akenine-Möller et al., Real-Time Rendering).
+fn highlight_for(usual_shininess: f32, roughness: f32) -> Highlight {
+#ifdef ROUGHNESS
+    let smoothness = USUAL * USUAL / max(roughness * roughness, 0.04);
+    let shininess = usual_shininess * smoothness * smoothness;
+    let reflectance = lit.surface.reflectance / USUAL;
+    return Highlight(shininess, reflectance * reflectance * (shininess + 8.0) / (usual_shininess + 8.0));
+#else
+    return Highlight(usual_shininess, 1.0);
+#endif
+}
+
+// The share of light that a surface mirrors beyond what it does head on (Schlick, 1994).
+fn grazing_share(point: Point) -> f32 {
+    let slant = 1.0 - saturate(dot(point.normal, point.toward_eye));
+    return slant * slant * slant * slant * slant;
+}
+
+fn ambient_openness(in: Varyings, uvs: vec4<f32>, color: vec3<f32>) -> vec3<f32> {
+    var share = vec3(1.0);
+#ifdef OCCLUSION_TEXTURE
+    share *= bindings::sample_map(bindings::occlusion_texture, bindings::occlusion_sampler, uvs, OCCLUSION_SECOND).r;
+#endif
+#ifdef SCREEN_SPACE_AMBIENT_OCCLUSION
+#ifdef SCENE_LIGHTS
+    share = min(share, ssao_multibounce(textureLoad(screen_space_ambient_occlusion_texture, vec2<i32>(in.position.xy), 0).r, color));
+#endif
+#endif
+    return share;
+}
 
 fn face_normal(world_position: vec3<f32>, toward_eye: vec3<f32>) -> vec3<f32> {
     let normal = cross(safe_normalize(dpdy(world_position)), safe_normalize(dpdx(world_position)));
@@ -85,6 +150,20 @@ fn sample_surface(in: Varyings, is_front: bool) -> SurfaceSample {
 #endif
 #endif
 
+    var finish_map = vec4(1.0);
+#ifdef ROUGHNESS_TEXTURE
+    finish_map = bindings::sample_map(bindings::roughness_texture, bindings::roughness_sampler, out.uvs, ROUGHNESS_SECOND);
+#endif
+    out.roughness = lit.surface.roughness * finish_map.g;
+#ifdef METAL
+    out.metallic = lit.surface.metallic * finish_map.b;
+#endif
+    out.fog = fog_at(in.position, in.world_position);
+    out.point.openness = ambient_openness(in, out.uvs, out.color.rgb);
+#ifdef LIGHTMAP
+    out.point.baked = lightmap(out.uvs.zw, lit.surface.lightmap_exposure, in.instance);
+#endif
+
     // A mirroring transform, or a mirror's camera, turns the winding round.
     let mirrored = (in.entity.y & MESH_FLAGS_SIGN_DETERMINANT_MODEL_3X3_BIT) == 0u;
 #ifdef MIRRORED_VIEW
@@ -114,6 +193,9 @@ fn sample_surface(in: Varyings, is_front: bool) -> SurfaceSample {
 #endif
 #endif
 #endif
+#ifdef GLASS
+    out.clearness = out.color.rgb * (lit.surface.transmission * (1.0 - out.metallic));
+#endif
     return out;
 }
 
@@ -137,5 +219,11 @@ fn finish_surface(in: Varyings, surface: SurfaceSample, shaded: vec3<f32>) -> ve
 #else
     let color = shaded;
 #endif
-    return finish(vec4(mix(color, surface.flash.rgb, surface.flash.a), alpha), in.position, in.world_position);
+    let front = finish_in_fog(vec4(mix(color, surface.flash.rgb, surface.flash.a), alpha), surface.fog, in.position);
+#ifdef GLASS
+    let behind = seen_through(surface.point, lit.surface.thickness * in.mean_scale, lit.surface.ior, surface.roughness);
+    return vec4(front.rgb + behind * surface.clearness * surface.fog.clear * (1.0 - surface.flash.a), front.a);
+#else
+    return front;
+#endif
 }

@@ -12,6 +12,13 @@ struct SurfaceSettings {
     uv_offset: vec2<f32>,
     alpha_cutoff: f32,
     normal_y_sign: f32,
+    metallic: f32,
+    roughness: f32,
+    reflectance: f32,
+    lightmap_exposure: f32,
+    transmission: f32,
+    thickness: f32,
+    ior: f32,
 }
 
 // These mirror `RigUniform` in rig.rs.
@@ -39,6 +46,10 @@ struct Lit {
 @group(#{MATERIAL_BIND_GROUP}) @binding(6) var emissive_sampler: sampler;
 @group(#{MATERIAL_BIND_GROUP}) @binding(7) var normal_texture: texture_2d<f32>;
 @group(#{MATERIAL_BIND_GROUP}) @binding(8) var normal_sampler: sampler;
+@group(#{MATERIAL_BIND_GROUP}) @binding(11) var roughness_texture: texture_2d<f32>;
+@group(#{MATERIAL_BIND_GROUP}) @binding(12) var roughness_sampler: sampler;
+@group(#{MATERIAL_BIND_GROUP}) @binding(13) var occlusion_texture: texture_2d<f32>;
+@group(#{MATERIAL_BIND_GROUP}) @binding(14) var occlusion_sampler: sampler;
 
 fn has_channel(second: bool) -> bool {
     var present = false;

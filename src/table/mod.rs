@@ -5,6 +5,7 @@
 //! buffers.
 
 mod upload;
+mod view;
 
 use std::{
     collections::BTreeSet,
@@ -22,6 +23,8 @@ use bevy::{
 };
 use range_alloc::RangeAllocator;
 
+pub(crate) use view::ViewValues;
+
 use crate::{
     shared::{EffectSteps, Step},
     target::texture,
@@ -33,7 +36,8 @@ pub(crate) const TABLE_IMAGE: Handle<Image> = uuid_handle!("5c0b1f0e-6d0a-4d5b-9
 const WIDTH: u32 = 2048;
 const TAG_MARK: u32 = 0xb5 << 24;
 const SCALE_FACTOR_ADDRESS: u32 = 1;
-pub(crate) const SCENE_LIGHTS_ADDRESS: u32 = 2;
+const VIEW_ADDRESS: u32 = 2;
+pub(crate) const SCENE_LIGHTS_ADDRESS: u32 = 5;
 
 /// Texel 0 stays zero and means "no slot"; the fixed addresses follow it.
 const RESERVED: u32 = 64;
@@ -43,7 +47,7 @@ const MAX_ROWS: u32 = 8192;
 pub(crate) fn plugin(app: &mut App) {
     load_shader_library!(app, "table.wgsl");
     app.init_resource::<Table>()
-        .add_plugins(upload::plugin)
+        .add_plugins((upload::plugin, view::plugin))
         .add_systems(Startup, read_device_limit)
         .add_systems(
             EffectSteps,

@@ -7,7 +7,8 @@
 const WIDTH: u32 = 2048u;
 const TAG_MARK: u32 = 0xb5u;
 const SCALE_FACTOR_ADDRESS: u32 = 1u;
-const SCENE_LIGHTS_ADDRESS: u32 = 2u;
+const VIEW_ADDRESS: u32 = 2u;
+const SCENE_LIGHTS_ADDRESS: u32 = 5u;
 
 fn texel(address: u32) -> vec4<f32> {
     return textureLoad(table_texture, vec2(address % WIDTH, address / WIDTH), 0);
@@ -24,6 +25,15 @@ fn sampled(address: u32, steps: f32, at: f32) -> vec4<f32> {
 // Physical pixels in a logical one.
 fn scale_factor() -> f32 {
     return texel(SCALE_FACTOR_ADDRESS).x;
+}
+
+// These read the `ViewValues` of the camera being drawn, or zeroes if it has none.
+fn view_wants_exact_colors() -> bool {
+    return texel(VIEW_ADDRESS).x != 0.0;
+}
+
+fn view_setting(index: u32) -> vec4<f32> {
+    return texel(VIEW_ADDRESS + 1u + index);
 }
 
 // The address in a mesh's tag, or 0 if the tag is the game's own.

@@ -12,6 +12,9 @@
 #ifdef TONEMAP_IN_SHADER
 #import bevy_core_pipeline::tonemapping::{tone_mapping, screen_space_dither}
 #endif
+#ifdef EXACT_ON_REQUEST
+#import bevy_shaderworks::table::view_wants_exact_colors
+#endif
 #ifdef OKLAB_OUTPUT
 #import bevy_render::color_operations::{linear_rgb_to_oklab, oklab_to_linear_rgb}
 #endif
@@ -25,17 +28,26 @@
 // Well inside half-float range: bloom turns infinity into NaN.
 const BRIGHTEST: f32 = 1.0e4;
 
-fn fogged(color: vec3<f32>, frag_coord: vec4<f32>, world_position: vec3<f32>) -> vec3<f32> {
+// Fog turns a colour into `colour × clear + haze`.
+struct Fog {
+    clear: vec3<f32>,
+    haze: vec3<f32>,
+}
+
+fn fog_at(frag_coord: vec4<f32>, world_position: vec3<f32>) -> Fog {
+    var out = Fog(vec3(1.0), vec3(0.0));
 #ifdef DISTANCE_FOG
 #ifndef NO_FOG
     let eye = mesh_view_bindings::view.world_position;
-    return apply_fog(mesh_view_bindings::fog, vec4(color, 1.0), world_position, eye, frag_coord.xy).rgb;
-#else
-    return color;
+    out.haze = apply_fog(mesh_view_bindings::fog, vec4(0.0), world_position, eye, frag_coord.xy).rgb;
+    // Black fog only dims, and needs no light scattered.
+    var black = mesh_view_bindings::fog;
+    black.base_color = vec4(0.0, 0.0, 0.0, black.base_color.a);
+    black.directional_light_color = vec4(0.0);
+    out.clear = apply_fog(black, vec4(1.0), world_position, eye, frag_coord.xy).rgb;
 #endif
-#else
-    return color;
 #endif
+    return out;
 }
 
 // A 2D camera may blend in another space than linear light.
@@ -59,16 +71,8 @@ fn from_compositing_space(color: vec3<f32>) -> vec3<f32> {
 #endif
 }
 
-// `added` is 1 for light that adds to what is behind and 0 for paint that covers it.
-fn finish_blended(color: vec4<f32>, added: f32, frag_coord: vec4<f32>, world_position: vec3<f32>) -> vec4<f32> {
-    var rgb = fogged(clamp(color.rgb, vec3(0.0), vec3(BRIGHTEST)), frag_coord, world_position);
-#ifdef DISTANCE_FOG
-    // What is behind has its fog already, so added light only dims.
-    if added > 0.0 {
-        rgb = max(rgb - fogged(vec3(0.0), frag_coord, world_position), vec3(0.0));
-    }
-#endif
-
+fn tonemapped(color: vec3<f32>, frag_coord: vec4<f32>) -> vec3<f32> {
+    var rgb = color;
 #ifdef TONEMAP_IN_SHADER
     // With no method, an HDR camera skips colour grading too.
 #ifndef TONEMAP_METHOD_NONE
@@ -78,7 +82,18 @@ fn finish_blended(color: vec4<f32>, added: f32, frag_coord: vec4<f32>, world_pos
     // A square root is near enough to sRGB to size the noise.
     rgb = max(rgb + 2.0 * sqrt(max(rgb, vec3(0.0))) * screen_space_dither(frag_coord.xy), vec3(0.0));
 #endif
+#ifdef EXACT_ON_REQUEST
+    rgb = select(rgb, color, view_wants_exact_colors());
 #endif
+#endif
+    return rgb;
+}
+
+// `added` is 1 for light that adds to what is behind and 0 for paint that covers it.
+fn finish_with(color: vec4<f32>, added: f32, air: Fog, frag_coord: vec4<f32>) -> vec4<f32> {
+    // What is behind has its haze already, so added light only dims.
+    let haze = select(air.haze, vec3(0.0), added > 0.0);
+    var rgb = tonemapped(clamp(color.rgb, vec3(0.0), vec3(BRIGHTEST)) * air.clear + haze, frag_coord);
     rgb = to_compositing_space(rgb);
 
 #ifdef OIT_ENABLED
@@ -104,10 +119,18 @@ fn finish_blended(color: vec4<f32>, added: f32, frag_coord: vec4<f32>, world_pos
     return vec4(rgb * share, color.a * (1.0 - added));
 }
 
-fn finish(color: vec4<f32>, frag_coord: vec4<f32>, world_position: vec3<f32>) -> vec4<f32> {
+fn finish_blended(color: vec4<f32>, added: f32, frag_coord: vec4<f32>, world_position: vec3<f32>) -> vec4<f32> {
+    return finish_with(color, added, fog_at(frag_coord, world_position), frag_coord);
+}
+
+fn finish_in_fog(color: vec4<f32>, air: Fog, frag_coord: vec4<f32>) -> vec4<f32> {
 #ifdef ADDITIVE
-    return finish_blended(color, 1.0, frag_coord, world_position);
+    return finish_with(color, 1.0, air, frag_coord);
 #else
-    return finish_blended(color, 0.0, frag_coord, world_position);
+    return finish_with(color, 0.0, air, frag_coord);
 #endif
+}
+
+fn finish(color: vec4<f32>, frag_coord: vec4<f32>, world_position: vec3<f32>) -> vec4<f32> {
+    return finish_in_fog(color, fog_at(frag_coord, world_position), frag_coord);
 }

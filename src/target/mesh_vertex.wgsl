@@ -46,6 +46,12 @@ struct Varyings {
     @location(12) back_specular: vec4<f32>,
 #endif
 #endif
+#ifdef LIGHTMAP
+    @location(13) @interpolate(flat) instance: u32,
+#endif
+#ifdef GLASS
+    @location(14) @interpolate(flat) mean_scale: f32,
+#endif
 }
 
 fn morphed(rest: Vertex) -> Vertex {
@@ -104,6 +110,12 @@ fn place_vertex(rest: Vertex) -> Varyings {
 #ifdef VISIBILITY_RANGE_DITHER
     let origin = mesh_functions::get_world_from_local(instance)[3];
     out.crossfade = mesh_functions::get_visibility_range_dither_level(instance, origin);
+#endif
+#ifdef LIGHTMAP
+    out.instance = instance;
+#endif
+#ifdef GLASS
+    out.mean_scale = (length(world_from_local[0].xyz) + length(world_from_local[1].xyz) + length(world_from_local[2].xyz)) / 3.0;
 #endif
 
 #ifdef REST_POSE

@@ -4,7 +4,9 @@
 
 pub(crate) mod flat;
 mod key;
+mod pass_order;
 pub(crate) mod screen;
+pub(crate) mod view_bindings;
 
 use bevy::{
     asset::{AssetPath, RenderAssetUsages, embedded_asset},
@@ -22,6 +24,7 @@ use bevy::{
 use serde::{Deserialize, Serialize};
 
 pub(crate) use key::{Defs, PipelineKey};
+pub(crate) use pass_order::AfterOpaque;
 
 use crate::{
     dormant,
@@ -38,7 +41,7 @@ pub(crate) fn plugin(app: &mut App) {
     load_shader_library!(app, "vertex_3d.wgsl");
     load_shader_library!(app, "view.wgsl");
     embedded_asset!(app, "vertex_2d.wgsl");
-    app.add_plugins(flat::plugin);
+    app.add_plugins((flat::plugin, pass_order::PassOrderPlugin));
 }
 
 /// How an effect combines with what is behind it.

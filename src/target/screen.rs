@@ -7,37 +7,36 @@ use bevy::{
     core_pipeline::{
         Core2d, Core2dSystems, Core3d, Core3dSystems, FullscreenShader,
         core_2d::{main_opaque_pass_2d, main_transparent_pass_2d},
-        core_3d::{CORE_3D_DEPTH_FORMAT, main_opaque_pass_3d, main_transparent_pass_3d},
-        tonemapping::{
-            Tonemapping, TonemappingLuts, get_lut_bind_group_layout_entries, get_lut_bindings, tonemapping,
-        },
+        core_3d::CORE_3D_DEPTH_FORMAT,
+        tonemapping::{Tonemapping, tonemapping},
     },
     ecs::system::{SystemParamItem, lifetimeless::SRes},
-    pbr::main_transmissive_pass_3d,
     prelude::*,
     render::{
         Extract, Render, RenderApp, RenderStartup, RenderSystems,
         camera::ExtractedCamera,
         render_asset::{PrepareAssetError, RenderAsset, RenderAssetPlugin, RenderAssets},
-        render_resource::{
-            binding_types::{texture_2d, uniform_buffer},
-            *,
-        },
+        render_resource::{binding_types::texture_2d, *},
         renderer::{RenderContext, RenderDevice, ViewQuery},
         sync_world::RenderEntity,
-        texture::{FallbackImage, GpuImage},
-        view::{ExtractedView, ViewDepthTexture, ViewTarget, ViewUniform, ViewUniformOffset, ViewUniforms},
+        texture::{CachedTexture, GpuImage, TextureCache},
+        view::{ExtractedView, ViewDepthTexture, ViewTarget, ViewUniformOffset},
     },
     shader::ShaderDefVal,
 };
 
-use super::{Drawable, Holder, PipelineKey, shader_path};
+use super::{
+    AfterOpaque, Drawable, Holder, PipelineKey, shader_path,
+    view_bindings::{UNFILTERED, ViewBinder, scratch_texture, tonemapping_defs, view_layout},
+};
 use crate::shared::{EffectSteps, Step, ever_spawned};
 
 #[derive(PartialEq, Eq)]
 pub enum Placement {
     /// Wherever the opaque scene left a gap, like a sky.
     Background,
+    /// In the same gaps of a 3D scene, over what is there, which the shader reads.
+    Sky,
     /// Over the tonemapped picture, which the shader reads, and under the UI.
     Filter,
 }
@@ -77,22 +76,18 @@ fn add_pass<M: ScreenEffect>(app: &mut App) {
         .add_systems(ExtractSchedule, extract::<M>)
         .add_systems(Render, specialize::<M>.in_set(RenderSystems::Queue));
     match M::PLACEMENT {
-        Placement::Background => render_app
-            .add_systems(
-                Core3d,
-                draw::<M>
-                    .in_set(Core3dSystems::MainPass)
-                    .after(main_opaque_pass_3d)
-                    .before(main_transmissive_pass_3d)
-                    .before(main_transparent_pass_3d),
-            )
-            .add_systems(
+        Placement::Background => {
+            render_app.add_systems(Core3d, draw::<M>.in_set(AfterOpaque::Background)).add_systems(
                 Core2d,
                 draw::<M>
                     .in_set(Core2dSystems::MainPass)
                     .after(main_opaque_pass_2d)
                     .before(main_transparent_pass_2d),
-            ),
+            )
+        }
+        Placement::Sky => render_app
+            .add_systems(Render, prepare_copy::<M>.in_set(RenderSystems::PrepareResources))
+            .add_systems(Core3d, draw::<M>.in_set(AfterOpaque::Sky)),
         Placement::Filter => {
             let filter = || {
                 let system = draw::<M>.after(tonemapping);
@@ -166,15 +161,9 @@ fn init_pipeline<M: ScreenEffect>(
     assets: Res<AssetServer>,
     fullscreen: Res<FullscreenShader>,
 ) {
-    let [lut, lut_sampler] = get_lut_bind_group_layout_entries();
-    let picture = texture_2d(TextureSampleType::Float { filterable: false });
-    let entries = BindGroupLayoutEntries::sequential(
-        ShaderStages::FRAGMENT,
-        (uniform_buffer::<ViewUniform>(true), picture, lut, lut_sampler),
-    );
     commands.insert_resource(SpecializedRenderPipelines::<ScreenPipeline<M>>::default());
     commands.insert_resource(ScreenPipeline::<M> {
-        view_layout: BindGroupLayoutDescriptor::new("screen_effect_view", &entries),
+        view_layout: view_layout(texture_2d(UNFILTERED)),
         material_layout: M::bind_group_layout_descriptor(&device),
         vertex: fullscreen.to_vertex_state(),
         fragment: assets.load(shader_path(M::SHADER)),
@@ -187,7 +176,6 @@ struct ScreenKey {
     material: PipelineKey,
     format: TextureFormat,
     samples: u32,
-    /// A camera without HDR has no tonemapping pass, and leaves that to each shader.
     tonemapping: Option<Tonemapping>,
     compositing: Option<CompositingSpace>,
 }
@@ -199,14 +187,7 @@ impl<M: ScreenEffect> SpecializedRenderPipeline for ScreenPipeline<M> {
         let number = |name: &str, value| ShaderDefVal::UInt(name.into(), value);
         let mut shader_defs = key.material.defs.to_vec();
         shader_defs.extend(["TARGET_SCREEN".into(), number("MATERIAL_BIND_GROUP", 1)]);
-        if let Some(method) = key.tonemapping {
-            shader_defs.extend([
-                "TONEMAP_IN_SHADER".into(),
-                format!("TONEMAP_METHOD_{}", tonemapping_name(method)).into(),
-                number("TONEMAPPING_LUT_TEXTURE_BINDING_INDEX", 2),
-                number("TONEMAPPING_LUT_SAMPLER_BINDING_INDEX", 3),
-            ]);
-        }
+        shader_defs.extend(key.tonemapping.into_iter().flat_map(tonemapping_defs));
         match key.compositing {
             Some(CompositingSpace::Srgb) => shader_defs.push("SRGB_OUTPUT".into()),
             Some(CompositingSpace::Oklab) => shader_defs.push("OKLAB_OUTPUT".into()),
@@ -223,7 +204,7 @@ impl<M: ScreenEffect> SpecializedRenderPipeline for ScreenPipeline<M> {
                 ..default()
             }),
             // The triangle lies on the far plane, so pixels that the scene covers are never shaded.
-            depth_stencil: (M::PLACEMENT == Placement::Background).then(|| DepthStencilState {
+            depth_stencil: (M::PLACEMENT != Placement::Filter).then(|| DepthStencilState {
                 format: CORE_3D_DEPTH_FORMAT,
                 depth_write_enabled: Some(false),
                 depth_compare: Some(CompareFunction::GreaterEqual),
@@ -236,25 +217,13 @@ impl<M: ScreenEffect> SpecializedRenderPipeline for ScreenPipeline<M> {
     }
 }
 
-fn tonemapping_name(method: Tonemapping) -> &'static str {
-    match method {
-        Tonemapping::None => "NONE",
-        Tonemapping::Reinhard => "REINHARD",
-        Tonemapping::ReinhardLuminance => "REINHARD_LUMINANCE",
-        Tonemapping::AcesFitted => "ACES_FITTED",
-        Tonemapping::AgX => "AGX",
-        Tonemapping::SomewhatBoringDisplayTransform => "SOMEWHAT_BORING_DISPLAY_TRANSFORM",
-        Tonemapping::TonyMcMapface => "TONY_MC_MAPFACE",
-        Tonemapping::BlenderFilmic => "BLENDER_FILMIC",
-        Tonemapping::KhronosPbrNeutral => "PBR_NEUTRAL",
-    }
-}
-
 /// On a view in the render world.
 #[derive(Component)]
 struct ViewEffect<M: Asset> {
     material: AssetId<M>,
     pipeline: Option<CachedRenderPipelineId>,
+    /// A pass cannot read the texture that it draws to, so a sky reads this.
+    copy: Option<CachedTexture>,
 }
 
 fn extract<M: ScreenEffect>(
@@ -266,7 +235,11 @@ fn extract<M: ScreenEffect>(
         commands.entity(view).try_remove::<ViewEffect<M>>();
     }
     for (view, material) in &cameras {
-        commands.entity(view).try_insert(ViewEffect { material: material.0.id(), pipeline: None });
+        commands.entity(view).try_insert(ViewEffect {
+            material: material.0.id(),
+            pipeline: None,
+            copy: None,
+        });
     }
 }
 
@@ -283,12 +256,28 @@ fn specialize<M: ScreenEffect>(
             let key = ScreenKey {
                 material: material.key.clone(),
                 format: view.target_format,
-                samples: if background { msaa.samples() } else { 1 },
+                samples: if M::PLACEMENT == Placement::Filter { 1 } else { msaa.samples() },
                 tonemapping: tonemapping.copied().filter(|_| background && !camera.hdr),
                 compositing: camera.compositing_space,
             };
             pipelines.specialize(&cache, &pipeline, key)
         });
+    }
+}
+
+fn prepare_copy<M: ScreenEffect>(
+    mut views: Query<(&mut ViewEffect<M>, &ExtractedCamera, &ViewTarget)>,
+    device: Res<RenderDevice>,
+    mut textures: ResMut<TextureCache>,
+) {
+    for (mut effect, camera, target) in &mut views {
+        // What such a camera leaves bare is another camera's picture, not a sky.
+        let is_overlay = matches!(camera.clear_color, ClearColorConfig::None) && camera.viewport.is_none();
+        let main = target.main_texture();
+        if !is_overlay && main.usage().contains(TextureUsages::COPY_SRC) {
+            let copy = scratch_texture("sky_copy", main.size(), main.format(), TextureUsages::COPY_DST);
+            effect.copy = Some(textures.get(&device, copy));
+        }
     }
 }
 
@@ -305,22 +294,25 @@ fn draw<M: ScreenEffect>(
     materials: Res<RenderAssets<Prepared<M>>>,
     layouts: Res<ScreenPipeline<M>>,
     cache: Res<PipelineCache>,
-    uniforms: Res<ViewUniforms>,
-    (images, luts, fallback): (Res<RenderAssets<GpuImage>>, Res<TonemappingLuts>, Res<FallbackImage>),
+    binder: ViewBinder,
     mut context: RenderContext,
 ) {
     let (effect, camera, target, depth, offset, tonemapping, resolution) = view.into_inner();
-    let (Some(pipeline), Some(material), Some(uniforms)) = (
-        effect.pipeline.and_then(|id| cache.get_render_pipeline(id)),
-        materials.get(effect.material),
-        uniforms.uniforms.binding(),
-    ) else {
+    let (Some(pipeline), Some(material)) =
+        (effect.pipeline.and_then(|id| cache.get_render_pipeline(id)), materials.get(effect.material))
+    else {
         return;
     };
+    if M::PLACEMENT == Placement::Sky {
+        let Some(copy) = &effect.copy else { return };
+        let main = target.main_texture();
+        let encoder = context.command_encoder();
+        encoder.copy_texture_to_texture(main.as_image_copy(), copy.texture.as_image_copy(), main.size());
+    }
 
     let (picture, color, depth, viewport) = match M::PLACEMENT {
-        Placement::Background => (
-            &fallback.d2.texture_view,
+        Placement::Background | Placement::Sky => (
+            effect.copy.as_ref().map(|copy| &copy.default_view),
             target.get_color_attachment(),
             Some(depth.get_attachment(StoreOp::Store)),
             Viewport::from_viewport_and_override(camera.viewport.as_ref(), resolution),
@@ -334,16 +326,10 @@ fn draw<M: ScreenEffect>(
                 resolve_target: None,
                 ops: default(),
             };
-            (swap.source, color, None, None)
+            (Some(swap.source), color, None, None)
         }
     };
-    let (lut, lut_sampler) =
-        get_lut_bindings(&images, &luts, tonemapping.unwrap_or(&Tonemapping::None), &fallback);
-    let view_group = context.render_device().create_bind_group(
-        "screen_effect_view",
-        &cache.get_bind_group_layout(&layouts.view_layout),
-        &BindGroupEntries::sequential((uniforms, picture, lut, lut_sampler)),
-    );
+    let Some(view_group) = binder.bind(&layouts.view_layout, picture, tonemapping) else { return };
     let mut pass = context.begin_tracked_render_pass(RenderPassDescriptor {
         label: Some(M::label()),
         color_attachments: &[Some(color)],

@@ -1,0 +1,68 @@
+// The sky of a `PrintPage`. Materials print their fog with it too, so that the two match.
+
+#define_import_path bevy_shaderworks::page_sky
+
+#import bevy_shaderworks::{
+    dot_screen::{ROUND, inked_on_screen},
+    ramp::luminance,
+    table::view_setting,
+    view::{is_orthographic, view, viewport},
+}
+
+// The difference between a sky's flat steps, in the square root of luminance.
+const STEP: f32 = 0.16;
+
+// Written by `extract` in page.rs.
+struct PageSky {
+    glow: f32,
+    sine_of_reach: f32,
+    clear_luminance: f32,
+    dots: vec4<f32>,
+}
+
+fn page_sky() -> PageSky {
+    let horizon = view_setting(0u);
+    return PageSky(horizon.x, horizon.y, horizon.z, view_setting(1u));
+}
+
+// Light too bright for one channel spills into the others, so it pales and keeps its hue.
+fn spilled(color: vec3<f32>) -> vec3<f32> {
+    let peak = max(max(color.r, color.g), max(color.b, 1.0));
+    return mix(vec3(1.0), color / peak, inverseSqrt(peak));
+}
+
+// The square root of the sky's luminance, once the horizon has paled it.
+fn sky_level(sky: PageSky, color: vec3<f32>, frag_coord: vec2<f32>) -> f32 {
+    let ndc = ((frag_coord - viewport().xy) / viewport().zw - 0.5) * vec2(2.0, -2.0);
+    let sight = normalize((view.world_from_view * vec4((view.view_from_clip * vec4(ndc, 1.0, 1.0)).xyz, 0.0)).xyz);
+    // An orthographic camera has no horizon, so it is put along the foot of the page.
+    let rise = select(abs(sight.y), 0.25 * (ndc.y + 1.0), is_orthographic());
+    let nearness = saturate(1.0 - rise / max(sky.sine_of_reach, 1.0e-4));
+    let level = sqrt(luminance(color));
+    // A night sky has little glow.
+    return level + sky.glow * nearness * nearness * mix(0.25, 1.0, saturate(2.0 * level));
+}
+
+fn at_level(color: vec3<f32>, level: f32) -> vec3<f32> {
+    return spilled((color + 1.0e-4) * (level * level / (luminance(color) + 1.0e-4)));
+}
+
+// For inks to print.
+fn smooth_sky(light: vec3<f32>, frag_coord: vec2<f32>) -> vec3<f32> {
+    let color = spilled(light);
+    return at_level(color, sky_level(page_sky(), color, frag_coord));
+}
+
+// Rounds down or up to a whole number, in the pattern of the sky's dots.
+fn dotted_round(value: f32, frag_coord: vec2<f32>) -> f32 {
+    return floor(value) + inked_on_screen(frag_coord, page_sky().dots, ROUND, saturate(fract(value) * 1.08 - 0.04));
+}
+
+// Flat steps joined by dots. One step lies on the clear colour, which so stays as it is.
+fn dotted_sky(light: vec3<f32>, frag_coord: vec2<f32>) -> vec3<f32> {
+    let sky = page_sky();
+    let color = spilled(light);
+    let base = sqrt(sky.clear_luminance);
+    let steps = dotted_round((sky_level(sky, color, frag_coord) - base) / STEP, frag_coord);
+    return at_level(color, max(base + STEP * steps, 0.0));
+}

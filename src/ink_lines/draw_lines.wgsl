@@ -1,0 +1,41 @@
+// Draws a line of each mark's width along it.
+
+#import bevy_shaderworks::line_marks::{pen, tremor, unpack_mark, within_margin}
+
+@group(0) @binding(1) var inks: texture_2d<f32>;
+@group(1) @binding(1) var marks: texture_2d<f32>;
+
+// Half a pixel's diagonal, so that the marks of a slanting edge meet.
+const HALF_LENGTH: f32 = 0.71;
+
+@fragment
+fn fragment(@builtin(position) position: vec4<f32>) -> @location(0) vec4<f32> {
+    var at = position.xy;
+    if pen.wobble > 0.0 {
+        at += pen.wobble * tremor(at).xy;
+    }
+    at = within_margin(at);
+
+    let radius = pen.search_radius;
+    var cover = 0.0;
+    var nearest = vec2(0);
+    for (var y = -radius; y <= radius; y++) {
+        let half_row = i32(sqrt(f32(radius * (radius + 1) - y * y)));
+        for (var x = -half_row; x <= half_row; x++) {
+            let pixel = within_margin(floor(at) + 0.5 + vec2(f32(x), f32(y)));
+            let mark = unpack_mark(textureLoad(marks, vec2<i32>(pixel), 0));
+            let away = at - pixel;
+            let across = dot(away, mark.normal) - mark.offset;
+            let past_end = max(abs(dot(away, vec2(-mark.normal.y, mark.normal.x))) - HALF_LENGTH, 0.0);
+            // A line under a pixel wide is drawn fainter instead.
+            let share = saturate(0.5 * max(mark.width, 1.0) + 0.5 - length(vec2(across, past_end))) * min(mark.width, 1.0);
+            nearest = select(nearest, vec2<i32>(pixel), share > cover);
+            cover = max(cover, share);
+        }
+    }
+    if cover <= 0.0 {
+        discard;
+    }
+    let ink = textureLoad(inks, nearest, 0);
+    return vec4(ink.rgb, ink.a * cover);
+}

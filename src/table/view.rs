@@ -1,0 +1,76 @@
+//! The texels that differ from one camera to the next.
+//!
+//! Bevy has no way to add to a view's bindings. But it draws one view at a time, so a camera's
+//! values are copied into the table before its passes, and wiped after them.
+
+use bevy::{
+    core_pipeline::{Core3d, Core3dSystems, tonemapping::Tonemapping},
+    prelude::*,
+    render::{
+        Render, RenderApp, RenderSystems,
+        camera::ExtractedCamera,
+        render_asset::RenderAssets,
+        render_resource::{BufferInitDescriptor, BufferUsages, Extent3d, TexelCopyBufferInfo},
+        renderer::{RenderContext, ViewQuery},
+        texture::GpuImage,
+    },
+};
+
+use super::{TABLE_IMAGE, VIEW_ADDRESS};
+
+/// On a 3D view in the render world.
+#[derive(Component, Clone, Copy, Default)]
+pub(crate) struct ViewValues {
+    /// Materials with the def `EXACT_ON_REQUEST` are not tonemapped.
+    pub(crate) exact_colors: bool,
+    /// For `view_setting` in table.wgsl.
+    pub(crate) settings: [Vec4; 2],
+}
+
+pub(super) fn plugin(app: &mut App) {
+    app.sub_app_mut(RenderApp)
+        .add_systems(
+            Render,
+            skip_tonemapping_pass.run_if(any_with_component::<ViewValues>).in_set(RenderSystems::Queue),
+        )
+        .add_systems(
+            Core3d,
+            (
+                write::<true>.before(Core3dSystems::Prepass),
+                write::<false>.in_set(Core3dSystems::EarlyPostProcess),
+            )
+                .run_if(any_with_component::<ViewValues>),
+        );
+}
+
+/// An HDR camera tonemaps in a pass over everything, which no material can opt out of. This edits
+/// the renderer's copy of the component, which the next frame replaces.
+fn skip_tonemapping_pass(mut views: Query<(&ViewValues, &ExtractedCamera, &mut Tonemapping)>) {
+    for (values, camera, mut tonemapping) in &mut views {
+        if values.exact_colors && camera.hdr {
+            *tonemapping = Tonemapping::None;
+        }
+    }
+}
+
+fn write<const BEGINS: bool>(
+    view: ViewQuery<&ViewValues>,
+    images: Res<RenderAssets<GpuImage>>,
+    mut context: RenderContext,
+) {
+    let Some(table) = images.get(&TABLE_IMAGE) else { return };
+    let values = if BEGINS { *view.into_inner() } else { default() };
+    let texels = [Vec4::X * f32::from(values.exact_colors), values.settings[0], values.settings[1]];
+    let buffer = context.render_device().create_buffer_with_data(&BufferInitDescriptor {
+        label: Some("view_values"),
+        contents: bytemuck::cast_slice(&texels),
+        usage: BufferUsages::COPY_SRC,
+    });
+    let mut destination = table.texture.as_image_copy();
+    destination.origin.x = VIEW_ADDRESS;
+    context.command_encoder().copy_buffer_to_texture(
+        TexelCopyBufferInfo { buffer: &buffer, layout: default() },
+        destination,
+        Extent3d { width: texels.len() as u32, ..default() },
+    );
+}
