@@ -115,11 +115,14 @@ fn shade(surface: SurfaceSample, shininess: f32) -> Shaded {
     let light = receive(surface.point, shininess, BRIGHTEST_LAMP / key.lamps);
     let judged = against_key(light, key);
     var share = luminance(judged.ambient + judged.diffuse) / style.tones.full_light;
+    let lamps = luminance(judged.lamps);
+    var glaring = lamps / BRIGHTEST_LAMP * 0.8;
 #ifdef BANDS
-    share = stepped(share * style.bands, luminance(judged.lamps)) / style.bands;
+    share = stepped(share * style.bands, lamps) / style.bands;
+    glaring = stepped(glaring, lamps);
 #endif
     let moonlit = smoothstep(0.25, 0.4, luminance(light.diffuse - light.lamps) / max(key.daylight.sun, 1.0e-9));
-    let illumination = toned_light(style.tones, key, light, judged, saturate(share), moonlit);
+    let illumination = toned_light(style.tones, key, light, judged, saturate(share), moonlit, saturate(glaring));
     return Shaded(toned_color(style.tones, surface.color.rgb), illumination, judged);
 }
 #else
@@ -176,10 +179,11 @@ const FOG_STEPS: f32 = 4.0;
 fn fragment(in: Varyings, @builtin(front_facing) is_front: bool) -> @location(0) vec4<f32> {
     var surface = sample_surface(in, is_front);
     let point = surface.point;
-    let highlight = highlight_for(style.shininess, surface.roughness);
+    // A drawn highlight is never a pinpoint, nor a wash.
+    let highlight = highlight_for(style.shininess, 0.2 + 0.6 * surface.roughness);
     let shaded = shade(surface, highlight.shininess);
     var light = shaded.light;
-    light.specular *= min(highlight.strength, 2.0);
+    light.specular *= min(highlight.strength, 4.0);
 
     var illumination = shaded.illumination;
 #ifdef FLATTEN
@@ -194,10 +198,21 @@ fn fragment(in: Varyings, @builtin(front_facing) is_front: bool) -> @location(0)
     light.specular *= mix(shine::roundness(point), 1.0, max(surface.metallic, 1.0 - smoothstep(0.3, 0.5, surface.roughness)));
 #ifdef EMISSIVE
     glow = shine::glowing(point, glow);
+#ifdef INKS
+#ifndef CMYK
+    // With one ink, only bare paper glows.
+    glow = vec3(max(max(glow.r, glow.g), glow.b));
+#endif
+#endif
 #endif
 #endif
 #ifdef RIM
-    glow += style.rim * shine::rim_share(point, style.rim_width) * saturate(2.0 * luminance(light.ambient + light.diffuse + 0.3 * light.lamps_nearby));
+    var rim = shine::rim_share(point, style.rim_width) * saturate(2.0 * luminance(light.ambient + light.diffuse));
+#ifdef TONING
+    // The bevels of paving are curved and graze the view too.
+    rim *= 1.0 - smoothstep(0.45, 0.7, point.mesh_normal.y);
+#endif
+    glow += style.rim * rim;
 #endif
     var glint = 0.0;
 #ifdef ROUGHNESS
@@ -207,19 +222,25 @@ fn fragment(in: Varyings, @builtin(front_facing) is_front: bool) -> @location(0)
 
 #ifdef GLASS
     // Lines are drawn before glass, so it inks its own outline.
-    let outline = saturate(1.6 * scale_factor() - shine::pixels_to_outline(point)) * shine::roundness(point);
-    let streaks = shine::pane_streaks(point) * (1.0 - shine::roundness(point));
-    let milkiness = 0.1 + 0.3 * surface.roughness * surface.roughness + 1.5 * grazing_share(point) + 0.35 * streaks;
-    let solidity = saturate(max(milkiness + luminance(glow), outline));
-    let clear = lit.surface.transmission * (1.0 - surface.metallic) * (1.0 - solidity);
-    illumination *= 1.0 - 0.97 * outline;
-    glow *= 1.0 - outline;
+    let outline = saturate(3.0 * scale_factor() - shine::pixels_to_outline(point)) * shine::roundness(point);
+    let streaks = mix(0.4 * shine::pane_streaks(point), 0.6 * shine::crescents(point), shine::roundness(point));
+    let milkiness = 0.1 + 0.3 * surface.roughness * surface.roughness + 1.5 * grazing_share(point) + streaks;
+    var solidity = saturate(max(milkiness + luminance(glow), outline));
 #ifdef INKS
-    // What is behind is printed already, and a tint would add a colour that no ink has.
-    surface.clearness = vec3(clear * sqrt(saturate(luminance(shaded.color))));
+    // What is behind is printed already. Bending it would give moiré, and tinting or veiling it
+    // would add a colour that no ink has.
+    solidity = smoothstep(0.3, 0.4, solidity);
+    surface.thickness = 0.0;
+    surface.roughness = 0.0;
+    let tint = vec3(sqrt(saturate(luminance(shaded.color))));
 #else
-    surface.clearness = clear * shaded.color;
+    let tint = shaded.color;
 #endif
+    let clear = lit.surface.transmission * (1.0 - surface.metallic) * (1.0 - solidity);
+    surface.clearness = clear * tint;
+    illumination = mix(illumination, sqrt(illumination), min(2.0 * streaks, 1.0));
+    illumination *= 1.0 - 0.99 * outline;
+    glow *= 1.0 - outline;
 #endif
 
     // On a page, fog is printed with the rest instead of being laid over it.
@@ -263,14 +284,19 @@ fn fragment(in: Varyings, @builtin(front_facing) is_front: bool) -> @location(0)
     proofs.yellow = slipped_proof(surface, illumination, glow, slip * YELLOW_SLIP);
 #endif
     color = print(style.press, page, in.position.xy, proofs);
+#endif
 #ifdef TONING
-    // Paper is as bright as ink can be, and bloom needs more.
-    color *= max(1.0, luminance(surface.emissive) * unfogged);
+#ifndef TONEMAP_IN_SHADER
+    // Nothing printed is brighter than paper, and an HDR camera's bloom needs more.
+    color *= max(1.0, max(max(surface.emissive.r, surface.emissive.g), surface.emissive.b) * unfogged);
 #endif
 #endif
 
     // What glows is not in shade.
     light.ambient += surface.emissive + glint;
+#ifdef GLASS
+    light.ambient += streaks;
+#endif
     let forms = #{LAYER_FORMS}u;
 #if LAYERS > 0
     color = add_layer(color, style.layers[0], forms, page, point.normal, light, unfogged);

@@ -54,7 +54,7 @@ pub struct Inks {
     #[reflect(@0.0..=1.0_f32)]
     pub grain: f32,
     /// Rounds each ink to this many flat tints, like sheets of screentone. The last is solid, and
-    /// the light ones are closer together. 0 leaves tone continuous.
+    /// the rest cover under half. 0 leaves tone continuous.
     #[reflect(@0.0..=8.0_f32)]
     pub tint_steps: u32,
     #[doc(hidden)]

@@ -49,9 +49,9 @@ impl Default for Halftone {
 impl Halftone {
     /// Bright, flat colour in cel bands, with cool shade, Ben-Day dots and a rim.
     pub fn comic() -> Self {
-        let dots = screen(DotShape::Round, 6.0, 45.0);
+        let dots = screen(DotShape::Round, 5.5, 45.0);
         let shade = DotLayer {
-            color: rgb(0xa898cc),
+            color: rgb(0xb4a4d4),
             multiply: true,
             low: -1.0,
             high: 0.55,
@@ -66,7 +66,14 @@ impl Halftone {
             screen: dots,
             ..default()
         };
-        let toning = Toning { shade_color: rgb(0xb0aad8), saturation: 1.15, lift: 0.3, ..default() };
+        let toning = Toning {
+            lit_color: rgb(0xfffbf2),
+            shade_color: rgb(0xaca6d4),
+            light_tint: 0.85,
+            saturation: 1.3,
+            lift: 0.4,
+            ..default()
+        };
         Self {
             layers: vec![shade, highlight],
             bands: 2,
@@ -80,37 +87,58 @@ impl Halftone {
     pub fn manga() -> Self {
         let hatching = DotLayer {
             color: Inks::manga().key,
-            low: -0.9,
-            high: 0.4,
-            screen: screen(DotShape::Line, 5.0, 45.0),
+            low: -0.6,
+            high: 0.45,
+            screen: screen(DotShape::Line, 4.5, 45.0),
             ..default()
         };
         let toning = Toning {
-            shade_color: rgb(0xe0e0e0),
+            full_light: 0.6,
+            shade_color: rgb(0xc4c4c4),
             night_color: rgb(0x303030),
             light_tint: 0.0,
             lift: 0.3,
             ..default()
         };
-        Self { layers: vec![hatching], bands: 1, ..Self::toned(toning, Some(Inks::manga())) }
+        Self { layers: vec![hatching], bands: 2, ..Self::toned(toning, Some(Inks::manga())) }
     }
 
     /// Softly shaded colour in [`Inks::newsprint`].
     pub fn newsprint() -> Self {
-        let toning = Toning { full_light: 1.0, lift: 0.35, ..default() };
+        let toning = Toning { full_light: 0.9, night_color: rgb(0x2c3254), saturation: 1.15, lift: 0.6, ..default() };
         Self::toned(toning, Some(Inks::newsprint()))
     }
 
-    /// Flat shapes in [`Inks::risograph`], with blue shade.
+    /// Flat shapes in [`Inks::risograph`], with violet shade.
     pub fn risograph() -> Self {
-        let toning = Toning { shade_color: rgb(0x98a0e0), saturation: 1.3, lift: 0.5, ..default() };
-        Self { bands: 1, ..Self::toned(toning, Some(Inks::risograph())) }
+        let toning = Toning {
+            shade_color: rgb(0xb488c8),
+            night_color: rgb(0x443c88),
+            saturation: 1.4,
+            lift: 0.7,
+            ..default()
+        };
+        Self { bands: 2, ..Self::toned(toning, Some(Inks::risograph())) }
     }
 
-    /// [`Inks::engraving`], with lines that lie on the surface and move with it.
+    /// [`Inks::engraving`], with lines that lie on the surface and move with it, crossed in shade.
     pub fn engraving() -> Self {
-        let toning = Toning { full_light: 1.1, light_tint: 0.0, lift: 0.5, ..default() };
-        Self { anchor: DotAnchor::Surface, ..Self::toned(toning, Some(Inks::engraving())) }
+        let crossing = DotLayer {
+            color: Inks::engraving().key,
+            low: -1.3,
+            high: 0.6,
+            screen: screen(DotShape::Line, 4.0, 55.0),
+            ..default()
+        };
+        let toning = Toning {
+            full_light: 0.9,
+            shade_color: rgb(0xc8c8c8),
+            night_color: rgb(0x2c2c2c),
+            light_tint: 0.0,
+            lift: 0.7,
+            ..default()
+        };
+        Self { layers: vec![crossing], anchor: DotAnchor::Surface, ..Self::toned(toning, Some(Inks::engraving())) }
     }
 
     fn toned(toning: Toning, inks: Option<Inks>) -> Self {
@@ -165,9 +193,9 @@ impl Inks {
             plates: Plates::Single,
             paper: rgb(0xfdfcf8),
             key: rgb(0x101014),
-            screen: screen(DotShape::Round, 5.0, 45.0),
-            black_point: 0.15,
-            white_point: 0.66,
+            screen: screen(DotShape::Round, 4.5, 45.0),
+            black_point: 0.28,
+            white_point: 0.68,
             tint_steps: 3,
             ..default()
         }
@@ -181,29 +209,31 @@ impl Inks {
             cyan: rgb(0x2aa6d6),
             magenta: rgb(0xe0478c),
             yellow: rgb(0xfbe340),
-            screen: screen(DotShape::Ellipse, 5.0, 45.0),
-            black_point: 0.05,
-            white_point: 0.86,
-            dot_gain: 0.15,
+            screen: screen(DotShape::Ellipse, 4.0, 45.0),
+            black_point: 0.14,
+            white_point: 0.82,
+            black_generation: 1.0,
             misregistration: 1.0,
-            grain: 0.25,
+            grain: 0.15,
             ..default()
         }
     }
 
-    /// Grainy blue, fluorescent pink and yellow with no black, well out of line, on cream.
+    /// Grainy aqua, fluorescent pink and yellow, well out of line, on cream. Blue stands for black.
     pub fn risograph() -> Self {
         Self {
             paper: rgb(0xfbf3e2),
-            cyan: rgb(0x2a86d8),
-            magenta: rgb(0xff62b8),
-            yellow: rgb(0xffe93a),
-            screen: screen(DotShape::Round, 4.5, 45.0),
+            key: rgb(0x283a96),
+            cyan: rgb(0x38c0d8),
+            magenta: rgb(0xff6cb8),
+            yellow: rgb(0xffec50),
+            screen: screen(DotShape::Round, 4.0, 45.0),
             black_point: 0.25,
-            white_point: 0.88,
-            black_generation: 0.0,
+            white_point: 0.84,
+            black_generation: 1.0,
             misregistration: 2.5,
-            grain: 0.7,
+            grain: 0.35,
+            tint_steps: 3,
             ..default()
         }
     }
@@ -215,10 +245,9 @@ impl Inks {
             paper: rgb(0xf4ecd6),
             key: rgb(0x261c14),
             // Level lines run on unbroken from one side of a mesh to the next.
-            screen: screen(DotShape::CrossHatch, 4.8, 0.0),
-            black_point: 0.05,
-            white_point: 0.9,
-            dot_gain: 0.15,
+            screen: screen(DotShape::CrossHatch, 4.0, 0.0),
+            black_point: 0.2,
+            white_point: 0.8,
             ..default()
         }
     }
@@ -252,7 +281,7 @@ impl PrintPage {
             lines: Some(InkLines { crease_width: 1.1, ..InkLines::new(rgb(0x140f24), 2.8) }),
             inks: None,
             sky_dots: DotSize::Pixels(10.0),
-            horizon_glow: 0.16,
+            horizon_glow: 0.14,
             horizon_degrees: 20.0,
             _private: default(),
         }
@@ -269,22 +298,22 @@ impl PrintPage {
     /// Thin lines from the black plate.
     pub fn newsprint() -> Self {
         let inks = Inks::newsprint();
-        Self::printed(InkLines::new(inks.key, 1.8), inks)
+        Self::printed(InkLines::new(inks.key, 2.2), inks)
     }
 
     /// Loose blue lines.
     pub fn risograph() -> Self {
-        Self::printed(InkLines { wobble: 1.0, ..InkLines::new(rgb(0x2b3a9c), 2.6) }, Inks::risograph())
+        Self::printed(InkLines { wobble: 1.0, color_on_black: Inks::risograph().magenta, ..InkLines::new(Inks::risograph().key, 2.8) }, Inks::risograph())
     }
 
     /// Hairlines, and a ruled sky.
     pub fn engraving() -> Self {
         let inks = Inks::engraving();
-        Self::printed(InkLines { crease_angle_degrees: 40.0, ..InkLines::new(inks.key, 1.8) }, inks)
+        Self::printed(InkLines { crease_angle_degrees: 40.0, ..InkLines::new(inks.key, 2.4) }, inks)
     }
 
     fn printed(lines: InkLines, inks: Inks) -> Self {
-        Self { lines: Some(lines), inks: Some(inks), horizon_glow: 0.25, ..Self::comic() }
+        Self { lines: Some(lines), inks: Some(inks), horizon_glow: 0.1, ..Self::comic() }
     }
 }
 

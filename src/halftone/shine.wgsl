@@ -2,7 +2,8 @@
 
 #define_import_path bevy_shaderworks::shine
 
-#import bevy_shaderworks::{lights::Point, ramp::luminance, view::viewport}
+#import bevy_pbr::mesh_view_bindings::view
+#import bevy_shaderworks::{lights::Point, ramp::luminance, view::{safe_normalize, viewport}}
 
 // Ground that curves more gently than a ball of this radius, in world units, is terrain.
 const SMALLEST_HILL: f32 = 2.5;
@@ -54,10 +55,18 @@ fn pane_streaks(point: Point) -> f32 {
     return streaks * (1.0 - smoothstep(0.02, 0.06, edge));
 }
 
-// Brighter than white, a glow pales towards the middle of its shape, as a lamp's glass does.
+// Two curved glints near the outline of round glass, a long one above and a short one below.
+fn crescents(point: Point) -> f32 {
+    let facing = dot(point.mesh_normal, point.toward_eye);
+    let around = dot(safe_normalize((view.view_from_world * vec4(point.mesh_normal - facing * point.toward_eye, 0.0)).xyz).xy, vec2(-0.6, 0.8));
+    let half_width = max(0.5 * (around - 0.75), 0.6 * (-around - 0.9));
+    return saturate((half_width - abs(facing - 0.6)) / max(fwidth(facing), 1.0e-4) + 0.5) * saturate(50.0 * half_width);
+}
+
+// Keeps the hue of light that is brighter than white, and pales it towards the middle of its
+// shape, as a lamp's glass does.
 fn glowing(point: Point, emissive: vec3<f32>) -> vec3<f32> {
     let peak = max(max(emissive.r, emissive.g), max(emissive.b, 1.0));
-    let facing = dot(point.mesh_normal, point.toward_eye);
-    let core = smoothstep(0.6, 0.95, facing) * roundness(point) * (1.0 - 1.0 / peak);
-    return emissive + core * saturate(1.0 - emissive);
+    let core = smoothstep(0.55, 1.0, dot(point.mesh_normal, point.toward_eye)) * roundness(point);
+    return mix(emissive / peak, vec3(1.0), mix(0.1, 1.15, core * core) * (1.0 - 1.0 / peak));
 }

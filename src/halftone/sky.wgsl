@@ -10,7 +10,7 @@
 }
 
 // The difference between a sky's flat steps, in the square root of luminance.
-const STEP: f32 = 0.16;
+const STEP: f32 = 0.17;
 
 // Written by `extract` in page.rs.
 struct PageSky {
@@ -44,7 +44,11 @@ fn sky_level(sky: PageSky, color: vec3<f32>, frag_coord: vec2<f32>) -> f32 {
 }
 
 fn at_level(color: vec3<f32>, level: f32) -> vec3<f32> {
-    return spilled((color + 1.0e-4) * (level * level / (luminance(color) + 1.0e-4)));
+    let was = luminance(color) + 1.0e-4;
+    let scaled = spilled((color + 1.0e-4) * (level * level / was));
+    // A bright sky pales towards white; a dark one would only turn grey.
+    let whitened = mix(color, vec3(1.0), saturate((level * level - was) / max(1.0 - was, 1.0e-4)));
+    return mix(scaled, whitened, smoothstep(0.05, 0.3, was) * f32(level * level > was));
 }
 
 // For inks to print.

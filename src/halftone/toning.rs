@@ -8,7 +8,7 @@ use crate::{preset::hex, private::Private, sanitize};
 /// Colours a surface by how its light compares with the [`KeyLight`], so that one look reads by
 /// day, under cloud and at night.
 ///
-/// Lit surfaces show their own colour, and shaded ones that times `shade_color`. Between them are
+/// A surface shows its own colour times `lit_color` or `shade_color`. Between them are
 /// the halftone's `bands`. Layers driven by shade or highlights see the light on the same scale,
 /// where 1 is the key.
 #[derive(Reflect, Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -20,6 +20,9 @@ pub struct Toning {
     /// The light at which a surface is fully lit.
     #[reflect(@0.1..=2.0_f32)]
     pub full_light: f32,
+    /// Multiplies lit surfaces.
+    #[serde(with = "hex")]
+    pub lit_color: Color,
     /// Multiplies surfaces in shade, by day.
     #[serde(with = "hex")]
     pub shade_color: Color,
@@ -62,6 +65,7 @@ impl Default for Toning {
         Self {
             key_light: default(),
             full_light: 0.7,
+            lit_color: Color::WHITE,
             shade_color: hex::rgb(0x9c9ab4),
             night_color: hex::rgb(0x424a70),
             light_tint: 0.7,
@@ -80,6 +84,7 @@ pub struct ToningUniform {
     key_lux: f32,
     night_color: Vec3,
     full_light: f32,
+    lit_color: Vec3,
     light_tint: f32,
     saturation: f32,
     lift: f32,
@@ -97,6 +102,7 @@ impl Toning {
             },
             night_color: sanitize::linear(self.night_color).truncate(),
             full_light: sanitize::within(self.full_light, 1.0e-3, sanitize::BRIGHTEST),
+            lit_color: sanitize::linear(self.lit_color).truncate(),
             light_tint: sanitize::fraction(self.light_tint),
             saturation: sanitize::within(self.saturation, 0.0, 10.0),
             lift: sanitize::fraction(self.lift),

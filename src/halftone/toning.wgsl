@@ -12,6 +12,7 @@ struct Toning {
     key_lux: f32,
     night_color: vec3<f32>,
     full_light: f32,
+    lit_color: vec3<f32>,
     light_tint: f32,
     saturation: f32,
     lift: f32,
@@ -21,7 +22,7 @@ struct Toning {
 // Night falls where sun and sky together show a colour at less than this share of its brightness.
 const DUSK: f32 = 0.2;
 // Lamps are judged against no less than this, so that they make pools and leave the rest dark.
-const LEAST_LAMP_KEY: f32 = 0.4;
+const LEAST_LAMP_KEY: f32 = 0.35;
 // A lamp counts for at most this many keys, so that what is close to it keeps its modelling.
 const BRIGHTEST_LAMP: f32 = 2.5;
 
@@ -74,25 +75,28 @@ fn hue(light: vec3<f32>, tint: f32) -> vec3<f32> {
 }
 
 fn toned_color(toning: Toning, color: vec3<f32>) -> vec3<f32> {
-    let vivid = max(mix(vec3(luminance(color)), color, toning.saturation), vec3(0.0));
-    let peak = max(brightest(vivid), 1.0e-4);
-    // Scaling by the brightest channel keeps the hue, and white stays white.
-    return vivid * (mix(peak, sqrt(peak), toning.lift) / max(peak, peak * sqrt(peak)) / max(1.0, sqrt(peak)));
+    let peak = max(brightest(color), 1.0e-4);
+    // Powers never clip a channel, and leave white as it is.
+    return pow(max(color / peak, vec3(1.0e-4)), vec3(toning.saturation)) * pow(min(peak, 1.0), 1.0 - 0.6 * toning.lift);
 }
 
 // What multiplies a colour that is `lit` from 0 to 1. `moonlit` is how far the sun or moon
-// reaches it, which gives form to a night that is otherwise all shade.
-fn toned_light(toning: Toning, key: Key, light: Received, judged: Received, lit: f32, moonlit: f32) -> vec3<f32> {
+// reaches it, which gives form to a night that is otherwise all shade. `glaring` is 1 in the
+// heart of a lamp's pool.
+fn toned_light(toning: Toning, key: Key, light: Received, judged: Received, lit: f32, moonlit: f32, glaring: f32) -> vec3<f32> {
     let sky = light.ambient - light.baked;
     let openness = min(sqrt((luminance(sky) + 1.0e-6) / (key.daylight.sky + 1.0e-6)), 1.15);
     let night = toning.night_color * (mix(0.85, 1.5, moonlit) * min(2.4 * sqrt(key.dusk_share), 1.0));
     // Lamplight bounces into the shade near it, so that a face turned away can still be read.
     let bounce = toning.shade_color * hue(judged.lamps_nearby, 0.5 * toning.light_tint);
-    let dark = mix(night, bounce, 0.6 * smoothstep(0.35, 2.0, luminance(judged.lamps_nearby)));
+    let dark = mix(night, bounce, 0.8 * smoothstep(0.3, 1.7, luminance(judged.lamps_nearby)));
     let shade = mix(dark, toning.shade_color * hue(sky, 0.5 * toning.light_tint), key.day) * openness;
 
     let sky_share = key.daylight.sky / max(key.daylight.sun + key.daylight.sky, 1.0e-9);
-    let full = hue(judged.ambient + judged.diffuse, toning.light_tint) * mix(1.0, min(openness, 1.0), sky_share * key.day);
+    let tint = hue(judged.ambient + judged.diffuse, toning.light_tint);
+    // A tint only takes light away, so some is given back, and more at the heart of a pool.
+    let gain = inverseSqrt(max(luminance(tint), 0.3)) * (1.0 + 0.4 * glaring * (1.0 - key.day));
+    let full = toning.lit_color * tint * gain * mix(1.0, min(openness, 1.0), sky_share * key.day);
     // Mixing square roots makes the bands look evenly spaced.
     let mixed = mix(sqrt(shade), sqrt(full), lit);
     return mixed * mixed;

@@ -81,9 +81,7 @@ struct Row {
     slopes: vec4<f32>,
 }
 
-fn row_at(pixel: vec2<i32>, along: vec2<i32>, here: f32) -> Row {
-    let behind = depth_at(pixel - along);
-    let ahead = depth_at(pixel + along);
+fn row_at(pixel: vec2<i32>, along: vec2<i32>, behind: f32, here: f32, ahead: f32) -> Row {
     let slopes = vec4(behind - depth_at(pixel - 2 * along), here - behind, ahead - here, depth_at(pixel + 2 * along) - ahead);
     return Row(pixel, along, here, ahead, slopes);
 }
@@ -97,11 +95,11 @@ fn jump_ahead(row: Row) -> f32 {
     var jump = max(between - max(before, after), min(before, after) - between);
     // A crack under a pixel wide would come and go, so it must show one pixel further on too.
     jump = min(jump, abs(between + select(before - 2.0 * after, after - 2.0 * before, between < 0.0)));
-    // Rounding grows with the slope.
-    jump -= 0.1 * min(abs(before), abs(after));
+    // On ground that grazes the view, a pixel spans so much depth that a small jump hides nothing.
+    let grazing = 0.4 * min(abs(before), abs(after));
     let nearer = max(row.here, row.ahead);
     let meets_sky = nearer > 0.0 && min(row.here, row.ahead) == 0.0 && max(row.here - before, row.ahead + after) > 0.0;
-    let pixels = jump / (depth_per_pixel(nearer) * pen.pixel_ratio);
+    let pixels = jump / (depth_per_pixel(nearer) * pen.pixel_ratio + grazing);
     return select(pixels, FULL_JUMP, meets_sky && (jump > 0.0 || min(row.here - before, row.ahead + after) == 0.0));
 }
 
@@ -203,13 +201,15 @@ fn crease(row: Row) -> Edge {
 
 fn find_edge(pixel: vec2<i32>) -> Edge {
     let here = depth_at(pixel);
-    let level = row_at(pixel, vec2(1, 0), here);
-    let upright = row_at(pixel, vec2(0, 1), here);
-    let turns = abs(vec2(level.slopes.z - level.slopes.y, upright.slopes.z - upright.slopes.y));
+    let behind = vec2(depth_at(pixel - vec2(1, 0)), depth_at(pixel - vec2(0, 1)));
+    let ahead = vec2(depth_at(pixel + vec2(1, 0)), depth_at(pixel + vec2(0, 1)));
+    let turns = abs((ahead - here) - (here - behind));
     var edge: Edge;
     if max(turns.x, turns.y) <= 0.25 * pen.crease_angle * depth_per_pixel(here) {
         return edge;
     }
+    let level = row_at(pixel, vec2(1, 0), behind.x, here, ahead.x);
+    let upright = row_at(pixel, vec2(0, 1), behind.y, here, ahead.y);
 
     // A row must cross an edge squarely to place it well.
     let jumps = vec2(jump_ahead(level), jump_ahead(upright));
@@ -244,15 +244,16 @@ fn clear_share(distance: f32) -> f32 {
     return mix(1.0, linear * exp(-distance * (pen.fog.density + distance * pen.fog.squared_density)), pen.fog_opacity);
 }
 
-// From 0 to 1. Taps go all round, so that the gaps in a hatching are found.
-fn blackness(pixel: vec2<f32>) -> f32 {
-    var brightest = 0.0;
+// From 0 to 1: whether this ink would be lost here. Taps go all round, so that the gaps in a
+// hatching are found.
+fn blackness(pixel: vec2<f32>, ink: vec3<f32>) -> f32 {
+    var sum = 0.0;
     var arm = vec2(3.0 * pen.pixel_ratio, 0.0);
     for (var tap = 0; tap < 8; tap++) {
-        brightest = max(brightest, luminance(textureLoad(picture, vec2<i32>(within_margin(pixel + arm)), 0).rgb));
+        sum += luminance(textureLoad(picture, vec2<i32>(within_margin(pixel + arm)), 0).rgb);
         arm = vec2(arm.x - arm.y, arm.x + arm.y) * sqrt(0.5);
     }
-    return 1.0 - smoothstep(0.015, 0.05, brightest);
+    return 1.0 - smoothstep(0.025, 0.06, sum / 8.0 - luminance(ink));
 }
 
 struct Found {
@@ -283,10 +284,10 @@ fn fragment(@builtin(position) position: vec4<f32>) -> Found {
 
     var ink = mix(pen.crease_color, pen.silhouette_color, saturate(4.0 * edge.boldness));
     if pen.color_on_black.a > 0.0 {
-        let reversed = pen.color_on_black.a * blackness(pixel);
+        let reversed = pen.color_on_black.a * blackness(pixel, ink.rgb);
         ink = vec4(mix(ink.rgb, pen.color_on_black.rgb, reversed), ink.a);
         // Light on dark looks wider than it is.
-        mark.width *= 1.0 - 0.5 * reversed;
+        mark.width *= 1.0 - 0.6 * reversed;
     }
     return Found(pack_mark(mark), vec4(tonemapped(ink.rgb, position), ink.a * clear_share(distance)));
 }

@@ -88,7 +88,7 @@ pub struct InkLines {
     /// beyond. At 0, or on an orthographic camera, they never thin.
     #[reflect(@0.0..=50.0_f32)]
     pub full_width_distance: f32,
-    /// Replaces a line's colour, by its alpha, where both sides are nearly black.
+    /// Replaces a line's colour, by its alpha, where both sides are as dark as it is.
     #[serde(with = "hex")]
     pub color_on_black: Color,
     /// How far lines stray, as if drawn by hand, in logical pixels. They swell and thin too.
@@ -109,7 +109,7 @@ impl Default for InkLines {
             crease_color: Color::BLACK,
             crease_width: 1.0,
             crease_angle_degrees: 50.0,
-            full_width_distance: 10.0,
+            full_width_distance: 12.0,
             color_on_black: Color::WHITE.with_alpha(0.0),
             wobble: 0.0,
             _private: default(),

@@ -39,6 +39,7 @@ struct SurfaceSample {
     roughness: f32,
     // Multiplies what is behind glass. A style dims its own colour to make room.
     clearness: vec3<f32>,
+    thickness: f32,
     fog: Fog,
     flash: vec4<f32>,
     uvs: vec4<f32>,
@@ -195,6 +196,7 @@ fn sample_surface(in: Varyings, is_front: bool) -> SurfaceSample {
 #endif
 #ifdef GLASS
     out.clearness = out.color.rgb * (lit.surface.transmission * (1.0 - out.metallic));
+    out.thickness = lit.surface.thickness * in.mean_scale;
 #endif
     return out;
 }
@@ -221,7 +223,7 @@ fn finish_surface(in: Varyings, surface: SurfaceSample, shaded: vec3<f32>) -> ve
 #endif
     let front = finish_in_fog(vec4(mix(color, surface.flash.rgb, surface.flash.a), alpha), surface.fog, in.position);
 #ifdef GLASS
-    let behind = seen_through(surface.point, lit.surface.thickness * in.mean_scale, lit.surface.ior, surface.roughness);
+    let behind = seen_through(surface.point, surface.thickness, lit.surface.ior, surface.roughness);
     return vec4(front.rgb + behind * surface.clearness * surface.fog.clear * (1.0 - surface.flash.a), front.a);
 #else
     return front;
