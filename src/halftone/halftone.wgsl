@@ -7,7 +7,7 @@
     inks::Inks,
     lights::{Point, Received, rig_daylight, rig_lights},
     mesh_vertex::{Varyings, place_vertex, rest_facing},
-    page_sky::{dotted_round, dotted_sky, smooth_sky},
+    page_sky::{dotted_sky, smooth_sky},
     ramp::luminance,
     shine,
     surface::{SurfaceSample, finish_surface, grazing_share, highlight_for, sample_surface},
@@ -172,9 +172,6 @@ fn slipped_proof(surface: SurfaceSample, illumination: vec3<f32>, glow: vec3<f32
 }
 #endif
 
-// Fog as flat steps, where there are no inks to turn it into tone.
-const FOG_STEPS: f32 = 4.0;
-
 @fragment
 fn fragment(in: Varyings, @builtin(front_facing) is_front: bool) -> @location(0) vec4<f32> {
     var surface = sample_surface(in, is_front);
@@ -255,8 +252,8 @@ fn fragment(in: Varyings, @builtin(front_facing) is_front: bool) -> @location(0)
 #ifdef INKS
         let sky = smooth_sky(fog_color, in.position.xy);
 #else
-        let sky = dotted_sky(fog_color, in.position.xy);
-        unfogged = dotted_round(unfogged * FOG_STEPS, in.position.xy) / FOG_STEPS;
+        // The sky's dots are too large to lie over anything that can still be seen.
+        let sky = mix(dotted_sky(fog_color, in.position.xy), smooth_sky(fog_color, in.position.xy), saturate(2.0 * unfogged));
 #endif
         haze = sky * (1.0 - unfogged);
         surface.flash.a *= unfogged;

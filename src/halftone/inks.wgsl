@@ -77,7 +77,7 @@ fn print(inks: Inks, page: Page, frag_coord: vec2<f32>, proofs: Proofs) -> vec3<
 #ifdef TINT_STEPS
     // Darker tints than about a half would clog, so the last step goes straight to solid.
     let steps = tones * inks.tint_steps;
-    let stepped = floor(steps) + smoothstep(vec4(0.47), vec4(0.53), fract(steps));
+    let stepped = floor(steps) + smoothstep(vec4(0.49), vec4(0.51), fract(steps));
     tones = mix(0.45 * stepped / inks.tint_steps, vec4(1.0), saturate(stepped - inks.tint_steps + 1.0));
     // Colour under solid key ink would only muddy it.
     tones = vec4(tones.xyz * saturate(2.0 - 2.0 * tones.w), tones.w);

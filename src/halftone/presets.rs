@@ -70,8 +70,8 @@ impl Halftone {
             lit_color: rgb(0xfffbf2),
             shade_color: rgb(0xaca6d4),
             light_tint: 0.85,
-            saturation: 1.3,
-            lift: 0.4,
+            saturation: 1.35,
+            lift: 0.5,
             ..default()
         };
         Self {
@@ -97,7 +97,7 @@ impl Halftone {
             shade_color: rgb(0xc4c4c4),
             night_color: rgb(0x303030),
             light_tint: 0.0,
-            lift: 0.3,
+            lift: 0.4,
             ..default()
         };
         Self { layers: vec![hatching], bands: 2, ..Self::toned(toning, Some(Inks::manga())) }
@@ -309,7 +309,7 @@ impl PrintPage {
     /// Hairlines, and a ruled sky.
     pub fn engraving() -> Self {
         let inks = Inks::engraving();
-        Self::printed(InkLines { crease_angle_degrees: 40.0, ..InkLines::new(inks.key, 2.4) }, inks)
+        Self::printed(InkLines::new(inks.key, 2.4), inks)
     }
 
     fn printed(lines: InkLines, inks: Inks) -> Self {

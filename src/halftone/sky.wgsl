@@ -6,7 +6,7 @@
     dot_screen::{ROUND, inked_on_screen},
     ramp::luminance,
     table::view_setting,
-    view::{is_orthographic, view, viewport},
+    view::{is_orthographic, sight_through, viewport},
 }
 
 // The difference between a sky's flat steps, in the square root of luminance.
@@ -34,9 +34,8 @@ fn spilled(color: vec3<f32>) -> vec3<f32> {
 // The square root of the sky's luminance, once the horizon has paled it.
 fn sky_level(sky: PageSky, color: vec3<f32>, frag_coord: vec2<f32>) -> f32 {
     let ndc = ((frag_coord - viewport().xy) / viewport().zw - 0.5) * vec2(2.0, -2.0);
-    let sight = normalize((view.world_from_view * vec4((view.view_from_clip * vec4(ndc, 1.0, 1.0)).xyz, 0.0)).xyz);
     // An orthographic camera has no horizon, so it is put along the foot of the page.
-    let rise = select(abs(sight.y), 0.25 * (ndc.y + 1.0), is_orthographic());
+    let rise = select(abs(sight_through(ndc).y), 0.25 * (ndc.y + 1.0), is_orthographic());
     let nearness = saturate(1.0 - rise / max(sky.sine_of_reach, 1.0e-4));
     let level = sqrt(luminance(color));
     // A night sky has little glow.
@@ -57,16 +56,13 @@ fn smooth_sky(light: vec3<f32>, frag_coord: vec2<f32>) -> vec3<f32> {
     return at_level(color, sky_level(page_sky(), color, frag_coord));
 }
 
-// Rounds down or up to a whole number, in the pattern of the sky's dots.
-fn dotted_round(value: f32, frag_coord: vec2<f32>) -> f32 {
-    return floor(value) + inked_on_screen(frag_coord, page_sky().dots, ROUND, saturate(fract(value) * 1.08 - 0.04));
-}
-
 // Flat steps joined by dots. One step lies on the clear colour, which so stays as it is.
 fn dotted_sky(light: vec3<f32>, frag_coord: vec2<f32>) -> vec3<f32> {
     let sky = page_sky();
     let color = spilled(light);
     let base = sqrt(sky.clear_luminance);
-    let steps = dotted_round((sky_level(sky, color, frag_coord) - base) / STEP, frag_coord);
-    return at_level(color, max(base + STEP * steps, 0.0));
+    let steps = (sky_level(sky, color, frag_coord) - base) / STEP;
+    // The margin keeps rounding errors from speckling a flat step.
+    let dots = inked_on_screen(frag_coord, sky.dots, ROUND, saturate(fract(steps) * 1.08 - 0.04));
+    return at_level(color, max(base + STEP * (floor(steps) + dots), 0.0));
 }

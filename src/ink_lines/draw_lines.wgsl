@@ -7,6 +7,15 @@
 
 // Half a pixel's diagonal, so that the marks of a slanting edge meet.
 const HALF_LENGTH: f32 = 0.71;
+// In logical pixels. A bevel under a pixel wide is found only here and there, so lines this fine
+// are averaged along their length: they turn faint where they would otherwise crawl as dashes.
+const FINE: f32 = 1.3;
+const BLUR: f32 = 2.2;
+
+// A line under a pixel wide is drawn fainter instead.
+fn line_cover(width: f32, distance: f32) -> f32 {
+    return saturate(0.5 * max(width, 1.0) + 0.5 - distance) * min(width, 1.0);
+}
 
 @fragment
 fn fragment(@builtin(position) position: vec4<f32>) -> @location(0) vec4<f32> {
@@ -20,8 +29,11 @@ fn fragment(@builtin(position) position: vec4<f32>) -> @location(0) vec4<f32> {
     let center = vec2<i32>(at);
     let first = max(center - radius, vec2<i32>(viewport().xy));
     let last = min(center + radius, vec2<i32>(viewport().xy + viewport().zw) - 1);
-    var cover = 0.0;
+    var bold = 0.0;
+    var fine = 0.0;
+    var strongest = 0.0;
     var nearest = vec2(0);
+    var nearest_share = 0.0;
     for (var y = first.y; y <= last.y; y++) {
         for (var x = first.x; x <= last.x; x++) {
             let texel = textureLoad(marks, vec2(x, y), 0);
@@ -30,14 +42,22 @@ fn fragment(@builtin(position) position: vec4<f32>) -> @location(0) vec4<f32> {
             }
             let mark = unpack_mark(texel);
             let away = at - vec2(f32(x), f32(y)) - 0.5;
-            let across = dot(away, mark.normal) - mark.offset;
-            let past_end = max(abs(dot(away, vec2(-mark.normal.y, mark.normal.x))) - HALF_LENGTH, 0.0);
-            // A line under a pixel wide is drawn fainter instead.
-            let share = saturate(0.5 * max(mark.width, 1.0) + 0.5 - length(vec2(across, past_end))) * min(mark.width, 1.0);
-            nearest = select(nearest, vec2(x, y), share > cover);
-            cover = max(cover, share);
+            let across = abs(dot(away, mark.normal) - mark.offset);
+            let along = abs(dot(away, vec2(-mark.normal.y, mark.normal.x)));
+            let is_bold = saturate(2.0 * (mark.width / pen.pixel_ratio - FINE));
+            let as_stroke = is_bold * line_cover(mark.width, length(vec2(across, max(along - HALF_LENGTH, 0.0))));
+            // Marks are further apart along a slanting edge.
+            let weight = saturate(1.0 - along / BLUR) / (BLUR * max(abs(mark.normal.x), abs(mark.normal.y)));
+            let beside = line_cover(mark.width, across) * f32(weight > 0.0);
+            bold = max(bold, as_stroke);
+            fine += (1.0 - is_bold) * weight * beside;
+            strongest = max(strongest, beside);
+            let share = max(as_stroke, weight * beside);
+            nearest = select(nearest, vec2(x, y), share > nearest_share);
+            nearest_share = max(nearest_share, share);
         }
     }
+    let cover = min(bold + fine, max(bold, strongest));
     if cover <= 0.0 {
         discard;
     }

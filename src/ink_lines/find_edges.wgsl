@@ -282,6 +282,10 @@ fn fragment(@builtin(position) position: vec4<f32>) -> Found {
         mark.width *= 1.0 - min(0.3 * pen.wobble / pen.pixel_ratio, 0.3) * (1.0 + tremor(pixel).z);
     }
 
+    // Ink is never grey, so fog thins a line before it fades it.
+    let clear = clear_share(distance);
+    mark.width *= mix(0.3, 1.0, clear);
+
     var ink = mix(pen.crease_color, pen.silhouette_color, saturate(4.0 * edge.boldness));
     if pen.color_on_black.a > 0.0 {
         let reversed = pen.color_on_black.a * blackness(pixel, ink.rgb);
@@ -289,5 +293,5 @@ fn fragment(@builtin(position) position: vec4<f32>) -> Found {
         // Light on dark looks wider than it is.
         mark.width *= 1.0 - 0.6 * reversed;
     }
-    return Found(pack_mark(mark), vec4(tonemapped(ink.rgb, position), ink.a * clear_share(distance)));
+    return Found(pack_mark(mark), vec4(tonemapped(ink.rgb, position), ink.a * saturate(2.0 * clear)));
 }

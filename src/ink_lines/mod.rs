@@ -81,7 +81,7 @@ pub struct InkLines {
     /// Their width, in logical pixels.
     #[reflect(@0.0..=8.0_f32)]
     pub crease_width: f32,
-    /// How sharply a surface must fold to be inked. Facets that meet at less are left smooth.
+    /// How sharply a surface must fold to be inked. The default leaves 45° bevels smooth.
     #[reflect(@10.0..=120.0_f32)]
     pub crease_angle_degrees: f32,
     /// Lines have their full width up to this distance, in world units, and thin to a third of it
@@ -108,7 +108,7 @@ impl Default for InkLines {
             silhouette_width: 2.0,
             crease_color: Color::BLACK,
             crease_width: 1.0,
-            crease_angle_degrees: 50.0,
+            crease_angle_degrees: 52.0,
             full_width_distance: 12.0,
             color_on_black: Color::WHITE.with_alpha(0.0),
             wobble: 0.0,

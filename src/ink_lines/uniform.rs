@@ -48,7 +48,7 @@ impl PenUniform {
             full_width_distance: sanitize::length(lines.full_width_distance),
             wobble: pixels(lines.wobble),
             pixel_ratio,
-            search_radius: (0.5 * silhouette_width.max(crease_width) + 0.4).ceil() as i32,
+            search_radius: (0.5 * silhouette_width.max(crease_width) + 0.4).ceil().max(2.0) as i32,
             fog_opacity: fog.map_or(0.0, |fog| sanitize::fraction(fog.color.alpha())),
             fog: fog.map(FogUniform::new).unwrap_or_default(),
         }

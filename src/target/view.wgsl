@@ -30,6 +30,11 @@ fn toward_camera(world_position: vec3<f32>) -> vec3<f32> {
     return safe_normalize(view.world_position - world_position);
 }
 
+// The direction in the world that a perspective camera sees at this point of its view.
+fn sight_through(ndc: vec2<f32>) -> vec3<f32> {
+    return normalize((view.world_from_view * vec4((view.view_from_clip * vec4(ndc, 1.0, 1.0)).xyz, 0.0)).xyz);
+}
+
 // Pixels that one world unit covers, at the depth whose clip-space w is given.
 fn pixels_per_unit(clip_w: f32) -> f32 {
     return 0.5 * viewport().w * abs(view.clip_from_view[1].y) / clip_w;
