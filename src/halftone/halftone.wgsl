@@ -204,12 +204,14 @@ fn fragment(in: Varyings, @builtin(front_facing) is_front: bool) -> @location(0)
 #endif
 #endif
 #ifdef RIM
-    var rim = shine::rim_share(point, style.rim_width) * saturate(2.0 * luminance(light.ambient + light.diffuse));
+    var rim = style.rim * shine::rim_share(point, style.rim_width) * saturate(2.0 * luminance(light.ambient + light.diffuse));
 #ifdef TONING
     // The bevels of paving are curved and graze the view too.
     rim *= 1.0 - smoothstep(0.45, 0.7, point.mesh_normal.y);
+    // White alone would wash a strong colour out.
+    rim *= 0.4 + 1.5 * shaded.color;
 #endif
-    glow += style.rim * rim;
+    glow += rim;
 #endif
     var glint = 0.0;
 #ifdef ROUGHNESS

@@ -105,7 +105,8 @@ impl Halftone {
 
     /// Softly shaded colour in [`Inks::newsprint`].
     pub fn newsprint() -> Self {
-        let toning = Toning { full_light: 0.9, night_color: rgb(0x2c3254), saturation: 1.15, lift: 0.6, ..default() };
+        let toning =
+            Toning { full_light: 0.9, night_color: rgb(0x2c3254), saturation: 1.15, lift: 0.6, ..default() };
         Self::toned(toning, Some(Inks::newsprint()))
     }
 
@@ -138,7 +139,11 @@ impl Halftone {
             lift: 0.7,
             ..default()
         };
-        Self { layers: vec![crossing], anchor: DotAnchor::Surface, ..Self::toned(toning, Some(Inks::engraving())) }
+        Self {
+            layers: vec![crossing],
+            anchor: DotAnchor::Surface,
+            ..Self::toned(toning, Some(Inks::engraving()))
+        }
     }
 
     fn toned(toning: Toning, inks: Option<Inks>) -> Self {
@@ -212,7 +217,7 @@ impl Inks {
             screen: screen(DotShape::Ellipse, 4.0, 45.0),
             black_point: 0.14,
             white_point: 0.82,
-            black_generation: 1.0,
+            black_generation: 0.92,
             misregistration: 1.0,
             grain: 0.15,
             ..default()
@@ -295,21 +300,28 @@ impl PrintPage {
         Self::printed(lines, inks)
     }
 
-    /// Thin lines from the black plate.
+    /// Thin black lines.
     pub fn newsprint() -> Self {
-        let inks = Inks::newsprint();
-        Self::printed(InkLines::new(inks.key, 2.2), inks)
+        Self::printed(InkLines::new(rgb(0x161416), 2.2), Inks::newsprint())
     }
 
     /// Loose blue lines.
     pub fn risograph() -> Self {
-        Self::printed(InkLines { wobble: 1.0, color_on_black: Inks::risograph().magenta, ..InkLines::new(Inks::risograph().key, 2.8) }, Inks::risograph())
+        Self::printed(
+            InkLines {
+                wobble: 1.0,
+                color_on_black: Inks::risograph().magenta,
+                ..InkLines::new(Inks::risograph().key, 2.8)
+            },
+            Inks::risograph(),
+        )
     }
 
-    /// Hairlines, and a ruled sky.
+    /// Fine sepia lines, and a ruled sky.
     pub fn engraving() -> Self {
         let inks = Inks::engraving();
-        Self::printed(InkLines::new(inks.key, 2.4), inks)
+        let color_on_black = inks.paper.with_alpha(0.5);
+        Self::printed(InkLines { color_on_black, ..InkLines::new(inks.key, 2.4) }, inks)
     }
 
     fn printed(lines: InkLines, inks: Inks) -> Self {

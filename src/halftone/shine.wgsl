@@ -8,7 +8,7 @@
 // Ground that curves more gently than a ball of this radius, in world units, is terrain.
 const SMALLEST_HILL: f32 = 2.5;
 // The farthest that a rim of width 1 reaches from its outline, as a share of the view's height.
-const WIDEST_RIM: f32 = 0.06;
+const WIDEST_RIM: f32 = 0.03;
 
 // How far a curved surface runs before its outline, in pixels. The square of N·V falls evenly
 // to zero there.

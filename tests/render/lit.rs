@@ -30,7 +30,12 @@ fn each_style(
 }
 
 /// Each style must look as `StandardMaterial` does. Returns the standard picture.
-fn assert_like_standard(stage: &mut Stage, case: &str, mesh: Mesh, material: StandardMaterial) -> Picture {
+pub fn assert_like_standard(
+    stage: &mut Stage,
+    case: &str,
+    mesh: Mesh,
+    material: StandardMaterial,
+) -> Picture {
     let mut standard = None;
     each_style(stage, mesh, material, |stage, style, _| {
         let picture = stage.shot();

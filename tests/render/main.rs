@@ -2,8 +2,11 @@
 
 mod fly_line;
 mod harness;
+mod ink_lines;
 mod liquid;
 mod lit;
+mod materials;
+mod page;
 mod panel;
 mod particles;
 mod patterns;
@@ -15,4 +18,5 @@ mod properties;
 mod reference;
 mod restyle;
 mod shader_errors;
+mod toning;
 mod warm_up;

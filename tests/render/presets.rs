@@ -13,6 +13,8 @@ macro_rules! each_kind {
         $check::<Halftone>("halftone");
         $check::<HalftoneMaterial>("halftone_material");
         $check::<Inks>("inks");
+        $check::<InkLines>("ink_lines");
+        $check::<PrintPage>("print_page");
         $check::<BlinnPhong>("blinn_phong");
         $check::<BlinnPhongMaterial>("blinn_phong_material");
         $check::<GradientMaterial>("gradient");
