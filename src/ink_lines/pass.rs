@@ -1,7 +1,7 @@
 //! The two passes: one marks edges in the depth buffer, and one draws a line along the marks.
 
 use bevy::{
-    camera::{MainPassResolutionOverride, Viewport},
+    camera::{MainPassResolutionOverride, RenderTarget, Viewport},
     core_pipeline::{Core3d, FullscreenShader, tonemapping::Tonemapping},
     ecs::query::QueryFilter,
     prelude::*,
@@ -23,7 +23,9 @@ use crate::{
     table::ViewValues,
     target::{
         AfterOpaque, shader_path,
-        view_bindings::{UNFILTERED, ViewBinder, scratch_texture, tonemapping_defs, view_layout},
+        view_bindings::{
+            UNFILTERED, ViewBinder, pixel_ratio, scratch_texture, tonemapping_defs, view_layout,
+        },
     },
 };
 
@@ -49,15 +51,16 @@ pub(super) fn extract_from<C: Component, F: QueryFilter + 'static>(
     render_app: &mut SubApp,
     lines: fn(&C) -> Option<&InkLines>,
 ) {
-    let extract =
-        move |mut commands: Commands,
-              cameras: Extract<Query<(RenderEntity, &C, &Camera, Option<&DistanceFog>), F>>| {
-            for (view, settings, camera, fog) in &cameras {
-                if let Some((lines, pixel_ratio)) = lines(settings).zip(camera.target_scaling_factor()) {
-                    commands.entity(view).try_insert(PenUniform::new(lines, pixel_ratio, fog));
-                }
+    let extract = move |mut commands: Commands,
+                        cameras: Extract<
+        Query<(RenderEntity, &C, &Camera, &RenderTarget, Option<&DistanceFog>), F>,
+    >| {
+        for (view, settings, camera, target, fog) in &cameras {
+            if let Some(lines) = lines(settings) {
+                commands.entity(view).try_insert(PenUniform::new(lines, pixel_ratio(camera, target), fog));
             }
-        };
+        }
+    };
     let any_camera = |cameras: Extract<Query<(), With<C>>>| !cameras.is_empty();
     render_app.add_systems(ExtractSchedule, extract.run_if(any_camera));
 }

@@ -94,8 +94,14 @@ fn blinn_phong_reflects_the_environment_map_as_standard_does() {
     assert!(
         picture.at([64, 42]).z > 0.4 && picture.at([64, 86]).x > 0.4 && picture.difference(&standard) < 1.5
     );
-    stage.put(ball, Restyle(BlinnPhong { reflection: 0.0, ..BlinnPhong::plastic() }));
-    assert!(stage.shot().at([64, 42]).z < 0.1);
+    stage.despawn(ball);
+
+    let lacquer =
+        stage.mesh(props::ball(), StandardMaterial { perceptual_roughness: 0.1, ..Color::BLACK.into() });
+    for (reflection, wanted) in [(1.0, 0.02..0.2), (0.0, 0.0..0.001)] {
+        stage.put(lacquer, Restyle(BlinnPhong { reflection, ..BlinnPhong::plastic() }));
+        assert!(wanted.contains(&stage.shot().at([64, 42]).z), "{reflection}");
+    }
 }
 
 #[test]

@@ -112,6 +112,7 @@ pub const EFFECTS: &[Effect] = &[
     effect!("particles", Shape, ParticlesPlugin, particles),
     effect!("background", Screen, LiquidPlugin, |world, show| world.entity_mut(show.camera).insert(LiquidBackground(show.edited(LiquidMaterial::marble()))).id()),
     effect!("print filter", Screen, HalftonePlugin, |world, show| world.entity_mut(show.camera).insert(PrintFilter(show.edited(Inks::newsprint()))).id()),
+    effect!("print page", Screen, HalftonePlugin, |world, show| world.entity_mut(show.camera).insert(show.edited(PrintPage::risograph())).id()),
 ];
 
 fn pulse(world: &mut World, show: Show) -> Entity {
@@ -161,7 +162,9 @@ impl Effect {
 
     pub fn remove(&self, world: &mut World, entity: Entity) {
         match self.kind {
-            Kind::Screen => _ = world.entity_mut(entity).remove::<(LiquidBackground, PrintFilter)>(),
+            Kind::Screen => {
+                _ = world.entity_mut(entity).remove::<(LiquidBackground, PrintFilter, PrintPage)>()
+            }
             _ => _ = world.despawn(entity),
         }
     }
