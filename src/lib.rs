@@ -1,65 +1,67 @@
 #![doc = include_str!("../README.md")]
 
+pub mod authoring;
+mod base;
 mod blinn_phong;
-mod dormant;
+mod draw;
+mod flat;
 mod fly_line;
 mod halftone;
 mod ink_lines;
+mod library;
 mod liquid;
-mod meshes;
-mod motion;
 #[cfg(feature = "egui")]
 mod panel;
 mod particles;
 mod patterns;
-mod pipelines;
 mod playback;
 mod pointer;
 mod preset;
-mod private;
+mod props;
 mod ramp;
-mod sanitize;
-mod shared;
 mod surface;
 mod table;
-mod target;
-mod warm_up;
 
 use bevy::app::{PluginGroup, PluginGroupBuilder};
 
-pub use blinn_phong::{BlinnPhong, BlinnPhongMaterial, BlinnPhongPlugin, ShadingRate};
-pub use fly_line::{ArcEnd, FlyLine, FlyLineArrived, FlyLinePlugin, FlyPath, LineForm, LinePace, LineWidth};
-pub use halftone::{
-    DotAnchor, DotDrive, DotLayer, DotScreen, DotShape, DotSize, Halftone, HalftoneMaterial, HalftonePlugin,
-    Inks, KeyLight, Plates, PrintFilter, PrintPage, Toning,
-};
-pub use ink_lines::{InkLines, InkLinesPlugin};
-pub use liquid::{LiquidBackground, LiquidMapping, LiquidMaterial, LiquidPlugin, LiquidQuality};
-pub use meshes::{colored_tetrahedron, torus_knot};
-pub use motion::{MotionPlugin, Orbit, Spin};
-#[cfg(feature = "egui")]
-pub use panel::{PanelPlugin, PanelSection};
-pub use particles::{ParticleColoring, ParticleShape, ParticlesPlugin, PictureParticles};
-pub use patterns::{
-    GradientField, GradientForm, GradientMaterial, PatternsPlugin, PulsePlane, RingDirection, RingMaterial,
-    RingPulse, SectorMaterial,
-};
-pub use playback::{Clock, Playback, Progress, Repeat};
-pub use pointer::{PlaneHit, PlaneHits, PointerPlane, PointerPlanePlugin, TrailBrush, TrailImages, TrailMap};
-pub use preset::{Preset, PresetError, PresetFile, UsePreset};
-pub use ramp::{Ramp, RampSpace, RampStop};
-pub use shared::ShaderworksSystems;
-pub use surface::{
-    Falloff, KeepMaterials, LightRig, LightSource, Lighting, LitMaterial, Restyle, Restyled, RigLight, Style,
-    Surface, Tint,
-};
-pub use target::Blending;
-pub use warm_up::{WarmUp, WarmedUp};
+pub use everyday::*;
 
-/// Everything, for `use bevy_shaderworks::prelude::*`. No name is also in Bevy's prelude.
+mod everyday {
+    #[cfg(feature = "egui")]
+    pub use crate::panel::{PanelPlugin, PanelSection};
+    pub use crate::{
+        base::ShaderworksSystems,
+        blinn_phong::{BlinnPhong, BlinnPhongMaterial, BlinnPhongPlugin, ShadingRate},
+        draw::{Blending, WarmUp, WarmedUp},
+        fly_line::{ArcEnd, FlyLine, FlyLineArrived, FlyLinePlugin, FlyPath, LineForm, LinePace, LineWidth},
+        halftone::{
+            DotAnchor, DotDrive, DotLayer, DotScreen, DotShape, DotSize, Halftone, HalftoneMaterial,
+            HalftonePlugin, Inks, KeyLight, Plates, PrintFilter, PrintPage, Toning,
+        },
+        ink_lines::{InkLines, InkLinesPlugin},
+        liquid::{LiquidBackground, LiquidMapping, LiquidMaterial, LiquidPlugin, LiquidQuality},
+        particles::{ParticleColoring, ParticleShape, ParticlesPlugin, PictureParticles},
+        patterns::{
+            GradientField, GradientForm, GradientMaterial, PatternsPlugin, PulsePlane, RingDirection,
+            RingMaterial, RingPulse, SectorMaterial,
+        },
+        playback::{Clock, Playback, Progress, Repeat},
+        pointer::{PlaneHit, PlaneHits, PointerPlane, PointerPlanePlugin, TrailBrush, TrailImages, TrailMap},
+        preset::{Preset, PresetError, PresetFile, UsePreset},
+        props::{MotionPlugin, Orbit, Spin, colored_tetrahedron, torus_knot},
+        ramp::{Ramp, RampSpace, RampStop},
+        surface::{
+            Falloff, KeepMaterials, LightRig, LightSource, Lighting, LitMaterial, Restyle, Restyled,
+            RigLight, Style, Surface, Tint,
+        },
+    };
+}
+
+/// Everything but [`authoring`], for `use bevy_shaderworks::prelude::*`. No name is also in Bevy's
+/// prelude.
 pub mod prelude {
     #[doc(no_inline)]
-    pub use crate::*;
+    pub use crate::{ShaderworksPlugins, everyday::*};
 }
 
 /// Every effect. Add it after `DefaultPlugins`; each member also works alone.

@@ -4,15 +4,16 @@
 
 #import bevy_pbr::forward_io::Vertex
 #import bevy_shaderworks::{
-    lights::{Point, Received, add_light, response, rig_lights, sun_direction, table_lights},
-    mesh_vertex::{Varyings, place_vertex},
-    surface::{SurfaceSample, finish_surface, grazing_share, highlight_for, sample_surface},
+    lights::{Point, Received, Shares, add_light, response, rig_lights},
+    mesh_vertex::{Varyings, mesh_flags_of, place_vertex},
+    surface::{SurfaceSample, finish_surface, grazing_share, highlight_for, receive_light, sample_surface},
     surface_bindings::{BASE_COLOR_SECOND, lit, sample_map},
+    vertex_lights::{lights_but_the_sun, toward_main_sun},
     view::{safe_normalize, toward_camera},
 }
 
 #ifdef SCENE_LIGHTS
-#import bevy_shaderworks::{indirect_light, scene_lights::{scene_daylight, scene_lights, sunlight_from}}
+#import bevy_shaderworks::{indirect_light, scene_lights::{scene_daylight, sunlight_from}}
 #endif
 
 // Mirrors `BlinnPhongUniform` in mod.rs.
@@ -36,7 +37,7 @@ fn highlight_tint(color: vec3<f32>) -> vec3<f32> {
     return mix(vec3(1.0), color, style.specular_tint);
 }
 
-#ifdef LIGHT_PER_VERTEX
+#ifdef STYLE_VARYINGS
 // Gouraud shading blends the product of a vertex's colour and its light. So the colour is
 // multiplied in before blending, and divided out again for the fragment stage to apply.
 fn vertex_color(in: Varyings) -> vec3<f32> {
@@ -47,45 +48,79 @@ fn vertex_color(in: Varyings) -> vec3<f32> {
 #endif
 }
 
-// Diffuse and specular light. Their alphas hold the sun's shares, which await its shadow.
-fn light_vertex(vertex: Varyings, side: f32) -> array<vec4<f32>, 2> {
+// The light on one side of a vertex. The sun's shares are kept apart, to await its shadow.
+struct VertexLight {
+    diffuse: vec3<f32>,
+    specular: vec3<f32>,
+    sun: Shares,
+}
+
+fn light_vertex(vertex: Varyings, toward_sun: vec3<f32>, side: f32) -> VertexLight {
     var point: Point;
-    point.position = vertex.world_position;
+    point.position = vertex.world_position.xyz;
     point.normal = side * safe_normalize(vertex.world_normal);
     point.toward_eye = toward_camera(point.position);
     let shininess = highlight_for(style.shininess, lit.surface.roughness).shininess;
 #ifdef SCENE_LIGHTS
-    let light = table_lights(point, shininess);
+    let light = lights_but_the_sun(point, shininess);
 #else
     let light = rig_lights(point, shininess);
 #endif
-    let sun = response(point, vertex.toward_sun, shininess);
     let color = vertex_color(vertex);
-    return array(vec4(light.diffuse * color, sun.x), vec4(light.specular * highlight_tint(color), sun.y));
+    return VertexLight(light.diffuse * color, light.specular * highlight_tint(color), response(point, toward_sun, shininess));
+}
+
+fn with_vertex_light(vertex: Varyings) -> Varyings {
+    var out = vertex;
+    var toward_sun = vec3(0.0);
+#ifdef SCENE_LIGHTS
+    toward_sun = toward_main_sun();
+#endif
+#ifdef DOUBLE_SIDED
+    let front = light_vertex(vertex, toward_sun, 1.0);
+    let back = light_vertex(vertex, toward_sun, -1.0);
+    out.style_d = vec4(back.diffuse, back.sun.diffuse);
+    out.style_e = vec4(back.specular, back.sun.specular);
+#else
+    // Only one side is drawn: the outside, unless the transform or the material turns it round.
+    var side = bevy_pbr::mesh_functions::sign_determinant_model_3x3m(mesh_flags_of(vertex));
+#ifdef FLIP_WINDING
+    side = -side;
+#endif
+    let front = light_vertex(vertex, toward_sun, side);
+#endif
+    out.style_a = vec4(front.diffuse, front.sun.diffuse);
+    out.style_b = vec4(front.specular, front.sun.specular);
+    out.style_c = vec4(toward_sun, 0.0);
+    return out;
+}
+
+// Under MSAA a pixel's centre can lie outside its triangle, where a blend may be negative.
+fn unpack_vertex_light(diffuse: vec4<f32>, specular: vec4<f32>) -> VertexLight {
+    return VertexLight(max(diffuse.rgb, vec3(0.0)), max(specular.rgb, vec3(0.0)), Shares(max(diffuse.a, 0.0), max(specular.a, 0.0)));
 }
 
 fn interpolated_light(in: Varyings, surface: SurfaceSample, shininess: f32) -> Received {
 #ifdef DOUBLE_SIDED
-    let diffuse = max(select(in.back_diffuse, in.diffuse, surface.outside), vec4(0.0));
-    let specular = max(select(in.back_specular, in.specular, surface.outside), vec4(0.0));
+    let blended = unpack_vertex_light(select(in.style_d, in.style_a, surface.outside), select(in.style_e, in.style_b, surface.outside));
 #else
-    let diffuse = max(in.diffuse, vec4(0.0));
-    let specular = max(in.specular, vec4(0.0));
+    let blended = unpack_vertex_light(in.style_a, in.style_b);
 #endif
+    let toward_sun = in.style_c.xyz;
     let color = vertex_color(in);
     var light: Received;
     light.ambient = lit.rig.ambient.rgb * surface.point.openness;
-    light.diffuse = diffuse.rgb / color;
-    light.specular = specular.rgb / highlight_tint(color);
+    light.diffuse = blended.diffuse / color;
+    light.specular = blended.specular / highlight_tint(color);
 #ifdef SCENE_LIGHTS
     light.ambient = indirect_light::scene_ambient(surface.point).ambient;
 #ifdef NORMAL_TEXTURE
     // Vertices know nothing of a normal map, so it shows in the one light that is per pixel.
-    let sun = response(surface.point, in.toward_sun, shininess);
+    let sun = response(surface.point, toward_sun, shininess);
 #else
-    let sun = vec2(diffuse.a, specular.a);
+    let sun = blended.sun;
 #endif
-    add_light(&light, sunlight_from(surface.point, in.toward_sun, sun.x > 0.0), sun);
+    add_light(&light, sunlight_from(surface.point, toward_sun, sun.diffuse > 0.0), sun);
 #ifdef LIGHTMAP
     // Vertices cannot tell which lights are baked in, so the lightmap stands for them all.
     light.diffuse = vec3(0.0);
@@ -97,28 +132,11 @@ fn interpolated_light(in: Varyings, surface: SurfaceSample, shininess: f32) -> R
 
 @vertex
 fn vertex(in: Vertex) -> Varyings {
-    var out = place_vertex(in);
-#ifdef LIGHT_PER_VERTEX
-#ifdef SCENE_LIGHTS
-    out.toward_sun = sun_direction();
-#endif
-#ifdef DOUBLE_SIDED
-    let front = light_vertex(out, 1.0);
-    let back = light_vertex(out, -1.0);
-    out.back_diffuse = back[0];
-    out.back_specular = back[1];
+#ifdef STYLE_VARYINGS
+    return with_vertex_light(place_vertex(in));
 #else
-    // Only one side is drawn: the outside, unless the transform or the material turns it round.
-    var side = bevy_pbr::mesh_functions::sign_determinant_model_3x3m(out.entity.y);
-#ifdef FLIP_WINDING
-    side = -side;
+    return place_vertex(in);
 #endif
-    let front = light_vertex(out, side);
-#endif
-    out.diffuse = front[0];
-    out.specular = front[1];
-#endif
-    return out;
 }
 
 // The light mirrored from all around. With no environment map a metal would be black, so it
@@ -155,16 +173,12 @@ fn fragment(in: Varyings, @builtin(front_facing) is_front: bool) -> @location(0)
     specular *= sample_map(specular_texture, specular_sampler, surface.uvs, BASE_COLOR_SECOND).rgb;
 #endif
 
-#ifdef LIGHT_PER_VERTEX
+#ifdef STYLE_VARYINGS
     let highlight = highlight_for(style.shininess, lit.surface.roughness);
     let light = interpolated_light(in, surface, highlight.shininess);
 #else
     let highlight = highlight_for(style.shininess, surface.roughness);
-#ifdef SCENE_LIGHTS
-    let light = scene_lights(surface.point, highlight.shininess, 0.0);
-#else
-    let light = rig_lights(surface.point, highlight.shininess);
-#endif
+    let light = receive_light(surface.point, highlight.shininess);
 #endif
 
     var matte = color * (style.ambient * light.ambient + style.diffuse * light.diffuse);

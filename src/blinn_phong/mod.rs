@@ -1,18 +1,16 @@
 //! Blinn-Phong shading: flat, per vertex or per fragment.
 
+mod vertex_lights;
+
 use bevy::{
-    camera::visibility::VisibilitySystems, prelude::*, render::render_resource::ShaderType,
-    shader::load_shader_library,
+    camera::visibility::VisibilitySystems, prelude::*, render::render_resource::ShaderType, shader::ShaderRef,
 };
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    preset::{Look, hex},
-    private::Private,
-    sanitize,
-    shared::AppExt,
-    surface::{self, LightRig, Lighting, LitMaterial, RigLight, Shading, vertex_lights},
-    target::Defs,
+    authoring::{ShaderDefs, Style, StylePlugin, StyleValues},
+    base::{AppExt, Private, embed_shaders, hex, sanitize, shader},
+    surface::{LightRig, Lighting, LitMaterial, RigLight},
 };
 
 /// Adds [`BlinnPhongMaterial`] and `Restyle<BlinnPhong>`.
@@ -20,9 +18,9 @@ pub struct BlinnPhongPlugin;
 
 impl Plugin for BlinnPhongPlugin {
     fn build(&self, app: &mut App) {
-        surface::add_style::<BlinnPhong>(app);
+        app.add_plugins(StylePlugin::<BlinnPhong>::default());
         if app.draws() {
-            load_shader_library!(app, "blinn_phong.wgsl");
+            embed_shaders!(app, "blinn_phong.wgsl", "vertex_lights.wgsl");
             app.add_systems(
                 PostUpdate,
                 vertex_lights::write_scene_lights
@@ -33,10 +31,13 @@ impl Plugin for BlinnPhongPlugin {
     }
 }
 
-fn any_scene_lit_vertices(materials: Res<Assets<BlinnPhongMaterial>>) -> bool {
-    materials.iter().any(|(_, material)| {
-        material.style.shading == ShadingRate::PerVertex && material.style.lighting == Lighting::Scene
-    })
+/// The renderer learns of a new material a frame late, but knows of extended ones too.
+fn any_scene_lit_vertices(
+    materials: Res<Assets<BlinnPhongMaterial>>,
+    lights: Res<StyleValues<BlinnPhong>>,
+) -> bool {
+    lights.are_read()
+        || (materials.is_changed() && materials.iter().any(|(_, material)| material.style.reads_values()))
 }
 
 /// A mesh material with [`BlinnPhong`] shading.
@@ -160,25 +161,6 @@ impl BlinnPhong {
     }
 }
 
-impl Look for BlinnPhong {
-    const KIND: &str = "blinn_phong";
-
-    fn looks() -> Vec<(&'static str, Self)> {
-        vec![
-            ("classic", default()),
-            ("plastic", Self::plastic()),
-            ("metal", Self::metal()),
-            ("gouraud", Self::gouraud()),
-            ("low_poly", Self::low_poly()),
-        ]
-    }
-
-    fn keep_from(&mut self, current: &Self) {
-        self.specular_texture.clone_from(&current.specular_texture);
-        self.lighting.keep_from(&current.lighting);
-    }
-}
-
 /// Mirrors `BlinnPhong` in blinn_phong.wgsl.
 #[derive(ShaderType)]
 pub struct BlinnPhongUniform {
@@ -190,11 +172,23 @@ pub struct BlinnPhongUniform {
     reflection: f32,
 }
 
-impl Shading for BlinnPhong {
+impl Style for BlinnPhong {
     type Uniform = BlinnPhongUniform;
-    const SHADER: &str = "blinn_phong/blinn_phong.wgsl";
+    const PRESET_KIND: &str = "blinn_phong";
     const MATERIAL_KIND: &str = "blinn_phong_material";
-    const CLASSIC_COLOR: Color = Color::WHITE;
+    const VALUES: usize = vertex_lights::VALUES;
+
+    fn shader() -> ShaderRef {
+        shader("blinn_phong/blinn_phong.wgsl")
+    }
+
+    fn vertex_shader() -> ShaderRef {
+        Self::shader()
+    }
+
+    fn reads_values(&self) -> bool {
+        self.shading == ShadingRate::PerVertex && self.lighting == Lighting::Scene
+    }
 
     fn lighting(&self) -> &Lighting {
         &self.lighting
@@ -215,9 +209,9 @@ impl Shading for BlinnPhong {
         }
     }
 
-    fn defs(&self, defs: Defs) -> Defs {
+    fn defs(&self, defs: ShaderDefs) -> ShaderDefs {
         defs.flag("FLAT_SHADING", self.shading == ShadingRate::Flat)
-            .flag("LIGHT_PER_VERTEX", self.shading == ShadingRate::PerVertex)
+            .flag("STYLE_VARYINGS", self.shading == ShadingRate::PerVertex)
             .flag("NO_HIGHLIGHT", self.specular == 0.0)
             .flag("REFLECTS", self.reflection > 0.0 && self.lighting == Lighting::Scene)
             .flag("SPECULAR_TEXTURE", self.specular_texture.is_some())
@@ -225,5 +219,20 @@ impl Shading for BlinnPhong {
 
     fn texture(&self) -> Option<Handle<Image>> {
         self.specular_texture.clone()
+    }
+
+    fn named_presets() -> Vec<(&'static str, Self)> {
+        vec![
+            ("classic", default()),
+            ("plastic", Self::plastic()),
+            ("metal", Self::metal()),
+            ("gouraud", Self::gouraud()),
+            ("low_poly", Self::low_poly()),
+        ]
+    }
+
+    fn keep_from(&mut self, current: &Self) {
+        self.specular_texture.clone_from(&current.specular_texture);
+        self.lighting.keep_from(&current.lighting);
     }
 }

@@ -4,10 +4,9 @@ use bevy::prelude::*;
 
 use super::{FlyLine, LinePace};
 use crate::{
+    base::{EffectSteps, Step, ever_spawned, sanitize},
+    draw::WarmUp,
     playback::{Clocks, Progress, Repeat},
-    sanitize,
-    shared::{EffectSteps, Step, ever_spawned},
-    warm_up::WarmUp,
 };
 
 /// Far above what a slow frame brings, and few enough that a jump of days does not stall.

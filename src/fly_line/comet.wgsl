@@ -24,12 +24,57 @@ struct Vertex {
     @location(2) numbers: vec2<f32>,
 }
 
-struct Comet {
-    // The head's place; the period after which the tail comes round again; 1 if the path is also
-    // flown back; and the tail's length. On the way back the head counts on from 1 to 2.
-    flight: vec4<f32>,
+// A line's settings, as `settings` in packing.rs wrote them.
+struct Line {
+    // Where its points begin. Each is a position, and its place in `w`.
+    first_point: u32,
     points: u32,
+    tail: f32,
+    // The address of its easing, or 0 for none.
+    easing: f32,
     path_opacity: f32,
+    // One of the two widths is zero.
+    logical_width: f32,
+    world_width: f32,
+    taper: f32,
+    head_glow: f32,
+    color: vec4<f32>,
+    ramp_address: f32,
+    // 1 for added light, and 0 for paint.
+    added: f32,
+    // The path's sharpest second derivative, and its length.
+    bend: f32,
+    path_length: f32,
+}
+
+fn read_line(address: u32) -> Line {
+    let timing = texel(address + 1u);
+    let width = texel(address + 2u);
+    let rest = texel(address + 4u);
+    return Line(
+        address + HEADER, u32(timing.x), timing.y, timing.z, timing.w,
+        width.x, width.y, width.z, width.w,
+        texel(address + 3u),
+        rest.x, rest.y, rest.z, rest.w,
+    );
+}
+
+struct Flight {
+    // The head's place. On the way back it counts on from 1 to 2.
+    head: f32,
+    // How far the head goes before the tail comes round again.
+    period: f32,
+    // 1 if the path is also flown back.
+    returns: f32,
+    tail: f32,
+}
+
+fn pack_flight(flight: Flight) -> vec4<f32> {
+    return vec4(flight.head, flight.period, flight.returns, flight.tail);
+}
+
+fn unpack_flight(packed: vec4<f32>) -> Flight {
+    return Flight(packed.x, packed.y, packed.z, packed.w);
 }
 
 fn eased(address: f32, fraction: f32) -> f32 {
@@ -39,38 +84,45 @@ fn eased(address: f32, fraction: f32) -> f32 {
     return sampled(u32(address), EASING_STEPS, fraction).x;
 }
 
-fn read_comet(address: u32) -> Comet {
-    let anchor = texel(address);
-    let settings = texel(address + 1u);
-    let mode = anchor.w;
-    let cycles = anchor.x + anchor.y * (globals.time - anchor.z);
-    let is_first = cycles < 1.0 && anchor.y >= 0.0;
+// Written by `keep_time` in packing.rs.
+struct Anchor {
+    cycles: f32,
+    rate: f32,
+    since: f32,
+    mode: f32,
+}
+
+fn read_flight(address: u32, line: Line) -> Flight {
+    let packed = texel(address);
+    let anchor = Anchor(packed.x, packed.y, packed.z, packed.w);
+    let mode = anchor.mode;
+    let cycles = anchor.cycles + anchor.rate * (globals.time - anchor.since);
+    let is_first = cycles < 1.0 && anchor.rate >= 0.0;
     let returning = mode == PING_PONG && fract(0.5 * cycles) >= 0.5;
     let fraction = select(select(fract(cycles), 1.0 - fract(cycles), returning), saturate(cycles), mode == ONCE);
 
-    var head = eased(settings.z, fraction);
+    var head = eased(line.easing, fraction);
     head = select(head, 2.0 - head, returning);
     // After a single flight the tail follows the head in.
     head = select(head, cycles, mode == HELD || (mode == ONCE && cycles > 1.0));
     head = select(head, -1.0, mode == HIDDEN);
     let period = select(2.0 * FAR_BEHIND, mode + 1.0, !is_first && (mode == LOOP || mode == PING_PONG));
-    let folded = f32(mode == PING_PONG && !is_first);
-    return Comet(vec4(head, period, folded, settings.y), u32(settings.x), settings.w);
+    return Flight(head, period, f32(mode == PING_PONG && !is_first), line.tail);
 }
 
 // How far behind the head `place` is; negative up to `margin` ahead of it.
-fn behind(flight: vec4<f32>, place: f32, margin: f32) -> f32 {
-    let gaps = flight.x - vec2(place, 2.0 - place) + margin;
-    let wrapped = gaps - flight.y * floor(gaps / flight.y) - margin;
-    return min(wrapped.x, select(FAR_BEHIND, wrapped.y, flight.z > 0.5));
+fn behind(flight: Flight, place: f32, margin: f32) -> f32 {
+    let gaps = flight.head - vec2(place, 2.0 - place) + margin;
+    let wrapped = gaps - flight.period * floor(gaps / flight.period) - margin;
+    return min(wrapped.x, select(FAR_BEHIND, wrapped.y, flight.returns > 0.5));
 }
 
-// In physical pixels. `look` is the line's third texel.
-fn half_width(look: vec4<f32>, clip_w: f32) -> f32 {
-    return 0.5 * (look.x * scale_factor() + look.y * pixels_per_unit(clip_w));
+// In physical pixels.
+fn half_width(line: Line, clip_w: f32) -> f32 {
+    return 0.5 * (line.logical_width * scale_factor() + line.world_width * pixels_per_unit(clip_w));
 }
 
-// The way on screen from `start` towards `end`. It holds even when `end` is behind the camera.
+// The way in the view from `start` towards `end`. It holds even when `end` is behind the camera.
 fn heading(start: vec4<f32>, end: vec4<f32>) -> vec2<f32> {
     let way = (end.xy * start.w - start.xy * end.w) * viewport().zw * vec2(1.0, -1.0);
     return way * inverseSqrt(max(dot(way, way), 1.0e-30));

@@ -6,8 +6,8 @@ use bevy::prelude::*;
 
 use super::{FlyLine, LineForm, LineWidth, path::ARC_SEGMENTS};
 use crate::{
+    draw::{QUAD, numbered_shapes},
     playback::Repeat,
-    target::{QUAD, numbered_shapes},
 };
 
 /// In logical pixels. Up to this width, nobody can see that a thread's joints are not round.

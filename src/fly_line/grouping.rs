@@ -8,7 +8,7 @@ use core::any::TypeId;
 
 use bevy::{
     core_pipeline::core_3d::Transparent3d,
-    pbr::{RenderMaterialInstances, RenderMeshInstances},
+    pbr::{RenderMaterialBindings, RenderMaterialInstances, RenderMeshInstances},
     prelude::*,
     render::{
         Render, RenderApp, RenderSystems,
@@ -16,13 +16,20 @@ use bevy::{
     },
 };
 
-use super::material::LineMaterial;
+use super::{geometry::Technique, material::LineMaterial, packing::material};
 
 pub(super) fn plugin(app: &mut App) {
     app.sub_app_mut(RenderApp).add_systems(
         Render,
-        regroup.in_set(RenderSystems::PhaseSort).after(sort_phase_system::<Transparent3d>),
+        regroup
+            .run_if(any_line_material)
+            .in_set(RenderSystems::PhaseSort)
+            .after(sort_phase_system::<Transparent3d>),
     );
+}
+
+fn any_line_material(materials: Res<RenderMaterialBindings>) -> bool {
+    materials.contains_key(&material(Technique::Ribbon).id().untyped())
 }
 
 fn regroup(

@@ -1,46 +1,26 @@
 //! The materials that all lines share: one for each technique.
 
-use bevy::{prelude::*, render::render_resource::AsBindGroup};
+use bevy::prelude::*;
 
 use super::geometry::Technique;
-use crate::{
-    table::TABLE_IMAGE,
-    target::{Defs, Drawable, PipelineKey, bind_drawable},
-};
-
-const SHADER: &str = "fly_line/fly_line.wgsl";
+use crate::draw::{Drawable, PipelineKey, ShaderDefs, ShapeBindings, see_through_material};
 
 #[derive(Asset, TypePath, Clone)]
 pub struct LineMaterial(pub(super) Technique);
 
-#[derive(AsBindGroup)]
-pub struct LineBindings {
-    #[texture(1, sample_type = "float", filterable = false)]
-    table: Handle<Image>,
-}
-
 impl Drawable for LineMaterial {
-    type Bindings = LineBindings;
+    type Bindings = ShapeBindings;
 
-    fn bindings(&self) -> LineBindings {
-        LineBindings { table: TABLE_IMAGE }
+    fn bindings(&self) -> ShapeBindings {
+        default()
     }
 
     fn key(&self) -> PipelineKey {
-        Defs::default()
+        ShaderDefs::default()
             .flag("POINTS", self.0 == Technique::Points)
             .flag("THREAD", self.0 == Technique::Thread)
             .key()
     }
 }
 
-bind_drawable!(for LineMaterial);
-
-impl Material for LineMaterial {
-    crate::target::see_through_material!(SHADER, SHADER);
-
-    /// Premultiplied colour can both cover and add, so blending need not split the batch.
-    fn alpha_mode(&self) -> AlphaMode {
-        AlphaMode::Premultiplied
-    }
-}
+see_through_material!(LineMaterial, "fly_line/fly_line.wgsl");

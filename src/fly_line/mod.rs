@@ -8,20 +8,19 @@ mod packing;
 mod path;
 mod presets;
 
-use bevy::{prelude::*, shader::load_shader_library};
+use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 pub use arrival::FlyLineArrived;
 pub use path::{ArcEnd, FlyPath};
 
 use crate::{
-    dormant,
-    playback::{self, Animated, Playback},
-    preset::{self, hex},
-    private::Private,
+    base::{AppExt, Private, embed_shaders, hex},
+    draw::{self, Blending, DrawPlugin},
+    playback::{self, Playback},
+    preset,
     ramp::Ramp,
-    shared::{AppExt, SharedPlugin},
-    target::{self, Blending},
+    table,
 };
 
 /// Adds [`FlyLine`].
@@ -29,18 +28,14 @@ pub struct FlyLinePlugin;
 
 impl Plugin for FlyLinePlugin {
     fn build(&self, app: &mut App) {
-        app.add_once(SharedPlugin).add_plugins(arrival::plugin);
+        app.add_once(DrawPlugin).add_plugins(arrival::plugin);
         preset::register::<FlyLine>(app);
         preset::apply_to_component::<FlyLine, _>(app, |line| line);
         if app.draws() {
-            load_shader_library!(app, "comet.wgsl");
-            load_shader_library!(app, "fly_line.wgsl");
-            load_shader_library!(app, "points.wgsl");
-            load_shader_library!(app, "ribbon.wgsl");
-            load_shader_library!(app, "thread.wgsl");
-            target::add_material::<material::LineMaterial>(app);
-            app.add_plugins(packing::plugin);
-            dormant::until_stored::<material::LineMaterial>(app, grouping::plugin);
+            embed_shaders!(app, "comet.wgsl", "fly_line.wgsl", "points.wgsl", "ribbon.wgsl", "thread.wgsl");
+            draw::add_material::<material::LineMaterial>(app);
+            table::follow_resizes::<material::LineMaterial>(app);
+            app.add_plugins((packing::plugin, grouping::plugin));
         }
     }
 }
@@ -168,12 +163,6 @@ impl FlyLine {
     }
 
     fn tail_share(&self) -> f32 {
-        crate::sanitize::within(self.tail, 1.0e-4, 1.0)
-    }
-}
-
-impl Animated for FlyLine {
-    fn playback_mut(&mut self) -> &mut Playback {
-        &mut self.playback
+        crate::base::sanitize::within(self.tail, 1.0e-4, 1.0)
     }
 }

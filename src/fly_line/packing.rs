@@ -1,11 +1,10 @@
 //! Puts each line in the table, and gives its entity a mesh.
 //!
-//! A line's slot is five texels of settings, read by `read_comet` in comet.wgsl, then its points.
+//! A line's slot is five texels of settings, read by `read_flight` and `read_line` in comet.wgsl, then its points.
 
 use bevy::{
     asset::uuid_handle,
     camera::{primitives::Aabb, visibility::NoAutoAabb},
-    mesh::MeshTag,
     platform::collections::HashMap,
     prelude::*,
 };
@@ -17,12 +16,17 @@ use super::{
     path::MAX_POINTS,
 };
 use crate::{
+    base::{
+        EffectSteps, Step, WeakHandle, ever_spawned, none_stored,
+        sanitize::{self, Warnings},
+    },
+    draw::{
+        Blending,
+        tag::{self, HasTexels},
+    },
     playback::{Playback, Progress, Repeat},
     ramp::Ramp,
-    sanitize::{self, Warnings},
-    shared::{EffectSteps, Step, ever_spawned, none_stored},
-    table::{Slot, Table},
-    target::Blending,
+    table::{ShapeTable, Slot},
 };
 
 // These mirror comet.wgsl.
@@ -31,7 +35,7 @@ const RAMP_STEPS: usize = 32;
 const EASING_STEPS: usize = 256;
 const HIDDEN: f32 = 3.0;
 
-const fn material(technique: Technique) -> Handle<LineMaterial> {
+pub(super) const fn material(technique: Technique) -> Handle<LineMaterial> {
     match technique {
         Technique::Ribbon => uuid_handle!("71d4e8b9-0c52-4f37-8a6b-e3f95d20c1a7"),
         Technique::Thread => uuid_handle!("4be07c39-f2a8-41d6-95c1-8d3a6e5b07f4"),
@@ -40,10 +44,12 @@ const fn material(technique: Technique) -> Handle<LineMaterial> {
 }
 
 pub(super) fn plugin(app: &mut App) {
+    tag::point_at::<Packed, ()>(app);
     app.init_resource::<Shared>().add_systems(
         EffectSteps,
         (
-            (add_materials.run_if(none_stored::<LineMaterial>), pack, unpack).in_set(Step::Build),
+            unpack.in_set(Step::Clear),
+            (add_materials.run_if(none_stored::<LineMaterial>), pack).in_set(Step::Build),
             keep_time.in_set(Step::Write),
         )
             .run_if(ever_spawned::<FlyLine>),
@@ -63,7 +69,7 @@ struct Shared {
     /// By the bits of their stops.
     ramps: HashMap<Vec<u32>, Slot>,
     easings: Vec<(EaseFunction, Slot)>,
-    meshes: HashMap<MeshKey, AssetId<Mesh>>,
+    meshes: HashMap<MeshKey, WeakHandle>,
 }
 
 fn tabulate(steps: usize, function: impl Fn(f32) -> Vec4) -> Vec<Vec4> {
@@ -71,7 +77,7 @@ fn tabulate(steps: usize, function: impl Fn(f32) -> Vec4) -> Vec<Vec4> {
 }
 
 impl Shared {
-    fn ramp(&mut self, ramp: &Ramp, table: &mut Table) -> Option<Slot> {
+    fn ramp(&mut self, ramp: &Ramp, table: &mut ShapeTable) -> Option<Slot> {
         let numbers = ramp
             .stops
             .iter()
@@ -87,7 +93,7 @@ impl Shared {
     }
 
     /// `None` stands for linear.
-    fn easing(&mut self, easing: EaseFunction, table: &mut Table) -> Option<Slot> {
+    fn easing(&mut self, easing: EaseFunction, table: &mut ShapeTable) -> Option<Slot> {
         if easing != EaseFunction::Linear && self.easings.iter().all(|(known, _)| *known != easing) {
             self.easings.push((
                 easing,
@@ -100,10 +106,7 @@ impl Shared {
     }
 
     fn mesh(&mut self, key: MeshKey, meshes: &mut Assets<Mesh>) -> Handle<Mesh> {
-        let known = self.meshes.get(&key).and_then(|id| meshes.get_strong_handle(*id));
-        let mesh = known.unwrap_or_else(|| meshes.add(key.build()));
-        self.meshes.insert(key, mesh.id());
-        mesh
+        self.meshes.entry(key).or_default().get_or_add(meshes, || key.build())
     }
 }
 
@@ -116,6 +119,12 @@ struct Packed {
     _easing: Option<Slot>,
 }
 
+impl HasTexels for Packed {
+    fn slot(&self) -> &Slot {
+        &self.slot
+    }
+}
+
 /// The line that the shader draws through time: `cycles + rate × (globals.time − since)`.
 #[derive(Component, Default)]
 #[component(clone_behavior = Ignore)]
@@ -126,7 +135,7 @@ struct Anchor {
     mode: Option<f32>,
 }
 
-type Dress = (Packed, Anchor, Mesh3d, MeshMaterial3d<LineMaterial>, MeshTag, Aabb, NoAutoAabb);
+type Dress = (Packed, Anchor, Mesh3d, MeshMaterial3d<LineMaterial>, Aabb, NoAutoAabb);
 
 fn problem(line: &FlyLine) -> Option<String> {
     match (line.path.fault(), line.form) {
@@ -142,7 +151,7 @@ fn pack(
     mut commands: Commands,
     lines: Query<(Entity, &FlyLine, Option<&Packed>), Changed<FlyLine>>,
     mut shared: ResMut<Shared>,
-    mut table: ResMut<Table>,
+    mut table: ResMut<ShapeTable>,
     mut meshes: ResMut<Assets<Mesh>>,
     mut warnings: ResMut<Warnings>,
 ) {
@@ -179,7 +188,7 @@ fn pack(
                 Mesh3d(shared.mesh(geometry.mesh, &mut meshes)),
                 MeshMaterial3d(material(geometry.mesh.technique)),
             );
-            entity.try_insert((look, slot.tag(), NoAutoAabb, Anchor::default()));
+            entity.try_insert((look, NoAutoAabb, Anchor::default()));
         }
         entity.try_insert((bounds(line), Packed { slot, geometry, _ramp: ramp, _easing: easing }));
     }
@@ -242,7 +251,7 @@ fn motion(playback: &Playback, held: Option<&Progress>) -> (f64, f64, f32) {
 fn keep_time(
     time: Res<Time>,
     mut lines: Query<(&FlyLine, &Packed, &mut Anchor, Option<&Progress>)>,
-    mut table: ResMut<Table>,
+    mut table: ResMut<ShapeTable>,
 ) {
     let now = time.elapsed_secs_wrapped_f64();
     for (line, packed, mut anchor, held) in &mut lines {

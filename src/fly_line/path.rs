@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use bevy::{math::curve::CurveExt, prelude::*};
 
-use crate::sanitize;
+use crate::base::sanitize;
 
 pub(super) const MAX_POINTS: usize = 4096;
 pub(super) const ARC_SEGMENTS: usize = 32;

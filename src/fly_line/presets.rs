@@ -3,12 +3,7 @@
 use bevy::prelude::*;
 
 use super::{FlyLine, FlyPath, LineForm, LinePace, LineWidth};
-use crate::{
-    playback::Playback,
-    preset::{Look, hex::rgb},
-    ramp::Ramp,
-    target::Blending,
-};
+use crate::{base::hex::rgb, draw::Blending, playback::Playback, preset::Preset, ramp::Ramp};
 
 impl Default for FlyLine {
     fn default() -> Self {
@@ -89,10 +84,10 @@ impl FlyLine {
     }
 }
 
-impl Look for FlyLine {
+impl Preset for FlyLine {
     const KIND: &str = "fly_line";
 
-    fn looks() -> Vec<(&'static str, Self)> {
+    fn presets() -> Vec<(&'static str, Self)> {
         let path = || Self::default().path;
         vec![
             ("classic", default()),
@@ -103,9 +98,10 @@ impl Look for FlyLine {
         ]
     }
 
-    fn keep_from(&mut self, current: &Self) {
-        self.path = current.path.clone();
+    fn apply_preset(&mut self, look: Self) {
+        let current = core::mem::replace(self, look);
+        self.path = current.path;
         self.playback.continue_from(&current.playback);
-        self._private = current._private.clone();
+        self._private = current._private;
     }
 }

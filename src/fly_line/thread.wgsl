@@ -7,7 +7,7 @@
 
 #import bevy_pbr::mesh_functions::{get_tag, get_world_from_local}
 #import bevy_shaderworks::{
-    comet::{HEADER, Vertex, comet_color, glow, heading, read_comet},
+    comet::{Line, Vertex, comet_color, glow, heading, read_flight, read_line},
     finish::finish_blended,
     table::{scale_factor, tagged_address, texel},
     view::{NOWHERE, clip_position, is_orthographic, pixels_per_unit, viewport},
@@ -16,94 +16,130 @@
 struct Varyings {
     @builtin(position) position: vec4<f32>,
     @location(0) color: vec4<f32>,
-    // In pixels: across the line, ahead of the head, and the half-width. Each is times clip w,
-    // which is last, to undo perspective correction: WebGL2 cannot turn that off.
-    @location(1) pixels: vec4<f32>,
-    // The age, the head's glow, and 1 for additive.
-    @location(2) look: vec3<f32>,
+    @location(1) offsets: vec4<f32>,
+    @location(2) age: f32,
+    // Not flat: a rung that is not needed leaves these at zero, and may come first in a triangle.
+    @location(3) head_glow: f32,
+    @location(4) added: f32,
 #ifdef DISTANCE_FOG
-    @location(3) world_position: vec3<f32>,
+    @location(5) world_position: vec3<f32>,
 #endif
+}
+
+// In pixels.
+struct Offsets {
+    across: f32,
+    ahead_of_head: f32,
+    radius: f32,
+}
+
+// Pixels must be blended without perspective correction, which WebGL2 cannot turn off.
+// Multiplying by clip w before blending, and dividing after, cancels it.
+fn pack_offsets(offsets: Offsets, clip_w: f32) -> vec4<f32> {
+    return vec4(offsets.across, offsets.ahead_of_head, offsets.radius, 1.0) * clip_w;
+}
+
+fn unpack_offsets(packed: vec4<f32>) -> Offsets {
+    let pixels = packed.xyz / max(packed.w, 1.0e-9);
+    return Offsets(pixels.x, pixels.y, pixels.z);
 }
 
 // In pixels: how far a segment may stray from the curve.
 const TOLERANCE: f32 = 0.35;
 
-// How many segments the whole path needs at its size on screen. `extras` ends with its bend and length.
-fn needed_segments(middle: vec3<f32>, scale: f32, extras: vec4<f32>) -> f32 {
-    let nearest = clip_position(middle).w - select(0.5 * extras.w * scale, 0.0, is_orthographic());
-    return sqrt(extras.z * scale * pixels_per_unit(max(nearest, 1.0e-6)) / (8.0 * TOLERANCE));
+// How many segments the whole path needs, at its size in the view.
+fn segment_count(line: Line, world_from_local: mat4x4<f32>) -> f32 {
+    let squares = vec3(dot(world_from_local[0], world_from_local[0]), dot(world_from_local[1], world_from_local[1]), dot(world_from_local[2], world_from_local[2]));
+    let scale = sqrt(max(squares.x, max(squares.y, squares.z)));
+    let middle = (world_from_local * vec4(texel(line.first_point + line.points / 2u).xyz, 1.0)).xyz;
+    let nearest = clip_position(middle).w - select(0.5 * line.path_length * scale, 0.0, is_orthographic());
+    let for_curve = sqrt(line.bend * scale * pixels_per_unit(max(nearest, 1.0e-6)) / (8.0 * TOLERANCE));
+    // Even a straight tail needs two, to show its ramp.
+    return min(ceil(max(for_curve, 2.0 / line.tail)), f32(line.points - 1u));
 }
 
-// The strip's points count back from the head. Where the tail wraps round to the far end, two
-// points of no width carry the strip across, and another ends it.
+// One pair of the strip's vertices.
+struct Rung {
+    is_needed: bool,
+    has_width: bool,
+    // Its place on the path, from 0 to 1, and how far that is behind the head.
+    place: f32,
+    behind_head: f32,
+}
+
+// Rungs are numbered back from the head, and sit on the boundaries of segments. In a loop, the
+// tail may still be at the far end when the head has started again. The strip then goes on past
+// boundary 0: two rungs of no width carry it across, and the third is at the far end.
+fn find_rung(number: f32, head: f32, tail: f32, segments: f32, loops: bool) -> Rung {
+    let boundary = ceil(min(head, 1.0) * segments) - number;
+    let is_split = loops && head < tail;
+    let last_boundary = floor(select(max(head - tail, 0.0), head - tail, is_split) * segments) - 3.0 * f32(is_split);
+    let past_tail = last_boundary - boundary;
+    let is_crossing = is_split && boundary < -0.5 && boundary > -2.5;
+    let at_far_end = f32(is_split && boundary < -1.5);
+
+    // Places at the far end are counted from -1 to 0 here, so that they lie behind the head.
+    let unwrapped = clamp(min((boundary + 3.0 * at_far_end) / segments, head), -at_far_end, 1.0 - at_far_end);
+    let within_tail = max(unwrapped, head - tail);
+    // One rung of no width ends the strip.
+    return Rung(past_tail <= 1.5, past_tail <= 0.5 && !is_crossing, within_tail + at_far_end, head - within_tail);
+}
+
 fn place_corner(in: Vertex) -> Varyings {
     var out: Varyings;
     out.position = NOWHERE;
     let address = tagged_address(get_tag(in.instance));
-    let comet = read_comet(address);
-    let wraps = comet.flight.y == 1.0;
-    let head = select(comet.flight.x, fract(comet.flight.x), wraps);
-    let tail = comet.flight.w;
-    if head < 0.0 || head - tail >= 1.0 {
+    let line = read_line(address);
+    let flight = read_flight(address, line);
+    let loops = flight.period == 1.0;
+    let head = select(flight.head, fract(flight.head), loops);
+    if head < 0.0 || head - line.tail >= 1.0 {
         return out;
     }
-
     let world_from_local = get_world_from_local(in.instance);
-    let squares = vec3(dot(world_from_local[0], world_from_local[0]), dot(world_from_local[1], world_from_local[1]), dot(world_from_local[2], world_from_local[2]));
-    let middle = (world_from_local * vec4(texel(address + HEADER + comet.points / 2u).xyz, 1.0)).xyz;
-    let extras = texel(address + 4u);
-    let spans = f32(comet.points - 1u);
-    // Even a straight tail has a few, for its ramp.
-    let needed = max(needed_segments(middle, sqrt(max(squares.x, max(squares.y, squares.z))), extras), 2.0 / tail);
-    let segments = min(ceil(needed), spans);
-
-    let counted = ceil(min(head, 1.0) * segments) - in.numbers.x;
-    let crosses = wraps && head < tail;
-    let past_end = floor(select(max(head - tail, 0.0), head - tail, crosses) * segments) - 3.0 * f32(crosses) - counted;
-    if past_end > 1.5 {
+    let number = in.numbers.x;
+    let side = 2.0 * in.numbers.y - 1.0;
+    let rung = find_rung(number, head, line.tail, segment_count(line, world_from_local), loops);
+    if !rung.is_needed {
         return out;
     }
-    let beyond = f32(crosses && counted < -1.5);
-    let has_no_width = past_end > 0.5 || (crosses && counted < -0.5 && counted > -2.5);
-    let unwrapped = clamp(min((counted + 3.0 * beyond) / segments, head), select(0.0, -1.0, beyond > 0.0), 1.0 - beyond);
-    let reached = max(unwrapped, head - tail);
-    let along = (reached + beyond) * spans;
 
-    let below = min(floor(along), spans - 1.0);
-    let first = address + HEADER + u32(below);
-    let start = (world_from_local * vec4(texel(first).xyz, 1.0)).xyz;
-    let end = (world_from_local * vec4(texel(first + 1u).xyz, 1.0)).xyz;
+    let spans = f32(line.points - 1u);
+    let span = min(floor(rung.place * spans), spans - 1.0);
+    let within_span = rung.place * spans - span;
+    let start = (world_from_local * vec4(texel(line.first_point + u32(span)).xyz, 1.0)).xyz;
+    let end = (world_from_local * vec4(texel(line.first_point + u32(span) + 1u).xyz, 1.0)).xyz;
     let clip_start = clip_position(start);
     let clip_end = clip_position(end);
-    let clip = mix(clip_start, clip_end, along - below);
+    let clip = mix(clip_start, clip_end, within_span);
     let way = heading(clip_start, clip_end);
 
-    let look = texel(address + 2u);
-    let age = (head - reached) / tail;
-    let radius = 0.5 * look.x * scale_factor() * (1.0 - look.z * age);
-    let reach = select(max(radius, 0.5) + 0.5, 0.0, has_no_width);
-    // The first point moves forward, to make room for the round head.
-    let offset = reach * vec2(2.0 * in.numbers.y - 1.0, f32(in.numbers.x == 0.0 && head <= 1.0));
-    let moved = offset.x * vec2(-way.y, way.x) + offset.y * way;
+    out.age = rung.behind_head / line.tail;
+    let radius = 0.5 * line.logical_width * scale_factor() * (1.0 - line.taper * out.age);
+    let reach = select(0.0, max(radius, 0.5) + 0.5, rung.has_width);
+    // The first rung moves forward, to make room for the round head.
+    let forward = reach * f32(number == 0.0 && head <= 1.0);
+    let moved = reach * side * vec2(-way.y, way.x) + forward * way;
     out.position = clip + vec4(moved / viewport().zw * vec2(2.0, -2.0) * clip.w, 0.0, 0.0);
     let pixels_per_span = length((clip_end.xy * clip_start.w - clip_start.xy * clip_end.w) * 0.5 * viewport().zw) / max(clip.w * clip.w, 1.0e-9);
-    out.pixels = vec4(offset.x, offset.y - (head - reached) * spans * pixels_per_span, radius, 1.0) * clip.w;
-    out.color = comet_color(texel(address + 3u), extras.x, 0.0, age);
-    out.look = vec3(age, look.w, extras.y);
+    out.offsets = pack_offsets(Offsets(reach * side, forward - rung.behind_head * spans * pixels_per_span, radius), clip.w);
+    out.color = comet_color(line.color, line.ramp_address, 0.0, out.age);
+    out.head_glow = line.head_glow;
+    out.added = line.added;
 #ifdef DISTANCE_FOG
-    out.world_position = mix(start, end, along - below);
+    out.world_position = mix(start, end, within_span);
 #endif
     return out;
 }
 
 fn shade(in: Varyings) -> vec4<f32> {
-    let pixels = in.pixels.xyz / max(in.pixels.w, 1.0e-9);
-    let cover = saturate(max(pixels.z, 0.5) + 0.5 - length(vec2(pixels.x, max(pixels.y, 0.0)))) * saturate(2.0 * pixels.z);
-    let color = vec4(in.color.rgb * glow(in.look.y, saturate(in.look.x)), saturate(in.color.a) * cover);
+    let offsets = unpack_offsets(in.offsets);
+    let from_comet = length(vec2(offsets.across, max(offsets.ahead_of_head, 0.0)));
+    let cover = saturate(max(offsets.radius, 0.5) + 0.5 - from_comet) * saturate(2.0 * offsets.radius);
+    let color = vec4(in.color.rgb * glow(in.head_glow, saturate(in.age)), saturate(in.color.a) * cover);
 #ifdef DISTANCE_FOG
-    return finish_blended(color, round(in.look.z), in.position, in.world_position);
+    return finish_blended(color, round(in.added), in.position, in.world_position);
 #else
-    return finish_blended(color, round(in.look.z), in.position, vec3(0.0));
+    return finish_blended(color, round(in.added), in.position, vec3(0.0));
 #endif
 }

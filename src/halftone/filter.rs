@@ -4,12 +4,15 @@ use bevy::{prelude::*, render::render_resource::AsBindGroup};
 
 use super::{Inks, inks::InksUniform};
 use crate::{
-    table::TABLE_IMAGE,
-    target::{
-        Defs, Drawable, PipelineKey, bind_drawable,
-        screen::{Placement, ScreenEffect},
+    base::shader,
+    draw::{
+        Drawable, PipelineKey, ShaderDefs,
+        material::bind_drawable,
+        view_pass::{Placement, ViewEffect},
     },
+    table::MaterialTable,
 };
+use bevy::shader::ShaderRef;
 
 /// Prints everything that this 2D or 3D camera draws, inside its viewport.
 ///
@@ -29,8 +32,8 @@ pub struct PrintFilter(pub Inks);
 #[derive(Asset, TypePath, Clone)]
 pub struct FilterMaterial(Inks);
 
-impl From<&PrintFilter> for FilterMaterial {
-    fn from(filter: &PrintFilter) -> Self {
+impl FilterMaterial {
+    pub(super) fn new(filter: &PrintFilter) -> Self {
         Self(filter.0.clone())
     }
 }
@@ -45,7 +48,7 @@ pub struct InkBindings {
 
 impl InkBindings {
     pub(super) fn new(inks: Option<&Inks>) -> Self {
-        Self { inks: inks.map(Inks::uniform).unwrap_or_default(), table: TABLE_IMAGE }
+        Self { inks: inks.map(Inks::uniform).unwrap_or_default(), table: MaterialTable::IMAGE }
     }
 }
 
@@ -57,13 +60,16 @@ impl Drawable for FilterMaterial {
     }
 
     fn key(&self) -> PipelineKey {
-        Inks::defs(Some(&self.0), Defs::default().flag("LOGICAL_PIXELS", true)).key()
+        Inks::defs(Some(&self.0), ShaderDefs::default().flag("LOGICAL_PIXELS", true)).key()
     }
 }
 
 bind_drawable!(for FilterMaterial);
 
-impl ScreenEffect for FilterMaterial {
-    const SHADER: &str = "halftone/filter.wgsl";
+impl ViewEffect for FilterMaterial {
     const PLACEMENT: Placement = Placement::Filter;
+
+    fn fragment_shader() -> ShaderRef {
+        shader("halftone/filter.wgsl")
+    }
 }

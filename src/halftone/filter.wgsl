@@ -1,7 +1,7 @@
 // Prints a camera's finished picture.
 
 #import bevy_shaderworks::{
-    dot_screen::page_on_screen,
+    dot_screen::place_in_viewport,
     finish::{from_compositing_space, to_compositing_space},
     inks::{CYAN_SLIP, Inks, MAGENTA_SLIP, Proofs, YELLOW_SLIP, print},
     view::view,
@@ -25,13 +25,13 @@ fn fragment(@builtin(position) position: vec4<f32>) -> @location(0) vec4<f32> {
     if distance(inside_viewport(pixel), pixel) > 0.5 {
         return source;
     }
-    let page = page_on_screen(pixel);
-    let slip = settings.misregistration * page.pixel_ratio;
+    let place = place_in_viewport(pixel);
+    let slip = settings.misregistration * place.pixel_ratio;
     let proofs = Proofs(
         color_at(pixel + slip * CYAN_SLIP),
         color_at(pixel + slip * MAGENTA_SLIP),
         color_at(pixel + slip * YELLOW_SLIP),
         color_at(pixel),
     );
-    return vec4(to_compositing_space(print(settings, page, pixel, proofs) * source.a), source.a);
+    return vec4(to_compositing_space(print(settings, place, pixel, proofs) * source.a), source.a);
 }

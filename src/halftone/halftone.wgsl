@@ -1,16 +1,17 @@
 // Halftone: a lit colour, perhaps printed in inks, under layers of dots.
 
-#import bevy_pbr::{forward_io::Vertex, mesh_view_bindings::view}
+#import bevy_pbr::mesh_view_bindings::view
 #import bevy_render::maths::PI
 #import bevy_shaderworks::{
-    dot_screen::{Page, ROUND, SMALL_ROUND, inked, page_on_screen},
+    dot_screen::{DotPlace, DotScreen, inked, place_in_viewport},
+    dots::{ROUND, SMALL_ROUND},
     inks::Inks,
-    lights::{Point, Received, rig_daylight, rig_lights},
-    mesh_vertex::{Varyings, place_vertex, rest_facing},
+    lights::{Point, Received, rig_daylight},
+    mesh_vertex::{Varyings, rest_facing},
     page_sky::{dotted_sky, smooth_sky},
-    ramp::luminance,
+    color::luminance,
     shine,
-    surface::{SurfaceSample, finish_surface, grazing_share, highlight_for, sample_surface},
+    surface::{SurfaceSample, finish_surface, grazing_share, highlight_for, receive_light, receive_light_within, sample_surface},
     surface_bindings::{base_color_map, lit},
     table::{scale_factor, view_wants_exact_colors},
     toning::{BRIGHTEST_LAMP, Toning, against_key, key_for, toned_color, toned_light},
@@ -18,7 +19,7 @@
 }
 
 #ifdef SCENE_LIGHTS
-#import bevy_shaderworks::scene_lights::{scene_daylight, scene_lights}
+#import bevy_shaderworks::scene_lights::scene_daylight
 #endif
 #ifdef INKS
 #import bevy_shaderworks::inks::{CYAN_SLIP, MAGENTA_SLIP, Proofs, YELLOW_SLIP, print}
@@ -27,7 +28,7 @@
 // Mirrors `LayerUniform` in layer.rs.
 struct Layer {
     color: vec4<f32>,
-    screen: vec4<f32>,
+    screen: DotScreen,
     weights: vec4<f32>,
 }
 
@@ -46,29 +47,24 @@ struct Halftone {
 
 @group(#{MATERIAL_BIND_GROUP}) @binding(0) var<uniform> style: Halftone;
 
-@vertex
-fn vertex(in: Vertex) -> Varyings {
-    return place_vertex(in);
-}
-
 #ifdef REST_POSE
 // Drops the axis that the surface faces most.
 fn flattened(vector: vec3<f32>, facing: vec3<f32>) -> vec2<f32> {
     return select(select(vector.xy, vector.xz, facing.y > facing.z), vector.zy, facing.x > max(facing.y, facing.z));
 }
 
-fn page_on_surface(in: Varyings, point: Point) -> Page {
-    var page = page_on_screen(in.position.xy);
-    let rest = in.rest_position.xyz;
+fn place_on_surface(in: Varyings, point: Point) -> DotPlace {
+    var place = place_in_viewport(in.position.xy);
+    let rest = in.rest_position;
     // Unequal weights keep a face at exactly 45° from flickering between two axes.
     let facing = abs(rest_facing(in.rest_normal, rest)) * vec3(1.0, 1.013, 1.029);
-    page.at = flattened(rest, facing);
-    page.footprint = max(length(flattened(dpdx(rest), facing)), length(flattened(dpdy(rest), facing)));
+    place.at = flattened(rest, facing);
+    place.footprint = max(length(flattened(dpdx(rest), facing)), length(flattened(dpdy(rest), facing)));
     // Marks on a slanting surface are made larger, so that foreshortening leaves them legible.
     let slant = clamp(1.4 * abs(dot(point.mesh_normal, point.toward_eye)), 0.25, 1.0);
     let clip_w = (view.clip_from_world * vec4(point.position, 1.0)).w;
-    page.units_per_pixel = 1.0 / (pixels_per_unit(clip_w) * in.rest_position.w * slant);
-    return page;
+    place.units_per_pixel = 1.0 / (pixels_per_unit(clip_w) * in.rest_scale * slant);
+    return place;
 }
 #endif
 
@@ -97,14 +93,6 @@ struct Shaded {
     light: Received,
 }
 
-fn receive(point: Point, shininess: f32, lamp_ceiling: f32) -> Received {
-#ifdef SCENE_LIGHTS
-    return scene_lights(point, shininess, lamp_ceiling);
-#else
-    return rig_lights(point, shininess);
-#endif
-}
-
 #ifdef TONING
 fn shade(surface: SurfaceSample, shininess: f32) -> Shaded {
 #ifdef SCENE_LIGHTS
@@ -112,7 +100,7 @@ fn shade(surface: SurfaceSample, shininess: f32) -> Shaded {
 #else
     let key = key_for(style.tones, rig_daylight());
 #endif
-    let light = receive(surface.point, shininess, BRIGHTEST_LAMP / key.lamps);
+    let light = receive_light_within(surface.point, shininess, BRIGHTEST_LAMP / key.lamps);
     let judged = against_key(light, key);
     var share = luminance(judged.ambient + judged.diffuse) / style.tones.full_light;
     let lamps = luminance(judged.lamps);
@@ -127,7 +115,7 @@ fn shade(surface: SurfaceSample, shininess: f32) -> Shaded {
 }
 #else
 fn shade(surface: SurfaceSample, shininess: f32) -> Shaded {
-    let light = receive(surface.point, shininess, 0.0);
+    let light = receive_light(surface.point, shininess);
     var direct = light.diffuse;
 #ifndef SCENE_LIGHTS
     direct += style.sheen * light.specular;
@@ -139,21 +127,25 @@ fn shade(surface: SurfaceSample, shininess: f32) -> Shaded {
 }
 #endif
 
+const BY_DIRECTION: u32 = 0u;
+const BY_SHADE: u32 = 1u;
+
 // `form` is the constant from `DotLayer::form`.
-fn add_layer(under: vec3<f32>, layer: Layer, form: u32, page: Page, normal: vec3<f32>, light: Received, strength: f32) -> vec3<f32> {
+fn add_layer(under: vec3<f32>, layer: Layer, form: u32, place: DotPlace, normal: vec3<f32>, light: Received, strength: f32) -> vec3<f32> {
     let drive = (form >> 4u) & 3u;
+    let multiplies = (form & 64u) != 0u;
     var shape = form & 15u;
     var tone: f32;
-    if drive == 0u {
+    if drive == BY_DIRECTION {
         let diameter = smoothstep(0.0, 1.0, dot(layer.weights, vec4(normal, 1.0)));
         tone = 0.25 * PI * diameter * diameter;
         shape = select(shape, SMALL_ROUND, shape == ROUND);
     } else {
-        let amount = select(light.specular, light.ambient + light.diffuse, drive == 1u);
+        let amount = select(light.specular, light.ambient + light.diffuse, drive == BY_SHADE);
         tone = saturate(dot(layer.weights, vec4(amount, 1.0)));
     }
-    let color = select(layer.color.rgb, layer.color.rgb * under, (form & 64u) != 0u);
-    return mix(under, color, layer.color.a * inked(page, layer.screen, shape, tone * strength));
+    let color = select(layer.color.rgb, layer.color.rgb * under, multiplies);
+    return mix(under, color, layer.color.a * inked(place, layer.screen, shape, tone * strength));
 }
 
 #ifdef MISREGISTERED
@@ -270,19 +262,19 @@ fn fragment(in: Varyings, @builtin(front_facing) is_front: bool) -> @location(0)
     var color = shaded.color * illumination + glow;
 
 #ifdef REST_POSE
-    let page = page_on_surface(in, point);
+    let place = place_on_surface(in, point);
 #else
-    let page = page_on_screen(in.position.xy);
+    let place = place_in_viewport(in.position.xy);
 #endif
 #ifdef INKS
     var proofs = Proofs(color, color, color, color);
 #ifdef MISREGISTERED
-    let slip = style.press.misregistration * page.pixel_ratio;
+    let slip = style.press.misregistration * place.pixel_ratio;
     proofs.cyan = slipped_proof(surface, illumination, glow, slip * CYAN_SLIP);
     proofs.magenta = slipped_proof(surface, illumination, glow, slip * MAGENTA_SLIP);
     proofs.yellow = slipped_proof(surface, illumination, glow, slip * YELLOW_SLIP);
 #endif
-    color = print(style.press, page, in.position.xy, proofs);
+    color = print(style.press, place, in.position.xy, proofs);
 #endif
 #ifdef TONING
 #ifndef TONEMAP_IN_SHADER
@@ -297,17 +289,17 @@ fn fragment(in: Varyings, @builtin(front_facing) is_front: bool) -> @location(0)
     light.ambient += streaks;
 #endif
     let forms = #{LAYER_FORMS}u;
-#if LAYERS > 0
-    color = add_layer(color, style.layers[0], forms, page, point.normal, light, unfogged);
+#ifdef FIRST_LAYER
+    color = add_layer(color, style.layers[0], forms, place, point.normal, light, unfogged);
 #endif
-#if LAYERS > 1
-    color = add_layer(color, style.layers[1], forms >> 8u, page, point.normal, light, unfogged);
+#ifdef SECOND_LAYER
+    color = add_layer(color, style.layers[1], forms >> 8u, place, point.normal, light, unfogged);
 #endif
-#if LAYERS > 2
-    color = add_layer(color, style.layers[2], forms >> 16u, page, point.normal, light, unfogged);
+#ifdef THIRD_LAYER
+    color = add_layer(color, style.layers[2], forms >> 16u, place, point.normal, light, unfogged);
 #endif
-#if LAYERS > 3
-    color = add_layer(color, style.layers[3], forms >> 24u, page, point.normal, light, unfogged);
+#ifdef FOURTH_LAYER
+    color = add_layer(color, style.layers[3], forms >> 24u, place, point.normal, light, unfogged);
 #endif
 #ifdef GLASS
     color *= 1.0 - clear;

@@ -3,8 +3,11 @@
 use bevy::{prelude::*, render::render_resource::ShaderType};
 use serde::{Deserialize, Serialize};
 
-use super::DotScreen;
-use crate::{preset::hex, private::Private, sanitize, target::Defs};
+use super::{DotScreen, dot_screen::DotScreenUniform};
+use crate::{
+    base::{Private, hex, sanitize},
+    draw::ShaderDefs,
+};
 
 /// A printing press, for a [`Halftone`](super::Halftone) material or a
 /// [`PrintFilter`](super::PrintFilter).
@@ -101,19 +104,20 @@ impl Default for Inks {
 #[derive(ShaderType, Clone, Default)]
 pub struct InksUniform {
     colors: [Vec4; 4],
-    screens: [Vec4; 4],
+    screens: [DotScreenUniform; 4],
     paper: Vec4,
-    /// The scale and offset that take brightness to 0..1 between the black and white points.
-    levels: Vec3,
+    black_point: f32,
+    white_point: f32,
     tint_steps: f32,
     dot_gain: f32,
     black_generation: f32,
     misregistration: f32,
     grain: f32,
+    padding: f32,
 }
 
 impl Inks {
-    pub(super) fn defs(inks: Option<&Self>, defs: Defs) -> Defs {
+    pub(super) fn defs(inks: Option<&Self>, defs: ShaderDefs) -> ShaderDefs {
         let Some(inks) = inks else { return defs.number("INK_SHAPE", 0) };
         let cmyk = inks.plates == Plates::Cmyk;
         defs.flag("INKS", true)
@@ -126,17 +130,19 @@ impl Inks {
 
     pub(super) fn uniform(&self) -> InksUniform {
         let (black, white) = (sanitize::gain(self.black_point), sanitize::gain(self.white_point));
-        let span = if (white - black).abs() < 1.0e-4 { 1.0e-4 } else { white - black };
+        let span = if (white - black).abs() < 1.0e-3 { 1.0e-3 } else { white - black };
         InksUniform {
             colors: [self.cyan, self.magenta, self.yellow, self.key].map(sanitize::linear),
-            screens: [-30.0, 30.0, -45.0, 0.0].map(|degrees| self.screen.packed(degrees)),
+            screens: [-30.0, 30.0, -45.0, 0.0].map(|degrees| self.screen.uniform(degrees)),
             paper: sanitize::linear(self.paper),
-            levels: Vec3::new(1.0, -black, 0.0) / span,
+            black_point: black,
+            white_point: black + span,
             tint_steps: self.tint_steps.min(256) as f32,
             dot_gain: sanitize::fraction(self.dot_gain),
             black_generation: sanitize::fraction(self.black_generation),
             misregistration: sanitize::within(self.misregistration, 0.0, 1000.0),
             grain: sanitize::fraction(self.grain),
+            padding: 0.0,
         }
     }
 }

@@ -3,8 +3,8 @@
 use bevy::{prelude::*, render::render_resource::ShaderType};
 use serde::{Deserialize, Serialize};
 
-use super::DotScreen;
-use crate::{preset::hex, private::Private, sanitize};
+use super::{DotScreen, dot_screen::DotScreenUniform};
+use crate::base::{Private, hex, sanitize};
 
 /// Dots of one colour, whose size follows a [`DotDrive`].
 #[derive(Reflect, Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -66,7 +66,7 @@ impl Default for DotLayer {
 #[derive(ShaderType, Clone, Default)]
 pub struct LayerUniform {
     color: Vec4,
-    screen: Vec4,
+    screen: DotScreenUniform,
     /// Takes the drive's inputs, with a 1 appended, to 0..1 between `low` and `high`.
     weights: Vec4,
 }
@@ -93,7 +93,7 @@ impl DotLayer {
         };
         LayerUniform {
             color: sanitize::linear(self.color),
-            screen: self.screen.packed(0.0),
+            screen: self.screen.uniform(0.0),
             weights: weights / span,
         }
     }

@@ -1,30 +1,29 @@
 //! Halftone: dots, lines and printing inks, on meshes or over a whole view.
 
+mod dot_screen;
 mod filter;
 mod inks;
 mod layer;
 mod page;
 mod presets;
-mod screen;
 mod toning;
 
-use bevy::{prelude::*, render::render_resource::ShaderType, shader::load_shader_library};
+use bevy::{prelude::*, render::render_resource::ShaderType, shader::ShaderRef};
 use serde::{Deserialize, Serialize};
 
+pub use dot_screen::{DotAnchor, DotScreen, DotShape, DotSize};
 pub use filter::PrintFilter;
 pub use inks::{Inks, Plates};
 pub use layer::{DotDrive, DotLayer};
 pub use page::PrintPage;
-pub use screen::{DotAnchor, DotScreen, DotShape, DotSize};
 pub use toning::{KeyLight, Toning};
 
 use crate::{
-    preset::{self, hex},
-    private::Private,
-    sanitize,
-    shared::AppExt,
-    surface::{self, Lighting, LitMaterial, Shading},
-    target::{Defs, screen::add_screen_effect},
+    authoring::{ShaderDefs, Style, StylePlugin},
+    base::{AppExt, Private, embed_shaders, hex, sanitize, shader},
+    draw::view_pass::add_view_effect,
+    preset,
+    surface::{Lighting, LitMaterial},
 };
 
 const MAX_LAYERS: usize = 4;
@@ -35,20 +34,23 @@ pub struct HalftonePlugin;
 
 impl Plugin for HalftonePlugin {
     fn build(&self, app: &mut App) {
-        surface::add_style::<Halftone>(app);
+        app.add_plugins(StylePlugin::<Halftone>::default());
         app.register_type::<PrintFilter>().add_plugins(page::plugin);
         preset::register::<Inks>(app);
         preset::apply_to_component::<PrintFilter, Inks>(app, |filter| &mut filter.0);
         if app.draws() {
-            load_shader_library!(app, "filter.wgsl");
-            load_shader_library!(app, "halftone.wgsl");
-            load_shader_library!(app, "inks.wgsl");
-            load_shader_library!(app, "page.wgsl");
-            load_shader_library!(app, "screen.wgsl");
-            load_shader_library!(app, "shine.wgsl");
-            load_shader_library!(app, "sky.wgsl");
-            load_shader_library!(app, "toning.wgsl");
-            add_screen_effect::<PrintFilter, filter::FilterMaterial>(app);
+            embed_shaders!(
+                app,
+                "filter.wgsl",
+                "halftone.wgsl",
+                "inks.wgsl",
+                "page.wgsl",
+                "dot_screen.wgsl",
+                "shine.wgsl",
+                "sky.wgsl",
+                "toning.wgsl"
+            );
+            add_view_effect(app, filter::FilterMaterial::new);
         }
     }
 }
@@ -131,11 +133,15 @@ impl Halftone {
     }
 }
 
-impl Shading for Halftone {
+impl Style for Halftone {
     type Uniform = HalftoneUniform;
-    const SHADER: &str = "halftone/halftone.wgsl";
+    const PRESET_KIND: &str = "halftone";
     const MATERIAL_KIND: &str = "halftone_material";
-    const CLASSIC_COLOR: Color = hex::rgb(0xff794d);
+    const DEFAULT_COLOR: Color = hex::rgb(0xff794d);
+
+    fn shader() -> ShaderRef {
+        shader("halftone/halftone.wgsl")
+    }
 
     fn lighting(&self) -> &Lighting {
         &self.lighting
@@ -162,7 +168,7 @@ impl Shading for Halftone {
         }
     }
 
-    fn defs(&self, defs: Defs) -> Defs {
+    fn defs(&self, defs: ShaderDefs) -> ShaderDefs {
         let layers = self.drawn_layers();
         let in_rig = self.lighting != Lighting::Scene;
         let highlights =
@@ -184,12 +190,30 @@ impl Shading for Halftone {
                 "LOGICAL_PIXELS",
                 self.inks.is_some() || screens.any(|screen| matches!(screen.size, DotSize::Pixels(_))),
             )
-            .number("LAYERS", layers.len() as u32)
+            .flag("FIRST_LAYER", !layers.is_empty())
+            .flag("SECOND_LAYER", layers.len() > 1)
+            .flag("THIRD_LAYER", layers.len() > 2)
+            .flag("FOURTH_LAYER", layers.len() > 3)
             .number("LAYER_FORMS", layers.iter().rev().fold(0, |forms, layer| forms << 8 | layer.form()));
         Inks::defs(self.inks.as_ref(), defs)
     }
 
     fn problem(&self) -> Option<String> {
         sanitize::too_many("Halftone::layers", self.layers.len(), MAX_LAYERS)
+    }
+
+    fn named_presets() -> Vec<(&'static str, Self)> {
+        vec![
+            ("classic", default()),
+            ("comic", Self::comic()),
+            ("manga", Self::manga()),
+            ("newsprint", Self::newsprint()),
+            ("risograph", Self::risograph()),
+            ("engraving", Self::engraving()),
+        ]
+    }
+
+    fn keep_from(&mut self, current: &Self) {
+        self.lighting.keep_from(&current.lighting);
     }
 }

@@ -8,24 +8,24 @@ use serde::{Deserialize, Serialize};
 
 use super::{DotScreen, DotShape, DotSize, Inks, filter::InkBindings};
 use crate::{
+    base::{AppExt, Private, sanitize, shader},
+    draw::{
+        Drawable, PipelineKey, ShaderDefs,
+        material::bind_drawable,
+        view_pass::{Placement, ViewEffect, add_view_effect},
+    },
     ink_lines::{self, InkLines},
     preset,
-    private::Private,
-    sanitize,
-    shared::AppExt,
     table::ViewValues,
-    target::{
-        Defs, Drawable, PipelineKey, bind_drawable,
-        screen::{Placement, ScreenEffect, add_screen_effect},
-    },
 };
+use bevy::shader::ShaderRef;
 
 pub(super) fn plugin(app: &mut App) {
     preset::register::<PrintPage>(app);
     preset::apply_to_component::<PrintPage, PrintPage>(app, |page| page);
     ink_lines::draw_for::<PrintPage>(app, |page| page.lines.as_ref());
     if app.draws() {
-        add_screen_effect::<PrintPage, SkyMaterial>(app);
+        add_view_effect(app, SkyMaterial::new);
         let any_page = |pages: Extract<Query<(), With<PrintPage>>>| !pages.is_empty();
         app.sub_app_mut(RenderApp).add_systems(ExtractSchedule, extract.run_if(any_page)).add_systems(
             Render,
@@ -96,7 +96,8 @@ fn extract(
             LinearRgba::from_vec4(sanitize::linear(clear)).luminance(),
             0.0,
         );
-        let dots = DotScreen::new(DotShape::Round, page.sky_dots, 45.0).packed(0.0);
+        let dots = DotScreen::new(DotShape::Round, page.sky_dots, 45.0).uniform(0.0);
+        let dots = Vec4::new(dots.share_of_height, dots.logical_pixels, 0.0, 0.0);
         commands.entity(view).try_insert(ViewValues { exact_colors: true, settings: [horizon, dots] });
     }
 }
@@ -110,8 +111,8 @@ fn forget(mut commands: Commands, views: Query<Entity, With<ViewValues>>) {
 #[derive(Asset, TypePath, Clone)]
 struct SkyMaterial(Option<Inks>);
 
-impl From<&PrintPage> for SkyMaterial {
-    fn from(page: &PrintPage) -> Self {
+impl SkyMaterial {
+    pub(super) fn new(page: &PrintPage) -> Self {
         Self(page.inks.clone())
     }
 }
@@ -124,13 +125,16 @@ impl Drawable for SkyMaterial {
     }
 
     fn key(&self) -> PipelineKey {
-        Inks::defs(self.0.as_ref(), Defs::default().flag("LOGICAL_PIXELS", true)).key()
+        Inks::defs(self.0.as_ref(), ShaderDefs::default().flag("LOGICAL_PIXELS", true)).key()
     }
 }
 
 bind_drawable!(for SkyMaterial);
 
-impl ScreenEffect for SkyMaterial {
-    const SHADER: &str = "halftone/page.wgsl";
+impl ViewEffect for SkyMaterial {
     const PLACEMENT: Placement = Placement::Sky;
+
+    fn fragment_shader() -> ShaderRef {
+        shader("halftone/page.wgsl")
+    }
 }

@@ -1,7 +1,7 @@
 // Prints whatever the opaque scene left bare.
 
 #import bevy_shaderworks::{
-    dot_screen::page_on_screen,
+    dot_screen::place_in_viewport,
     inks::{Inks, Proofs, print},
     page_sky::{dotted_sky, smooth_sky},
 }
@@ -15,7 +15,7 @@ fn fragment(@builtin(position) position: vec4<f32>) -> @location(0) vec4<f32> {
     let light = clamp(source.rgb, vec3(0.0), vec3(1.0e4));
 #ifdef INKS
     let color = smooth_sky(light, position.xy);
-    let printed = print(settings, page_on_screen(position.xy), position.xy, Proofs(color, color, color, color));
+    let printed = print(settings, place_in_viewport(position.xy), position.xy, Proofs(color, color, color, color));
 #else
     let printed = dotted_sky(light, position.xy);
 #endif

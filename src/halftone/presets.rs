@@ -6,8 +6,9 @@ use super::{
     DotAnchor, DotDrive, DotLayer, DotScreen, DotShape, DotSize, Halftone, Inks, Plates, PrintPage, Toning,
 };
 use crate::{
+    base::hex::rgb,
     ink_lines::InkLines,
-    preset::{Look, hex::rgb},
+    preset::Preset,
     surface::{LightRig, Lighting},
 };
 
@@ -159,25 +160,6 @@ impl Halftone {
     }
 }
 
-impl Look for Halftone {
-    const KIND: &str = "halftone";
-
-    fn looks() -> Vec<(&'static str, Self)> {
-        vec![
-            ("classic", default()),
-            ("comic", Self::comic()),
-            ("manga", Self::manga()),
-            ("newsprint", Self::newsprint()),
-            ("risograph", Self::risograph()),
-            ("engraving", Self::engraving()),
-        ]
-    }
-
-    fn keep_from(&mut self, current: &Self) {
-        self.lighting.keep_from(&current.lighting);
-    }
-}
-
 impl Inks {
     /// Big, bright process dots, as in a comic book of the 1960s.
     pub fn comic() -> Self {
@@ -258,10 +240,10 @@ impl Inks {
     }
 }
 
-impl Look for Inks {
+impl Preset for Inks {
     const KIND: &str = "inks";
 
-    fn looks() -> Vec<(&'static str, Self)> {
+    fn presets() -> Vec<(&'static str, Self)> {
         vec![
             ("process", default()),
             ("comic", Self::comic()),
@@ -329,10 +311,10 @@ impl PrintPage {
     }
 }
 
-impl Look for PrintPage {
+impl Preset for PrintPage {
     const KIND: &str = "print_page";
 
-    fn looks() -> Vec<(&'static str, Self)> {
+    fn presets() -> Vec<(&'static str, Self)> {
         vec![
             ("comic", Self::comic()),
             ("manga", Self::manga()),

@@ -3,7 +3,7 @@
 #define_import_path bevy_shaderworks::shine
 
 #import bevy_pbr::mesh_view_bindings::view
-#import bevy_shaderworks::{lights::Point, ramp::luminance, view::{safe_normalize, viewport}}
+#import bevy_shaderworks::{lights::Point, color::luminance, view::{safe_normalize, viewport}}
 
 // Ground that curves more gently than a ball of this radius, in world units, is terrain.
 const SMALLEST_HILL: f32 = 2.5;

@@ -3,8 +3,9 @@
 #define_import_path bevy_shaderworks::page_sky
 
 #import bevy_shaderworks::{
-    dot_screen::{ROUND, inked_on_screen},
-    ramp::luminance,
+    dot_screen::{DotScreen, inked_in_viewport},
+    dots::ROUND,
+    color::luminance,
     table::view_setting,
     view::{is_orthographic, sight_through, viewport},
 }
@@ -17,12 +18,13 @@ struct PageSky {
     glow: f32,
     sine_of_reach: f32,
     clear_luminance: f32,
-    dots: vec4<f32>,
+    screen: DotScreen,
 }
 
 fn page_sky() -> PageSky {
     let horizon = view_setting(0u);
-    return PageSky(horizon.x, horizon.y, horizon.z, view_setting(1u));
+    let size = view_setting(1u);
+    return PageSky(horizon.x, horizon.y, horizon.z, DotScreen(vec2(sqrt(0.5)), size.x, size.y));
 }
 
 // Light too bright for one channel spills into the others, so it pales and keeps its hue.
@@ -63,6 +65,6 @@ fn dotted_sky(light: vec3<f32>, frag_coord: vec2<f32>) -> vec3<f32> {
     let base = sqrt(sky.clear_luminance);
     let steps = (sky_level(sky, color, frag_coord) - base) / STEP;
     // The margin keeps rounding errors from speckling a flat step.
-    let dots = inked_on_screen(frag_coord, sky.dots, ROUND, saturate(fract(steps) * 1.08 - 0.04));
+    let dots = inked_in_viewport(frag_coord, sky.screen, ROUND, saturate(fract(steps) * 1.08 - 0.04));
     return at_level(color, max(base + STEP * (floor(steps) + dots), 0.0));
 }

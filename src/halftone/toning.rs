@@ -3,7 +3,7 @@
 use bevy::{camera::Exposure, prelude::*, render::render_resource::ShaderType};
 use serde::{Deserialize, Serialize};
 
-use crate::{preset::hex, private::Private, sanitize};
+use crate::base::{Private, hex, sanitize};
 
 /// Colours a surface by how its light compares with the [`KeyLight`], so that one look reads by
 /// day, under cloud and at night.

@@ -4,7 +4,7 @@
 
 #import bevy_pbr::mesh_view_bindings::view
 #import bevy_render::maths::PI
-#import bevy_shaderworks::{lights::{Daylight, Received}, ramp::luminance}
+#import bevy_shaderworks::{lights::{Daylight, Received}, color::luminance}
 
 // Mirrors `ToningUniform` in toning.rs.
 struct Toning {

@@ -1,6 +1,6 @@
 // Draws a line of each mark's width along it.
 
-#import bevy_shaderworks::{line_marks::{pen, tremor, unpack_mark, within_margin}, ramp::luminance, view::viewport}
+#import bevy_shaderworks::{line_marks::{pen, tremor, unpack_mark, within_margin}, color::luminance, view::viewport}
 
 @group(0) @binding(1) var inks: texture_2d<f32>;
 @group(1) @binding(1) var marks: texture_2d<f32>;

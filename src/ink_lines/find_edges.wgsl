@@ -6,7 +6,7 @@
 #import bevy_shaderworks::{
     finish::tonemapped,
     line_marks::{Mark, pack_mark, pen, tremor, view_position, within_margin},
-    ramp::luminance,
+    color::luminance,
     view::{is_orthographic, view, viewport},
 }
 
@@ -32,7 +32,8 @@ struct Edge {
     depth: f32,
 }
 
-fn sample_depth(pixel: vec2<i32>, sample: i32) -> f32 {
+fn sample_depth(wanted: vec2<i32>, sample: i32) -> f32 {
+    let pixel = clamp(wanted, vec2<i32>(viewport().xy), vec2<i32>(viewport().xy + viewport().zw) - 1);
 #ifdef MULTISAMPLED
     return textureLoad(depths, pixel, sample);
 #else
@@ -139,10 +140,22 @@ fn silhouette(row: Row, jump: f32) -> Edge {
 #ifdef MULTISAMPLED
     let place = dot(rows, vec3(0.25, 0.5, 0.25));
 #else
-    // With one sample to a pixel, a longer run of rows smooths the stairs.
-    let outer = vec2(crossing(row, -2, divide, sign), crossing(row, 2, divide, sign));
-    let place = dot(rows, vec3(0.22, 0.26, 0.22)) + 0.15 * (outer.x + outer.y);
-    lean = select(0.5 * lean + 0.125 * (outer.y - outer.x), lean, abs(lean) > 0.75);
+    // With one sample to a pixel, a nearly upright edge is a long flight of stairs, which only a
+    // longer run of rows can smooth.
+    var sum = 5.0 * rows.y + 4.0 * (rows.x + rows.z);
+    var weights = 13.0;
+    if abs(lean) < 0.75 {
+        var rise = 0.0;
+        for (var aside = 2; aside <= 4; aside++) {
+            let pair = vec2(crossing(row, -aside, divide, sign), crossing(row, aside, divide, sign));
+            let weight = f32(6 - aside);
+            sum += weight * clamp(pair.x + pair.y, 2.0 * rows.y - 1.0, 2.0 * rows.y + 1.0);
+            weights += 2.0 * weight;
+            rise += (pair.y - pair.x) / f32(2 * aside);
+        }
+        lean = 0.25 * (lean + rise);
+    }
+    let place = sum / weights;
 #endif
     let normal = normalize(along - lean * along.yx);
 

@@ -5,7 +5,7 @@
 
 #import bevy_shaderworks::view::{is_orthographic, view, viewport}
 
-// These mirror uniform.rs. Lengths on screen are in physical pixels.
+// These mirror uniform.rs. Lengths in the view are in physical pixels.
 const WIDEST: f32 = 32.0;
 
 struct PenFog {

@@ -3,13 +3,13 @@
 mod pass;
 mod uniform;
 
-use bevy::{asset::embedded_asset, prelude::*, render::RenderApp, shader::load_shader_library};
+use bevy::{prelude::*, render::RenderApp};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    preset::{self, Look, hex},
-    private::Private,
-    shared::{AppExt, SharedPlugin},
+    base::{AppExt, Private, embed_shaders, hex},
+    draw::DrawPlugin,
+    preset::{self, Preset},
 };
 
 /// Adds [`InkLines`]. [`HalftonePlugin`](crate::HalftonePlugin) adds them too.
@@ -25,13 +25,11 @@ struct LinePassPlugin;
 
 impl Plugin for LinePassPlugin {
     fn build(&self, app: &mut App) {
-        app.add_once(SharedPlugin);
+        app.add_once(DrawPlugin);
         preset::register::<InkLines>(app);
         preset::apply_to_component::<InkLines, InkLines>(app, |lines| lines);
         if app.draws() {
-            load_shader_library!(app, "line_marks.wgsl");
-            embedded_asset!(app, "find_edges.wgsl");
-            embedded_asset!(app, "draw_lines.wgsl");
+            embed_shaders!(app, "draw_lines.wgsl", "find_edges.wgsl", "line_marks.wgsl");
             app.add_plugins(pass::plugin);
             pass::extract_from::<InkLines, ()>(app.sub_app_mut(RenderApp), |lines| Some(lines));
         }
@@ -141,10 +139,10 @@ impl InkLines {
     }
 }
 
-impl Look for InkLines {
+impl Preset for InkLines {
     const KIND: &str = "ink_lines";
 
-    fn looks() -> Vec<(&'static str, Self)> {
+    fn presets() -> Vec<(&'static str, Self)> {
         vec![("pen", default()), ("bold", Self::bold()), ("sketch", Self::sketch())]
     }
 }

@@ -19,14 +19,14 @@ use bevy::{
 
 use super::{InkLines, uniform::PenUniform};
 use crate::{
-    sanitize::Warnings,
-    table::ViewValues,
-    target::{
-        AfterOpaque, shader_path,
+    base::{sanitize::Warnings, shader_path},
+    draw::{
+        AfterOpaque,
         view_bindings::{
             UNFILTERED, ViewBinder, pixel_ratio, scratch_texture, tonemapping_defs, view_layout,
         },
     },
+    table::ViewValues,
 };
 
 const MARK_FORMAT: TextureFormat = TextureFormat::Rgba8Unorm;
@@ -145,7 +145,7 @@ impl SpecializedRenderPipeline for LinePipelines {
             LineKey::FindEdges { format, samples, tonemapping } => {
                 let mut shader_defs: Vec<_> = tonemapping.into_iter().flat_map(tonemapping_defs).collect();
                 shader_defs.extend((samples > 1).then(|| "MULTISAMPLED".into()));
-                shader_defs.push(bevy::shader::ShaderDefVal::UInt("SAMPLES".into(), samples));
+                shader_defs.push(bevy::shader::ShaderDefVal::UInt("SAMPLES".to_owned(), samples));
                 let targets = vec![Some(MARK_FORMAT.into()), Some(format.into())];
                 let shader = self.find_edges.clone();
                 let fragment = FragmentState { shader, shader_defs, targets, ..default() };

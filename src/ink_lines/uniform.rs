@@ -3,7 +3,7 @@
 use bevy::{prelude::*, render::render_resource::ShaderType};
 
 use super::InkLines;
-use crate::sanitize;
+use crate::base::sanitize;
 
 /// In physical pixels. Mirrors line_marks.wgsl.
 const WIDEST: f32 = 32.0;

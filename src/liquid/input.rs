@@ -4,14 +4,10 @@ use bevy::{camera::primitives::Aabb, platform::collections::HashMap, prelude::*}
 
 use super::LiquidMaterial;
 use crate::{
+    authoring::Canvases,
+    base::{ShaderworksSystems, ever_stored},
     playback::{Clocks, Stopwatch},
     pointer::{PlaneHits, PointerPlane, TrailImages, TrailMap},
-    shared::{EffectSteps, Step, ever_spawned, ever_stored},
-    target::{
-        Holder,
-        flat::{self, LiveTexel},
-        screen::ScreenMaterial,
-    },
 };
 
 /// In UV per second.
@@ -20,32 +16,18 @@ const PRESS_RATE: f32 = 1.8;
 const MAX_PRESS: f32 = 2.0;
 
 pub(super) fn plugin(app: &mut App) {
-    fn watch<H: Holder<Material = LiquidMaterial>>(app: &mut App) {
-        app.add_systems(
-            EffectSteps,
-            gather::<H>.run_if(ever_spawned::<H>).in_set(Step::Write).before(respond),
-        );
-    }
     app.init_resource::<Touches>().add_systems(
-        EffectSteps,
-        (respond, take_back_helpers)
+        PostUpdate,
+        (gather, respond, take_back_helpers)
             .chain()
             .run_if(ever_stored::<LiquidMaterial>)
-            .in_set(Step::Write)
-            .before(flat::animate::<LiquidMaterial>),
+            .before(ShaderworksSystems::Effects),
     );
-    watch::<MeshMaterial3d<LiquidMaterial>>(app);
-    watch::<ScreenMaterial<LiquidMaterial>>(app);
-    #[cfg(feature = "2d")]
-    watch::<MeshMaterial2d<LiquidMaterial>>(app);
-    #[cfg(feature = "ui")]
-    watch::<MaterialNode<LiquidMaterial>>(app);
 }
 
 /// What pointers have added to a material.
 #[derive(Clone, Default)]
 pub struct Response {
-    pub(super) live: LiveTexel,
     pub(super) hover: Vec2,
     pub(super) press: f32,
     pub(super) flow: Option<Handle<Image>>,
@@ -88,21 +70,17 @@ fn fitted_plane(bounds: &Aabb) -> Option<PointerPlane> {
     upright.or((centered && size.y <= thin).then(|| PointerPlane::floor(size.xz())))
 }
 
-fn gather<H: Holder<Material = LiquidMaterial>>(
+fn gather(
     mut commands: Commands,
-    mut holders: Query<(
-        Entity,
-        &H,
-        Option<(&PointerPlane, &PlaneHits)>,
-        Option<&TrailImages>,
-        Option<&mut Helpers>,
-    )>,
+    canvases: Canvases<LiquidMaterial>,
+    mut holders: Query<(Option<(&PointerPlane, &PlaneHits)>, Option<&TrailImages>, Option<&mut Helpers>)>,
     meshes: Query<Option<&Aabb>, Or<(With<Mesh3d>, With<Mesh2d>)>>,
     materials: Res<Assets<LiquidMaterial>>,
     mut touches: ResMut<Touches>,
 ) {
-    for (entity, holder, plane, trail, helpers) in &mut holders {
-        let Some(liquid) = materials.get(holder.material()).filter(|liquid| liquid.interactive) else {
+    for (entity, material) in canvases.iter() {
+        let liquid = materials.get(material).filter(|liquid| liquid.interactive);
+        let (Some(liquid), Ok((plane, trail, helpers))) = (liquid, holders.get_mut(entity)) else {
             continue;
         };
         let Some(mut helpers) = helpers else {
@@ -121,7 +99,7 @@ fn gather<H: Holder<Material = LiquidMaterial>>(
         }
         let Some((_, hits)) = plane else { continue };
 
-        let touch = touches.0.entry(holder.material()).or_default();
+        let touch = touches.0.entry(material).or_default();
         if let Some(hit) = hits.first() {
             touch.hover += hit.previous_uv.unwrap_or(hit.uv) - hit.uv;
             touch.frame.hovering = true;

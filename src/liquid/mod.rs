@@ -4,20 +4,15 @@ mod input;
 mod material;
 mod presets;
 
-use bevy::{prelude::*, shader::load_shader_library};
+use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    playback::{self, Animated, Clocks, Playback, Progress},
+    authoring::FlatEffectPlugin,
+    base::{AppExt, Private, embed_shaders, hex},
+    playback::{self, Playback},
     pointer::PointerPlanePlugin,
-    preset::{self, hex},
-    private::Private,
     ramp::Ramp,
-    shared::{AppExt, EffectSteps, Step, ever_spawned},
-    target::{
-        flat,
-        screen::{ScreenMaterial, add_screen_effect},
-    },
 };
 
 /// Adds [`LiquidMaterial`] and [`LiquidBackground`].
@@ -25,25 +20,13 @@ pub struct LiquidPlugin;
 
 impl Plugin for LiquidPlugin {
     fn build(&self, app: &mut App) {
-        app.add_plugins(PointerPlanePlugin).register_type::<LiquidBackground>().add_systems(
-            EffectSteps,
-            advance_backgrounds.run_if(ever_spawned::<LiquidBackground>).in_set(Step::Simulate),
-        );
-        flat::add_moving::<LiquidMaterial>(app);
-        flat::add_presets::<LiquidMaterial>(app);
-        preset::apply_to_component::<LiquidBackground, _>(app, |background| &mut background.0);
+        app.add_plugins((
+            PointerPlanePlugin,
+            FlatEffectPlugin::<LiquidMaterial, LiquidBackground>::default(),
+        ));
         if app.draws() {
-            // Not added as a plugin, which the game may do too.
-            noisy_bevy::NoisyShaderPlugin.build(app);
-            load_shader_library!(app, "liquid.wgsl");
-            add_screen_effect::<LiquidBackground, LiquidMaterial>(app);
-            app.add_plugins(input::plugin).add_systems(
-                EffectSteps,
-                flat::write_material_progress::<LiquidMaterial, ScreenMaterial<LiquidMaterial>>
-                    .run_if(ever_spawned::<Progress>)
-                    .in_set(Step::Write)
-                    .after(flat::animate::<LiquidMaterial>),
-            );
+            embed_shaders!(app, "liquid.wgsl");
+            app.add_plugins(input::plugin);
         }
     }
 }
@@ -171,17 +154,4 @@ pub enum LiquidQuality {
     High,
     /// All ten octaves of the original, everywhere.
     Full,
-}
-
-impl Animated for LiquidMaterial {
-    fn playback_mut(&mut self) -> &mut Playback {
-        &mut self.playback
-    }
-}
-
-/// The component keeps time with its material, so that an edit does not wind the clock back.
-fn advance_backgrounds(clocks: Clocks, mut backgrounds: Query<&mut LiquidBackground>) {
-    for mut background in &mut backgrounds {
-        background.bypass_change_detection().playback.tick(&clocks);
-    }
 }

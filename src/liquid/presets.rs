@@ -3,11 +3,7 @@
 use bevy::prelude::*;
 
 use super::LiquidMaterial;
-use crate::{
-    playback::Playback,
-    preset::{Look, hex::rgb},
-    ramp::Ramp,
-};
+use crate::{base::hex::rgb, playback::Playback, ramp::Ramp};
 
 impl Default for LiquidMaterial {
     /// The classic painting: orange swirls in deep blue.
@@ -88,23 +84,14 @@ impl LiquidMaterial {
     }
 }
 
-impl Look for LiquidMaterial {
-    const KIND: &str = "liquid";
-
-    fn looks() -> Vec<(&'static str, Self)> {
-        vec![
-            ("classic", default()),
-            ("ember", Self::ember()),
-            ("orchid", Self::orchid()),
-            ("lava", Self::lava()),
-            ("potion", Self::potion()),
-            ("marble", Self::marble()),
-            ("ocean", Self::ocean()),
-        ]
-    }
-
-    fn keep_from(&mut self, current: &Self) {
-        self.playback.continue_from(&current.playback);
-        self._private = current._private.clone();
-    }
+pub(super) fn named() -> Vec<(&'static str, LiquidMaterial)> {
+    vec![
+        ("classic", default()),
+        ("ember", LiquidMaterial::ember()),
+        ("orchid", LiquidMaterial::orchid()),
+        ("lava", LiquidMaterial::lava()),
+        ("potion", LiquidMaterial::potion()),
+        ("marble", LiquidMaterial::marble()),
+        ("ocean", LiquidMaterial::ocean()),
+    ]
 }

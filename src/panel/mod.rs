@@ -15,7 +15,7 @@ use bevy_egui::{
     EguiContext, EguiPlugin, EguiPostUpdateSet, EguiPrimaryContextPass, PrimaryEguiContext, egui,
 };
 
-use crate::shared::ShaderworksSystems;
+use crate::base::ShaderworksSystems;
 
 /// Shows a window with a section for each [`PanelSection`] entity. It needs the feature `egui`,
 /// and the app must add bevy_egui's `EguiPlugin` itself.

@@ -7,7 +7,7 @@ use bevy::{
 use bevy_egui::egui;
 
 use super::widgets;
-use crate::preset::ReflectLook;
+use crate::preset::ReflectPreset;
 
 #[derive(Default)]
 pub(super) struct Toolbar {
@@ -27,16 +27,16 @@ pub(super) fn unwrapped(value: &mut dyn PartialReflect) -> &mut dyn PartialRefle
     value
 }
 
-fn look_of<'a>(value: &dyn PartialReflect, registry: &'a TypeRegistry) -> Option<&'a ReflectLook> {
+fn preset_of<'a>(value: &dyn PartialReflect, registry: &'a TypeRegistry) -> Option<&'a ReflectPreset> {
     registry.get_type_data(value.get_represented_type_info()?.type_id())
 }
 
 /// A preset for a whole material goes to its style, and leaves the surface's colours alone.
-fn apply_named(value: &mut dyn PartialReflect, name: &str, look: &ReflectLook, registry: &TypeRegistry) {
+fn apply_named(value: &mut dyn PartialReflect, name: &str, look: &ReflectPreset, registry: &TypeRegistry) {
     if let ReflectMut::Struct(fields) = value.reflect_mut() {
         for index in 0..fields.field_len() {
             if let Some(field) = fields.field_at_mut(index)
-                && let Some(inner) = look_of(field, registry)
+                && let Some(inner) = preset_of(field, registry)
             {
                 return (inner.apply_named)(field, name);
             }
@@ -54,7 +54,7 @@ impl Toolbar {
         first: Option<&dyn Reflect>,
         registry: &TypeRegistry,
     ) -> bool {
-        let look = look_of(unwrapped(value), registry);
+        let look = preset_of(unwrapped(value), registry);
         let mut changed = false;
         ui.horizontal(|ui| {
             if let Some(look) = look {
@@ -94,7 +94,7 @@ impl Toolbar {
         changed
     }
 
-    fn show_saving(&mut self, ui: &mut egui::Ui, value: &dyn PartialReflect, look: &ReflectLook) {
+    fn show_saving(&mut self, ui: &mut egui::Ui, value: &dyn PartialReflect, look: &ReflectPreset) {
         if let Some(file) = &mut self.file {
             let verb = if std::path::Path::new(file).exists() { "Replace" } else { "Save" };
             let clicked = ui.horizontal(|ui| {

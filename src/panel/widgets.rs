@@ -5,7 +5,7 @@ use core::ops::RangeInclusive;
 use bevy::prelude::*;
 use bevy_egui::egui::{self, emath::Numeric};
 
-use crate::preset::hex::brightened;
+use crate::base::hex::brightened;
 
 pub(super) const PANEL_WIDTH: f32 = 320.0;
 pub(super) const WIDGET_WIDTH: f32 = 180.0;

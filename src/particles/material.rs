@@ -10,10 +10,10 @@ use bevy::{
 
 use super::{ParticleColoring, ParticleShape, PictureParticles};
 use crate::{
+    base::sanitize,
+    draw::{Blending, Drawable, PipelineKey, ShaderDefs, see_through_material},
     pointer::TrailImages,
-    sanitize,
-    table::TABLE_IMAGE,
-    target::{Blending, Defs, Drawable, PipelineKey, bind_drawable, see_through_material},
+    table::ShapeTable,
 };
 
 const SHADER: &str = "particles/particles.wgsl";
@@ -154,8 +154,9 @@ impl ParticleMaterial {
             live,
             padding: Vec2::ZERO,
         };
-        let defs = Defs::default()
-            .number("CHANNELS", form.format.components().into())
+        let defs = ShaderDefs::default()
+            .flag("ONE_CHANNEL", form.format.components() == 1)
+            .flag("TWO_CHANNELS", form.format.components() == 2)
             .flag("INTEGER_PICTURE", white.is_some())
             .flag("LINEAR_PICTURE", form.is_linear())
             .flag("SQUARE", settings.shape == ParticleShape::Square)
@@ -169,7 +170,7 @@ impl ParticleMaterial {
             key: PipelineKey { writes_depth: settings.blending == Blending::Normal, ..defs.key() },
             bindings: ParticleBindings {
                 uniform,
-                table: TABLE_IMAGE,
+                table: ShapeTable::IMAGE,
                 picture: white.is_none().then(|| picture.clone()),
                 integer_picture: white.map_or(NO_INTEGER_PICTURE, |_| picture.clone()),
                 trail: trail.strength().clone(),
@@ -196,17 +197,9 @@ impl Drawable for ParticleMaterial {
     }
 
     fn key(&self) -> PipelineKey {
-        self.key.clone()
+        self.key
     }
 }
 
-bind_drawable!(for ParticleMaterial);
-
-impl Material for ParticleMaterial {
-    see_through_material!(SHADER, SHADER);
-
-    /// Not `Blend`: a million discs would overflow order-independent transparency's buffer.
-    fn alpha_mode(&self) -> AlphaMode {
-        AlphaMode::Premultiplied
-    }
-}
+// Order-independent transparency skips premultiplied meshes, whose buffer a million discs would overflow.
+see_through_material!(ParticleMaterial, SHADER);

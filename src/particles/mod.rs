@@ -4,17 +4,15 @@ mod material;
 mod presets;
 mod sheets;
 
-use bevy::{prelude::*, shader::load_shader_library};
+use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    playback::{self, Animated, Clocks, Playback},
+    base::{AppExt, EffectSteps, Private, Step, embed_shaders, ever_spawned, hex, sanitize},
+    draw::{self, Blending},
+    playback::{self, Clocks, Playback},
     pointer::{PointerPlanePlugin, TrailMap},
-    preset::{self, hex},
-    private::Private,
-    sanitize,
-    shared::{AppExt, EffectSteps, Step, ever_spawned},
-    target::{self, Blending},
+    preset,
 };
 
 /// Adds [`PictureParticles`].
@@ -29,8 +27,9 @@ impl Plugin for ParticlesPlugin {
         preset::register::<PictureParticles>(app);
         preset::apply_to_component::<PictureParticles, _>(app, |particles| particles);
         if app.draws() {
-            load_shader_library!(app, "particles.wgsl");
-            target::add_material::<material::ParticleMaterial>(app);
+            embed_shaders!(app, "particles.wgsl");
+            draw::add_material::<material::ParticleMaterial>(app);
+            crate::table::follow_resizes::<material::ParticleMaterial>(app);
             app.add_plugins(sheets::plugin);
         }
     }
@@ -186,12 +185,6 @@ impl PictureParticles {
     pub fn is_transitioning(&self) -> bool {
         let staging = &self._private.0;
         staging.outgoing.is_some() || staging.scatter != f32::from(staging.leaving)
-    }
-}
-
-impl Animated for PictureParticles {
-    fn playback_mut(&mut self) -> &mut Playback {
-        &mut self.playback
     }
 }
 

@@ -8,7 +8,7 @@
 #import bevy_render::maths::{PI, PI_2}
 #import bevy_shaderworks::{
     finish::finish,
-    ramp::{decode_srgb, encode_srgb, luminance, premultiplied, straight},
+    color::{decode_srgb, encode_srgb, luminance, premultiplied, straight},
     table::texel,
     view::{NOWHERE, clip_from_pixel, clip_position, pixel_from_clip, pixels_per_unit, viewport},
 }
@@ -55,8 +55,9 @@ struct Vertex {
 struct Varyings {
     @builtin(position) position: vec4<f32>,
     @location(0) @interpolate(flat) color: vec3<f32>,
-    // In pixels: the centre and the radius.
-    @location(1) @interpolate(flat) disc: vec3<f32>,
+    // In pixels.
+    @location(1) @interpolate(flat) center: vec2<f32>,
+    @location(5) @interpolate(flat) radius: f32,
     // The rows of the matrix that takes pixels to cells.
     @location(2) @interpolate(flat) cell_from_pixel: vec4<f32>,
     // Of the disc and of the cell.
@@ -66,6 +67,21 @@ struct Varyings {
 #endif
 }
 
+// Written by `update_sheets` in sheets.rs.
+struct Staging {
+    drift_progress: f32,
+    scatter: f32,
+    gathering: f32,
+}
+
+fn read_staging() -> Staging {
+    if particles.live == 0u {
+        return Staging(0.0, 0.0, 0.0);
+    }
+    let packed = texel(particles.live);
+    return Staging(packed.x, packed.y, packed.z);
+}
+
 fn picture_texel(at: vec2<i32>) -> vec4<f32> {
     let stored = vec4<f32>(textureLoad(picture, at, 0));
 #ifdef INTEGER_PICTURE
@@ -73,9 +89,9 @@ fn picture_texel(at: vec2<i32>) -> vec4<f32> {
 #else
     let value = stored;
 #endif
-#if CHANNELS == 1
+#ifdef ONE_CHANNEL
     return vec4(value.rrr, 1.0);
-#else if CHANNELS == 2
+#else ifdef TWO_CHANNELS
     return value.rrrg;
 #else
     return value;
@@ -136,8 +152,8 @@ fn scattered(uv: vec2<f32>, random: vec4<f32>, gone: f32) -> vec3<f32> {
     return gone * gone * cloud * max(particles.extent.x, particles.extent.y);
 }
 
-// Pixels moved on screen by a small step from `clip`.
-fn screen_step(clip: vec4<f32>, step: vec4<f32>) -> vec2<f32> {
+// Pixels moved in the view by a small step from `clip`.
+fn pixel_step(clip: vec4<f32>, step: vec4<f32>) -> vec2<f32> {
     return (step.xy - clip.xy * (step.w / clip.w)) / clip.w * viewport().zw * vec2(0.5, -0.5);
 }
 
@@ -147,7 +163,7 @@ fn in_cell(cell_from_pixel: vec4<f32>, offset: vec2<f32>) -> f32 {
     return step(max(abs(dot(cell_from_pixel.xy, nudged)), abs(dot(cell_from_pixel.zw, nudged))), 0.5);
 }
 
-// Whole numbers divide slowly. A float's answer is off by at most one, which is then put right.
+// Integer division is slow, so this divides as floats and corrects the result, which is at most one off.
 fn row_of(index: u32) -> u32 {
     let guess = i32(f32(i32(index)) / f32(i32(particles.grid.x)));
     let column = i32(index) - guess * i32(particles.grid.x);
@@ -167,18 +183,14 @@ fn vertex(in: Vertex) -> Varyings {
     let uv = vec2(f32(index - row * particles.grid.x), f32(row)) / steps;
     let random = randoms(index);
 
-    // The drift's progress, how far scattered the picture is, and whether it is gathering.
-    var live = vec4(0.0);
-    if particles.live != 0u {
-        live = texel(particles.live);
-    }
+    let staging = read_staging();
     var local = vec3((uv - 0.5) * vec2(1.0, -1.0) * particles.extent, 0.0) + disturbed(uv, random);
 #ifdef DRIFT
-    local += particles.drift * sin(PI_2 * (live.x * vec3(2.0, 3.0, 1.0) + random.zwy));
+    local += particles.drift * sin(PI_2 * (staging.drift_progress * vec3(2.0, 3.0, 1.0) + random.zwy));
 #endif
     var size = 1.0;
-    if live.y > 0.0 {
-        let gone = departure(uv, random, live.y, live.z);
+    if staging.scatter > 0.0 {
+        let gone = departure(uv, random, staging.scatter, staging.gathering);
         local += scattered(uv, random, gone);
         size = 1.0 - gone * gone * gone;
     }
@@ -192,8 +204,8 @@ fn vertex(in: Vertex) -> Varyings {
     let full_radius = 0.5 * particles.diameter * length(world_from_local[0].xyz) * pixels_per_unit(clip.w);
 
     let cell = particles.extent / steps;
-    let across = screen_step(clip, bevy_pbr::mesh_view_bindings::view.clip_from_world * world_from_local[0] * cell.x);
-    let upward = screen_step(clip, bevy_pbr::mesh_view_bindings::view.clip_from_world * world_from_local[1] * cell.y);
+    let across = pixel_step(clip, bevy_pbr::mesh_view_bindings::view.clip_from_world * world_from_local[0] * cell.x);
+    let upward = pixel_step(clip, bevy_pbr::mesh_view_bindings::view.clip_from_world * world_from_local[1] * cell.y);
     let cell_area = max(abs(across.x * upward.y - across.y * upward.x), 1.0e-12);
     let center = pixel_from_clip(clip);
     out.cell_from_pixel = vec4(upward.y, -upward.x, -across.y, across.x) / cell_area;
@@ -244,7 +256,8 @@ fn vertex(in: Vertex) -> Varyings {
 #endif
     let faint = radius / drawn_radius;
     out.opacities = particles.tint.a * vec2(as_disc * faint * faint, (1.0 - as_disc) * cell_opacity);
-    out.disc = vec3(center, drawn_radius);
+    out.center = center;
+    out.radius = drawn_radius;
 #ifdef DISTANCE_FOG
     out.world_position = world_position;
 #endif
@@ -252,18 +265,18 @@ fn vertex(in: Vertex) -> Varyings {
     let reach = max(select(0.0, disc_reach, as_disc > 0.0), select(0.0, cell_reach, as_disc < 1.0));
     // The equilateral triangle around a unit circle.
     let corner = select(vec2(1.7321 * (2.0 * in.numbers.y - 3.0), 1.0), vec2(0.0, -2.0), in.numbers.y == 0.0);
-    out.position = clip_from_pixel(out.disc.xy + reach * corner, clip.z / clip.w);
+    out.position = clip_from_pixel(center + reach * corner, clip.z / clip.w);
     return out;
 }
 
 @fragment
 fn fragment(in: Varyings) -> @location(0) vec4<f32> {
-    let offset = in.position.xy - in.disc.xy;
+    let offset = in.position.xy - in.center;
 #ifdef SQUARE
-    let edges = saturate(in.disc.z + 0.5 - abs(offset));
+    let edges = saturate(in.radius + 0.5 - abs(offset));
     let in_disc = edges.x * edges.y;
 #else
-    let in_disc = saturate(in.disc.z + 0.5 - length(offset));
+    let in_disc = saturate(in.radius + 0.5 - length(offset));
 #endif
     let alpha = dot(in.opacities, vec2(in_disc, in_cell(in.cell_from_pixel, offset)));
     if alpha < 0.002 {

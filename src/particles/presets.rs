@@ -3,11 +3,7 @@
 use bevy::prelude::*;
 
 use super::{ParticleColoring, ParticleShape, PictureParticles};
-use crate::{
-    playback::Playback,
-    preset::{Look, hex::rgb},
-    target::Blending,
-};
+use crate::{base::hex::rgb, draw::Blending, playback::Playback, preset::Preset};
 
 impl Default for PictureParticles {
     fn default() -> Self {
@@ -84,10 +80,10 @@ impl PictureParticles {
     }
 }
 
-impl Look for PictureParticles {
+impl Preset for PictureParticles {
     const KIND: &str = "particles";
 
-    fn looks() -> Vec<(&'static str, Self)> {
+    fn presets() -> Vec<(&'static str, Self)> {
         vec![
             ("classic", default()),
             ("confetti", Self::confetti()),
@@ -97,9 +93,10 @@ impl Look for PictureParticles {
         ]
     }
 
-    fn keep_from(&mut self, current: &Self) {
-        self.picture = current.picture.clone();
+    fn apply_preset(&mut self, look: Self) {
+        let current = core::mem::replace(self, look);
+        self.picture = current.picture;
         self.playback.continue_from(&current.playback);
-        self._private = current._private.clone();
+        self._private = current._private;
     }
 }

@@ -19,11 +19,14 @@ use super::{
     material::{NO_INTEGER_PICTURE, ParticleMaterial, PictureForm},
 };
 use crate::{
+    base::{
+        EffectSteps, Step, ever_spawned,
+        sanitize::{self, Warnings},
+        texture,
+    },
+    draw::numbered_shapes,
     pointer::{PointerPlane, TrailImages},
-    sanitize::{self, Warnings},
-    shared::{EffectSteps, Step, ever_spawned},
-    table::{Slot, Table},
-    target::{numbered_shapes, texture},
+    table::{ShapeTable, Slot},
 };
 
 /// Mirrored in particles.wgsl.
@@ -80,7 +83,7 @@ fn update_sheets(
     mut image_events: MessageReader<AssetEvent<Image>>,
     (images, server): (Res<Assets<Image>>, Res<AssetServer>),
     mut materials: ResMut<Assets<ParticleMaterial>>,
-    mut table: ResMut<Table>,
+    mut table: ResMut<ShapeTable>,
     mut warnings: ResMut<Warnings>,
 ) -> Result {
     let edited: Vec<_> = (image_events.read())

@@ -1,15 +1,13 @@
 //! A colour ramp laid along a simple field.
 
-use bevy::{prelude::*, render::render_resource::ShaderType};
+use bevy::{prelude::*, render::render_resource::ShaderType, shader::ShaderRef};
 use serde::{Deserialize, Serialize};
 
-use super::{PatternBindings, pattern_key, pattern_material};
 use crate::{
-    preset::{Look, hex::rgb},
-    private::Private,
-    ramp::{Ramp, RampUniform},
-    sanitize,
-    target::{Blending, Defs, Drawable, PipelineKey},
+    authoring::{FlatEffect, RampUniform, ShaderDefs, flat_material},
+    base::{Private, hex::rgb, sanitize, shader},
+    draw::Blending,
+    ramp::Ramp,
 };
 
 /// A [`Ramp`] read at the value of a field of x and y, which run from −1 to 1 about the centre,
@@ -48,7 +46,6 @@ pub struct GradientMaterial {
 #[derive(Reflect, Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum GradientField {
-    // The order is mirrored in gradient.wgsl.
     /// x
     #[default]
     X,
@@ -66,7 +63,6 @@ pub enum GradientField {
 #[derive(Reflect, Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum GradientForm {
-    // The order is mirrored in gradient.wgsl.
     /// v
     #[default]
     Plain,
@@ -114,42 +110,47 @@ impl GradientMaterial {
     }
 }
 
-impl Look for GradientMaterial {
-    const KIND: &str = "gradient";
-
-    fn looks() -> Vec<(&'static str, Self)> {
-        vec![("classic", default()), ("star", Self::star()), ("glow", Self::glow())]
-    }
-}
-
 /// Mirrors `Gradient` in gradient.wgsl.
 #[derive(ShaderType)]
 pub struct GradientUniform {
     ramp: RampUniform,
-    scale: Vec4,
+    scale: Vec2,
 }
 
-impl Drawable for GradientMaterial {
-    type Bindings = PatternBindings<GradientUniform>;
+impl FlatEffect for GradientMaterial {
+    type Uniform = GradientUniform;
+    const PRESET_KIND: &str = "gradient";
 
-    fn bindings(&self) -> Self::Bindings {
-        PatternBindings::new(GradientUniform {
-            ramp: self.ramp.uniform(),
-            scale: self.scale.map(sanitize::finite).xyxy(),
-        })
+    fn shader() -> ShaderRef {
+        shader("patterns/gradient.wgsl")
     }
 
-    fn key(&self) -> PipelineKey {
-        pattern_key(
-            Defs::default().number("FIELD", self.field as u32).number("FORM", self.form as u32),
-            &self.ramp,
-            self.blending,
-        )
+    fn uniform(&self) -> GradientUniform {
+        GradientUniform { ramp: self.ramp.uniform(), scale: self.scale.map(sanitize::finite) }
+    }
+
+    fn defs(&self, defs: ShaderDefs) -> ShaderDefs {
+        defs.number("RAMP_STOPS", self.ramp.stop_count())
+            .flag("FIELD_Y", self.field == GradientField::Y)
+            .flag("FIELD_SUM", self.field == GradientField::Sum)
+            .flag("FIELD_PRODUCT", self.field == GradientField::Product)
+            .flag("FIELD_DISTANCE", self.field == GradientField::Distance)
+            .flag("FORM_DOUBLE", self.form == GradientForm::Double)
+            .flag("FORM_SQUARE", self.form == GradientForm::Square)
+            .flag("FORM_ONE_MINUS_SQUARE", self.form == GradientForm::OneMinusSquare)
     }
 
     fn problem(&self) -> Option<String> {
         self.ramp.problem()
     }
+
+    fn blending(&self) -> Option<Blending> {
+        Some(self.blending)
+    }
+
+    fn named_presets() -> Vec<(&'static str, Self)> {
+        vec![("classic", default()), ("star", Self::star()), ("glow", Self::glow())]
+    }
 }
 
-pattern_material!(GradientMaterial, "patterns/gradient.wgsl");
+flat_material!(GradientMaterial);

@@ -1,42 +1,42 @@
 // Gradient: a ramp read at the value of a field.
 
-#import bevy_shaderworks::{canvas::{Fragment, centered, present}, ramp::{Ramp, ramp_color}}
+#import bevy_shaderworks::{canvas::{Fragment, present, read_canvas}, ramp::{Ramp, ramp_color}}
 
 // Mirrors `GradientUniform` in gradient.rs.
 struct Gradient {
     colors: Ramp,
-    scale: vec4<f32>,
+    scale: vec2<f32>,
 }
 
 @group(#{MATERIAL_BIND_GROUP}) @binding(0) var<uniform> gradient: Gradient;
 
 // Four points at once.
 fn values(x: vec4<f32>, y: vec4<f32>) -> vec4<f32> {
-#if FIELD == 0
-    let v = x;
-#else if FIELD == 1
+#ifdef FIELD_Y
     let v = y;
-#else if FIELD == 2
+#else ifdef FIELD_SUM
     let v = x + y;
-#else if FIELD == 3
+#else ifdef FIELD_PRODUCT
     let v = x * y;
-#else
+#else ifdef FIELD_DISTANCE
     let v = sqrt(x * x + y * y);
-#endif
-#if FORM == 0
-    return saturate(v);
-#else if FORM == 1
-    return saturate(2.0 * v);
-#else if FORM == 2
-    return saturate(v * v);
 #else
+    let v = x;
+#endif
+#ifdef FORM_DOUBLE
+    return saturate(2.0 * v);
+#else ifdef FORM_SQUARE
+    return saturate(v * v);
+#else ifdef FORM_ONE_MINUS_SQUARE
     return saturate(1.0 - v * v);
+#else
+    return saturate(v);
 #endif
 }
 
 @fragment
 fn fragment(in: Fragment) -> @location(0) vec4<f32> {
-    let point = centered(in) * gradient.scale.xy;
+    let point = read_canvas(in).point * gradient.scale;
     // A rotated grid of samples in the pixel keeps a star's thin arms smooth.
     let right = vec4(-0.375, -0.125, 0.125, 0.375);
     let down = vec4(0.125, -0.375, 0.375, -0.125);

@@ -5,11 +5,7 @@ mod pulse;
 mod ring;
 mod sector;
 
-use bevy::{
-    prelude::*,
-    render::render_resource::{AsBindGroup, ShaderType, encase::internal::WriteInto},
-    shader::load_shader_library,
-};
+use bevy::prelude::*;
 
 pub use gradient::{GradientField, GradientForm, GradientMaterial};
 pub use pulse::{PulsePlane, RingPulse};
@@ -17,10 +13,8 @@ pub use ring::{RingDirection, RingMaterial};
 pub use sector::SectorMaterial;
 
 use crate::{
-    ramp::Ramp,
-    shared::AppExt,
-    table::TABLE_IMAGE,
-    target::{Blending, Defs, PipelineKey, flat},
+    authoring::FlatEffectPlugin,
+    base::{AppExt, embed_shaders},
 };
 
 /// Adds [`GradientMaterial`], [`SectorMaterial`], [`RingMaterial`] and [`RingPulse`].
@@ -33,56 +27,22 @@ pub struct PatternsPlugin;
 
 impl Plugin for PatternsPlugin {
     fn build(&self, app: &mut App) {
-        flat::add_flat::<GradientMaterial>(app);
-        flat::add_moving::<SectorMaterial>(app);
-        flat::add_moving::<RingMaterial>(app);
-        flat::add_presets::<GradientMaterial>(app);
-        flat::add_presets::<SectorMaterial>(app);
-        flat::add_presets::<RingMaterial>(app);
-        app.add_plugins(pulse::plugin);
+        app.add_plugins((
+            FlatEffectPlugin::<GradientMaterial>::default(),
+            FlatEffectPlugin::<SectorMaterial>::default(),
+            FlatEffectPlugin::<RingMaterial>::default(),
+            pulse::plugin,
+        ));
         if app.draws() {
-            load_shader_library!(app, "gradient.wgsl");
-            load_shader_library!(app, "pulse.wgsl");
-            load_shader_library!(app, "pulse_2d.wgsl");
-            load_shader_library!(app, "pulse_3d.wgsl");
-            load_shader_library!(app, "ring.wgsl");
-            load_shader_library!(app, "ring_profile.wgsl");
-            load_shader_library!(app, "sector.wgsl");
+            embed_shaders!(
+                app,
+                "gradient.wgsl",
+                "pulse.wgsl",
+                "pulse_2d.wgsl",
+                "pulse_3d.wgsl",
+                "ring.wgsl",
+                "sector.wgsl"
+            );
         }
     }
 }
-
-#[derive(AsBindGroup)]
-pub struct PatternBindings<U: ShaderType + WriteInto> {
-    #[uniform(0)]
-    uniform: U,
-    #[texture(1, sample_type = "float", filterable = false)]
-    table: Handle<Image>,
-}
-
-impl<U: ShaderType + WriteInto> PatternBindings<U> {
-    fn new(uniform: U) -> Self {
-        Self { uniform, table: TABLE_IMAGE }
-    }
-}
-
-fn pattern_key(defs: Defs, ramp: &Ramp, blending: Blending) -> PipelineKey {
-    let defs = defs.number("RAMP_STOPS", ramp.stop_count()).flag("ADDITIVE", blending == Blending::Additive);
-    PipelineKey { decal: true, ..defs.key() }
-}
-
-/// Implements the material traits for a pattern that has a `blending` field.
-macro_rules! pattern_material {
-    ($material:ty, $shader:literal) => {
-        $crate::target::flat::flat_material!($material, $shader);
-
-        impl Material for $material {
-            $crate::target::see_through_material!($crate::target::flat::VERTEX_3D, $shader);
-
-            fn alpha_mode(&self) -> AlphaMode {
-                self.blending.alpha_mode()
-            }
-        }
-    };
-}
-use pattern_material;

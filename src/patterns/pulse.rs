@@ -3,31 +3,30 @@
 use bevy::{
     asset::uuid_handle,
     camera::{primitives::Aabb, visibility::NoAutoAabb},
-    mesh::MeshTag,
     prelude::*,
 };
 use serde::{Deserialize, Serialize};
 
 use super::{
-    PatternBindings, RingDirection,
+    RingDirection,
     ring::{count_problem, ring_shape},
 };
 use crate::{
-    playback::{self, Animated, Clocks, Playback, Progress},
-    preset::{
-        self, Look,
+    base::{
+        AppExt, EffectSteps, Private, Step, ever_spawned,
         hex::{brightened, rgb},
+        none_stored,
+        sanitize::{self, Warnings},
     },
-    private::Private,
-    ramp::Ramp,
-    sanitize::{self, Warnings},
-    shared::{AppExt, EffectSteps, Step, ever_spawned, none_stored},
-    table::{Slot, Table},
-    target::{
-        self, Blending, Defs, Drawable, PipelineKey, QUAD, bind_drawable, flat, numbered_shapes,
+    draw::{
+        self, Blending, Drawable, PipelineKey, QUAD, ShaderDefs, ShapeBindings, WarmUp, numbered_shapes,
         see_through_material,
+        tag::{self, HasTexels},
     },
-    warm_up::WarmUp,
+    playback::{self, Clocks, Playback, Progress},
+    preset::{self, Preset},
+    ramp::Ramp,
+    table::{self, ShapeTable, Slot},
 };
 
 const SHADER: &str = "patterns/pulse_3d.wgsl";
@@ -41,12 +40,16 @@ pub(super) fn plugin(app: &mut App) {
     preset::apply_to_component::<RingPulse, _>(app, |pulse| pulse);
     app.add_systems(EffectSteps, advance.run_if(ever_spawned::<RingPulse>).in_set(Step::Simulate));
     if app.draws() {
-        target::add_material::<PulseMaterial>(app);
-        flat::add_2d::<PulseMaterial>(app);
+        draw::add_material::<PulseMaterial>(app);
+        #[cfg(feature = "2d")]
+        draw::material::add_material_2d::<PulseMaterial>(app);
+        table::follow_resizes::<PulseMaterial>(app);
+        tag::point_at::<PulseSlot, ()>(app);
         app.add_systems(Startup, add_mesh).add_systems(
             EffectSteps,
             (
-                (add_material.run_if(none_stored::<PulseMaterial>), dress, undress).in_set(Step::Build),
+                undress.in_set(Step::Clear),
+                (add_material.run_if(none_stored::<PulseMaterial>), dress).in_set(Step::Build),
                 write.in_set(Step::Write),
             )
                 .run_if(ever_spawned::<RingPulse>),
@@ -174,21 +177,16 @@ impl RingPulse {
     }
 }
 
-impl Look for RingPulse {
+impl Preset for RingPulse {
     const KIND: &str = "pulse";
 
-    fn looks() -> Vec<(&'static str, Self)> {
+    fn presets() -> Vec<(&'static str, Self)> {
         vec![("plain", default()), ("shockwave", Self::shockwave(1.0)), ("ripple", Self::ripple(1.0))]
     }
 
-    fn keep_from(&mut self, current: &Self) {
+    fn apply_preset(&mut self, look: Self) {
+        let current = core::mem::replace(self, look);
         self.playback.continue_from(&current.playback);
-    }
-}
-
-impl Animated for RingPulse {
-    fn playback_mut(&mut self) -> &mut Playback {
-        &mut self.playback
     }
 }
 
@@ -209,26 +207,40 @@ fn advance(
 pub struct PulseMaterial;
 
 impl Drawable for PulseMaterial {
-    type Bindings = PatternBindings<Vec4>;
+    type Bindings = ShapeBindings;
 
     fn bindings(&self) -> Self::Bindings {
-        PatternBindings::new(Vec4::ZERO)
+        default()
     }
 
     fn key(&self) -> PipelineKey {
-        PipelineKey { decal: true, ..Defs::default().key() }
+        PipelineKey { decal: true, ..ShaderDefs::default().key() }
     }
 }
 
-bind_drawable!(for PulseMaterial);
-flat::material_2d!(PulseMaterial, "patterns/pulse_2d.wgsl", SHADER);
+see_through_material!(PulseMaterial, SHADER);
 
-impl Material for PulseMaterial {
-    see_through_material!(SHADER, SHADER);
+#[cfg(feature = "2d")]
+impl bevy::sprite_render::Material2d for PulseMaterial {
+    fn vertex_shader() -> bevy::shader::ShaderRef {
+        crate::base::shader("patterns/pulse_2d.wgsl")
+    }
 
-    /// Premultiplied colour can both cover and add, so one material serves every pulse.
-    fn alpha_mode(&self) -> AlphaMode {
-        AlphaMode::Premultiplied
+    fn fragment_shader() -> bevy::shader::ShaderRef {
+        crate::base::shader(SHADER)
+    }
+
+    fn alpha_mode(&self) -> bevy::sprite_render::AlphaMode2d {
+        bevy::sprite_render::AlphaMode2d::Blend
+    }
+
+    fn specialize(
+        descriptor: &mut bevy::render::render_resource::RenderPipelineDescriptor,
+        _: &bevy::mesh::MeshVertexBufferLayoutRef,
+        key: bevy::sprite_render::Material2dKey<Self>,
+    ) -> Result<(), bevy::render::render_resource::SpecializedMeshPipelineError> {
+        key.bind_group_data.apply_2d(descriptor, ShaderDefs::default().flag("TARGET_MESH_2D", true));
+        Ok(())
     }
 }
 
@@ -244,16 +256,22 @@ fn add_material(mut materials: ResMut<Assets<PulseMaterial>>) -> Result {
 #[component(clone_behavior = Ignore)]
 struct PulseSlot(Slot, PulsePlane);
 
+impl HasTexels for PulseSlot {
+    fn slot(&self) -> &Slot {
+        &self.0
+    }
+}
+
 #[cfg(feature = "2d")]
 type Dress2d = (Mesh2d, MeshMaterial2d<PulseMaterial>);
 #[cfg(not(feature = "2d"))]
 type Dress2d = ();
-type Dress = (Mesh3d, MeshMaterial3d<PulseMaterial>, Dress2d, PulseSlot, MeshTag, Aabb, NoAutoAabb);
+type Dress = (Mesh3d, MeshMaterial3d<PulseMaterial>, Dress2d, PulseSlot, Aabb, NoAutoAabb);
 
 fn dress(
     mut commands: Commands,
     pulses: Query<(Entity, &RingPulse, Option<&PulseSlot>), Or<(Changed<RingPulse>, Without<PulseSlot>)>>,
-    mut table: ResMut<Table>,
+    mut table: ResMut<ShapeTable>,
     mut warnings: ResMut<Warnings>,
 ) {
     for (entity, pulse, dressed) in &pulses {
@@ -266,7 +284,7 @@ fn dress(
             if dressed.is_some() {
                 entity.try_remove::<Dress>();
             }
-            let place = (slot.tag(), PulseSlot(slot, pulse.plane), NoAutoAabb);
+            let place = (PulseSlot(slot, pulse.plane), NoAutoAabb);
             match pulse.plane {
                 PulsePlane::Floor => _ = entity.try_insert((place, Mesh3d(MESH), MeshMaterial3d(MATERIAL))),
                 #[cfg(feature = "2d")]
@@ -289,7 +307,7 @@ fn undress(mut commands: Commands, removed: Query<Entity, (With<PulseSlot>, With
     }
 }
 
-fn write(pulses: Query<(&RingPulse, &PulseSlot, Option<&Progress>)>, mut table: ResMut<Table>) {
+fn write(pulses: Query<(&RingPulse, &PulseSlot, Option<&Progress>)>, mut table: ResMut<ShapeTable>) {
     for (pulse, PulseSlot(slot, _), held) in &pulses {
         let held = held.map(|progress| sanitize::fraction(progress.0));
         let color = sanitize::linear(pulse.life.sample(held.unwrap_or_else(|| pulse.playback.fraction())));

@@ -6,7 +6,7 @@
 #import bevy_render::maths::{PI, PI_2}
 #import bevy_shaderworks::{
     finish::finish_blended,
-    ring_profile::{lead, ring_at, ring_reach},
+    profiles::{lead, ring_at, ring_reach, unpack_rings},
     table::{tagged_address, texel},
     view::{clip_position, pixels_per_unit, safe_normalize, toward_camera},
 }
@@ -20,10 +20,21 @@ struct Vertex {
     @location(2) numbers: vec2<f32>,
 }
 
+// Written by `write` in pulse.rs.
+struct Motion {
+    radius: f32,
+    progress: f32,
+    inward: bool,
+    added: f32,
+}
+
+fn unpack_motion(packed: vec4<f32>) -> Motion {
+    return Motion(packed.x, packed.y, packed.z > 0.5, packed.w);
+}
+
 struct Varyings {
     @builtin(position) position: vec4<f32>,
     @location(0) point: vec2<f32>,
-    // The radius, the progress, 1 for inward and 1 for additive.
     @location(1) @interpolate(flat) motion: vec4<f32>,
     @location(2) @interpolate(flat) shape: vec4<f32>,
     @location(3) @interpolate(flat) color: vec4<f32>,
@@ -39,15 +50,19 @@ fn place_corner(in: Vertex, tag: u32, plane: mat3x3<f32>) -> Varyings {
     out.motion = texel(address);
     out.shape = texel(address + 1u);
     out.color = texel(address + 2u);
+    let motion = unpack_motion(out.motion);
+    let rings = unpack_rings(out.shape);
+    let spoke_number = in.numbers.x;
+    let is_outer = in.numbers.y == 1.0;
 
-    let right = plane[0] * out.motion.x;
-    let up = plane[1] * out.motion.x;
+    let right = plane[0] * motion.radius;
+    let up = plane[1] * motion.radius;
     let center = plane[2];
 
-    let first = lead(out.shape, out.motion.y);
-    let ways = vec2(first - (out.shape.z - 1.0) * out.shape.w, first);
-    let radii = clamp(select(ways, 1.0 - ways.yx, out.motion.z > 0.5), vec2(0.0), vec2(1.4));
-    let angle = select(in.numbers.x, 0.0, in.numbers.x >= SEGMENTS) * PI_2 / SEGMENTS;
+    let first = lead(rings, motion.progress);
+    let ways = vec2(first - (rings.count - 1.0) * rings.spacing, first);
+    let radii = clamp(select(ways, 1.0 - ways.yx, motion.inward), vec2(0.0), vec2(1.4));
+    let angle = select(spoke_number, 0.0, spoke_number >= SEGMENTS) * PI_2 / SEGMENTS;
     let outward = vec2(cos(angle), sin(angle));
 
     // Anti-aliasing depends on a pixel, which covers more of the plane at a slant.
@@ -55,9 +70,9 @@ fn place_corner(in: Vertex, tag: u32, plane: mat3x3<f32>) -> Varyings {
     let rim = center + radii.y * spoke;
     let slant = max(abs(dot(safe_normalize(cross(right, up)), toward_camera(rim))), 0.05);
     let pixels = length(spoke) * pixels_per_unit(max(clip_position(rim).w, 1.0e-4)) * slant;
-    let margin = ring_reach(out.shape, min(1.1 / max(pixels, 1.0e-6), 1.0));
+    let margin = ring_reach(rings, min(1.1 / max(pixels, 1.0e-6), 1.0));
 
-    let radius = select(max(radii.x - margin, 0.0), (radii.y + margin) / cos(PI / SEGMENTS), in.numbers.y == 1.0);
+    let radius = select(max(radii.x - margin, 0.0), (radii.y + margin) / cos(PI / SEGMENTS), is_outer);
     out.point = radius * outward;
     out.position = clip_position(center + radius * spoke);
 #ifdef DISTANCE_FOG
@@ -67,11 +82,12 @@ fn place_corner(in: Vertex, tag: u32, plane: mat3x3<f32>) -> Varyings {
 }
 
 fn shade(in: Varyings) -> vec4<f32> {
-    let strength = ring_at(in.point, in.shape, in.motion.y, in.motion.z > 0.5).x;
+    let motion = unpack_motion(in.motion);
+    let strength = ring_at(in.point, unpack_rings(in.shape), motion.progress, motion.inward).strength;
     let color = vec4(in.color.rgb, in.color.a * strength);
 #ifdef DISTANCE_FOG
-    return finish_blended(color, in.motion.w, in.position, in.world_position);
+    return finish_blended(color, motion.added, in.position, in.world_position);
 #else
-    return finish_blended(color, in.motion.w, in.position, vec3(0.0));
+    return finish_blended(color, motion.added, in.position, vec3(0.0));
 #endif
 }

@@ -1,19 +1,14 @@
 //! Rings that travel across a surface.
 
-use bevy::{prelude::*, render::render_resource::ShaderType};
+use bevy::{prelude::*, render::render_resource::ShaderType, shader::ShaderRef};
 use serde::{Deserialize, Serialize};
 
-use super::{PatternBindings, pattern_key, pattern_material};
 use crate::{
-    playback::{self, Animated, Playback},
-    preset::{Look, hex::rgb},
-    private::Private,
-    ramp::{Ramp, RampUniform},
-    sanitize,
-    target::{
-        Blending, Defs, Drawable, PipelineKey,
-        flat::{LiveTexel, Moving},
-    },
+    authoring::{FlatEffect, RampUniform, ShaderDefs, flat_material},
+    base::{Private, hex::rgb, sanitize, shader},
+    draw::Blending,
+    playback::{self, Playback},
+    ramp::Ramp,
 };
 
 const MAX_RINGS: u32 = 256;
@@ -60,7 +55,7 @@ pub struct RingMaterial {
     #[doc(hidden)]
     #[reflect(ignore)]
     #[serde(skip)]
-    pub _private: Private<LiveTexel>,
+    pub _private: Private,
 }
 
 /// Which way rings travel.
@@ -123,36 +118,7 @@ impl RingMaterial {
     }
 }
 
-impl Look for RingMaterial {
-    const KIND: &str = "ring";
-
-    fn looks() -> Vec<(&'static str, Self)> {
-        vec![("classic", default()), ("sonar", Self::sonar()), ("target", Self::target())]
-    }
-
-    fn keep_from(&mut self, current: &Self) {
-        self.playback.continue_from(&current.playback);
-        self._private = current._private.clone();
-    }
-}
-
-impl Animated for RingMaterial {
-    fn playback_mut(&mut self) -> &mut Playback {
-        &mut self.playback
-    }
-}
-
-impl Moving for RingMaterial {
-    fn live_texel(&mut self) -> &mut LiveTexel {
-        &mut self._private.0
-    }
-
-    fn step(&mut self, _: f64) -> Vec4 {
-        Vec4::X * self.playback.progress()
-    }
-}
-
-/// The half-width, softness, count and spacing that ring_profile.wgsl takes.
+/// The half-width, softness, count and spacing that `unpack_rings` in profiles.wgsl takes.
 pub(super) fn ring_shape(width: f32, softness: f32, count: u32, spacing: f32) -> Vec4 {
     Vec4::new(
         0.5 * sanitize::gain(width),
@@ -172,34 +138,41 @@ pub struct RingUniform {
     ramp: RampUniform,
     life: RampUniform,
     shape: Vec4,
-    /// The live texel's address, and 1 for inward.
-    form: UVec4,
+    inward: u32,
 }
 
-impl Drawable for RingMaterial {
-    type Bindings = PatternBindings<RingUniform>;
+impl FlatEffect for RingMaterial {
+    type Uniform = RingUniform;
+    const PRESET_KIND: &str = "ring";
 
-    fn bindings(&self) -> Self::Bindings {
-        PatternBindings::new(RingUniform {
+    fn shader() -> ShaderRef {
+        shader("patterns/ring.wgsl")
+    }
+
+    fn uniform(&self) -> RingUniform {
+        RingUniform {
             ramp: self.ramp.uniform(),
             life: self.life.uniform(),
             shape: ring_shape(self.width, self.softness, self.count, self.spacing),
-            form: UVec4::new(
-                self._private.0.address(),
-                (self.direction == RingDirection::Inward).into(),
-                0,
-                0,
-            ),
-        })
+            inward: (self.direction == RingDirection::Inward).into(),
+        }
     }
 
-    fn key(&self) -> PipelineKey {
-        pattern_key(Defs::default().number("LIFE_STOPS", self.life.stop_count()), &self.ramp, self.blending)
+    fn defs(&self, defs: ShaderDefs) -> ShaderDefs {
+        defs.number("RAMP_STOPS", self.ramp.stop_count()).number("LIFE_STOPS", self.life.stop_count())
     }
 
     fn problem(&self) -> Option<String> {
         self.ramp.problem().or(self.life.problem()).or(count_problem("RingMaterial", self.count))
     }
+
+    fn blending(&self) -> Option<Blending> {
+        Some(self.blending)
+    }
+
+    fn named_presets() -> Vec<(&'static str, Self)> {
+        vec![("classic", default()), ("sonar", Self::sonar()), ("target", Self::target())]
+    }
 }
 
-pattern_material!(RingMaterial, "patterns/ring.wgsl");
+flat_material!(RingMaterial);

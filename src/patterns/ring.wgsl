@@ -1,9 +1,9 @@
 // Ring: travelling rings over a background, both from one ramp.
 
 #import bevy_shaderworks::{
-    canvas::{Fragment, centered, live_values, present},
+    canvas::{Fragment, present, read_canvas},
     ramp::{Ramp, ramp_color},
-    ring_profile::ring_at,
+    profiles::{ring_at, unpack_rings},
 }
 
 // Mirrors `RingUniform` in ring.rs.
@@ -11,16 +11,17 @@ struct Ring {
     colors: Ramp,
     life: Ramp,
     shape: vec4<f32>,
-    form: vec4<u32>,
+    inward: u32,
 }
 
 @group(#{MATERIAL_BIND_GROUP}) @binding(0) var<uniform> ring: Ring;
 
 @fragment
 fn fragment(in: Fragment) -> @location(0) vec4<f32> {
-    let found = ring_at(centered(in), ring.shape, live_values(in, ring.form.x).x, ring.form.y == 1u);
-    let life = ramp_color(ring.life, #{LIFE_STOPS}u, found.y, 0.0);
-    let strength = found.x * life.a;
+    let canvas = read_canvas(in);
+    let found = ring_at(canvas.point, unpack_rings(ring.shape), canvas.progress, ring.inward == 1u);
+    let life = ramp_color(ring.life, #{LIFE_STOPS}u, found.travelled, 0.0);
+    let strength = found.strength * life.a;
     let color = ramp_color(ring.colors, #{RAMP_STOPS}u, strength, min(fwidth(strength), 0.25));
     // An opaque background keeps its own colour.
     let tinted = saturate(strength + 1.0 - ring.colors.colors[0].a);

@@ -2,23 +2,19 @@
 
 use core::f32::consts::{PI, TAU};
 
-use bevy::{prelude::*, render::render_resource::ShaderType};
+use bevy::{prelude::*, render::render_resource::ShaderType, shader::ShaderRef};
 use serde::{Deserialize, Serialize};
 
-use super::{PatternBindings, pattern_key, pattern_material};
 use crate::{
-    playback::{self, Animated, Playback},
-    preset::{
-        Look,
+    authoring::{FlatEffect, RampUniform, ShaderDefs, flat_material},
+    base::{
+        Private,
         hex::{self, rgb},
+        sanitize, shader,
     },
-    private::Private,
-    ramp::{Ramp, RampUniform},
-    sanitize,
-    target::{
-        Blending, Drawable, PipelineKey,
-        flat::{LiveTexel, Moving},
-    },
+    draw::Blending,
+    playback::{self, Playback},
+    ramp::Ramp,
 };
 
 /// A slice of the disc that fills the mesh: a radar sweep, a cone of vision or a cooldown dial.
@@ -77,7 +73,6 @@ pub struct SectorMaterial {
 
 #[derive(Clone, Default)]
 pub struct Turning {
-    live: LiveTexel,
     /// The duration last seen, and the seconds played by then.
     last: Option<(f32, f64)>,
     angle: f64,
@@ -141,36 +136,42 @@ impl SectorMaterial {
     }
 }
 
-impl Look for SectorMaterial {
-    const KIND: &str = "sector";
-
-    fn looks() -> Vec<(&'static str, Self)> {
-        vec![
-            ("classic", default()),
-            ("radar", Self::radar()),
-            ("vision_cone", Self::vision_cone()),
-            ("cooldown", Self::cooldown()),
-        ]
-    }
-
-    fn keep_from(&mut self, current: &Self) {
-        self.playback.continue_from(&current.playback);
-        self._private = current._private.clone();
-    }
+/// Mirrors `SectorSettings` in sector.wgsl.
+#[derive(ShaderType)]
+pub struct SectorUniform {
+    ramp: RampUniform,
+    track: Vec4,
+    start_angle: f32,
+    arc: f32,
+    inner_radius: f32,
+    softness: f32,
 }
 
-impl Animated for SectorMaterial {
-    fn playback_mut(&mut self) -> &mut Playback {
-        &mut self.playback
-    }
-}
+impl FlatEffect for SectorMaterial {
+    type Uniform = SectorUniform;
+    const PRESET_KIND: &str = "sector";
 
-impl Moving for SectorMaterial {
-    fn live_texel(&mut self) -> &mut LiveTexel {
-        &mut self._private.0.live
+    fn shader() -> ShaderRef {
+        shader("patterns/sector.wgsl")
     }
 
-    fn step(&mut self, seconds: f64) -> Vec4 {
+    fn uniform(&self) -> SectorUniform {
+        SectorUniform {
+            ramp: self.ramp.uniform(),
+            track: sanitize::linear(self.track_color),
+            start_angle: sanitize::finite(self.start_angle).rem_euclid(TAU),
+            arc: sanitize::within(self.arc, -TAU, TAU),
+            inner_radius: sanitize::fraction(self.inner_radius),
+            softness: sanitize::fraction(self.softness),
+        }
+    }
+
+    fn defs(&self, defs: ShaderDefs) -> ShaderDefs {
+        defs.number("RAMP_STOPS", self.ramp.stop_count())
+    }
+
+    /// The fill, and the angle turned so far.
+    fn animate(&mut self, progress: f32, seconds: f64) -> Vec4 {
         let (turning, speed) = (&mut self._private.0, f64::from(sanitize::finite(self.rotation_speed)));
         let played = self.playback.played();
         // A seek turns it; a change of duration, which rescales the time played, does not.
@@ -180,52 +181,29 @@ impl Moving for SectorMaterial {
             None => speed * played,
         };
         let angle = turning.angle.rem_euclid(core::f64::consts::TAU);
-        Vec4::new(
-            sanitize::fraction(self.fill.unwrap_or_else(|| self.playback.progress())),
-            angle as f32,
-            0.0,
-            0.0,
-        )
-    }
-}
-
-/// Mirrors `Sector` in sector.wgsl.
-#[derive(ShaderType)]
-pub struct SectorUniform {
-    ramp: RampUniform,
-    track: Vec4,
-    /// The start angle, the arc's length, and its sign.
-    angles: Vec4,
-    edges: Vec3,
-    live: u32,
-}
-
-impl Drawable for SectorMaterial {
-    type Bindings = PatternBindings<SectorUniform>;
-
-    fn bindings(&self) -> Self::Bindings {
-        let arc = sanitize::within(self.arc, -TAU, TAU);
-        PatternBindings::new(SectorUniform {
-            ramp: self.ramp.uniform(),
-            track: sanitize::linear(self.track_color),
-            angles: Vec4::new(
-                sanitize::finite(self.start_angle).rem_euclid(TAU),
-                arc.abs(),
-                arc.signum(),
-                0.0,
-            ),
-            edges: Vec3::new(sanitize::fraction(self.inner_radius), sanitize::fraction(self.softness), 0.0),
-            live: self._private.0.live.address(),
-        })
-    }
-
-    fn key(&self) -> PipelineKey {
-        pattern_key(default(), &self.ramp, self.blending)
+        Vec4::new(sanitize::fraction(self.fill.unwrap_or(progress)), angle as f32, 0.0, 0.0)
     }
 
     fn problem(&self) -> Option<String> {
         self.ramp.problem()
     }
+
+    fn keep_from(&mut self, current: &Self) {
+        self._private = current._private.clone();
+    }
+
+    fn blending(&self) -> Option<Blending> {
+        Some(self.blending)
+    }
+
+    fn named_presets() -> Vec<(&'static str, Self)> {
+        vec![
+            ("classic", default()),
+            ("radar", Self::radar()),
+            ("vision_cone", Self::vision_cone()),
+            ("cooldown", Self::cooldown()),
+        ]
+    }
 }
 
-pattern_material!(SectorMaterial, "patterns/sector.wgsl");
+flat_material!(SectorMaterial);

@@ -10,7 +10,7 @@ use bevy::prelude::*;
 pub use plane::{PlaneHit, PlaneHits, PointerPlane};
 pub use trail::{TrailBrush, TrailImages, TrailMap};
 
-use crate::shared::{AppExt, SharedPlugin};
+use crate::base::{AppExt, SchedulePlugin};
 
 /// Runs [`PointerPlane`], [`TrailMap`] and [`TrailBrush`], for a game's own materials.
 ///
@@ -31,6 +31,6 @@ struct PointerSystems;
 
 impl Plugin for PointerSystems {
     fn build(&self, app: &mut App) {
-        app.add_once(SharedPlugin).add_plugins((plane::plugin, trail::plugin));
+        app.add_once(SchedulePlugin).add_plugins((plane::plugin, trail::plugin));
     }
 }

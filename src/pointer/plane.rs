@@ -8,7 +8,7 @@ use bevy::{
 };
 
 use super::aim::{Aim, Interface, Pointers, View};
-use crate::{private::Private, shared::ShaderworksSystems};
+use crate::base::{Private, ShaderworksSystems};
 
 pub(super) fn plugin(app: &mut App) {
     app.register_type::<PointerPlane>()
@@ -89,7 +89,7 @@ impl PointerPlane {
 pub struct PlaneHits {
     hits: Vec<PlaneHit>,
     /// Width over height, for a plane on a camera or a node.
-    pub(super) screen_aspect: Option<f32>,
+    pub(super) flat_aspect: Option<f32>,
 }
 
 impl core::ops::Deref for PlaneHits {
@@ -139,20 +139,16 @@ struct Meeting<'a> {
     view: &'a View,
     uv: Vec2,
     position: Vec3,
-    screen_size: Option<Vec2>,
+    flat_size: Option<Vec2>,
 }
 
 impl PlaceItem<'_, '_> {
     fn meet<'a>(&self, aim: &'a Aim) -> Option<Meeting<'a>> {
-        let on_screen = |view: &'a View, uv, size| Meeting {
-            view,
-            uv,
-            position: view.ray.origin,
-            screen_size: Some(size),
-        };
+        let in_viewport =
+            |view: &'a View, uv, size| Meeting { view, uv, position: view.ray.origin, flat_size: Some(size) };
         if self.is_camera {
             let view = aim.views.iter().find(|view| view.camera == self.entity)?;
-            return Some(on_screen(
+            return Some(in_viewport(
                 view,
                 (aim.position - view.viewport.min) / view.viewport.size(),
                 view.viewport.size(),
@@ -163,7 +159,7 @@ impl PlaceItem<'_, '_> {
             let view = aim.views.iter().find(|view| Some(view.camera) == camera.get())?;
             let centered =
                 node.normalize_point(*transform, (aim.position - view.viewport.min) * view.scale_factor)?;
-            return Some(on_screen(view, centered + 0.5, node.size()));
+            return Some(in_viewport(view, centered + 0.5, node.size()));
         }
 
         let sees = |view: &&View| view.layers.intersects(self.layers.unwrap_or_default());
@@ -179,7 +175,7 @@ impl PlaceItem<'_, '_> {
             view,
             uv: (origin + distance * direction).xy(),
             position: view.ray.get_point(distance),
-            screen_size: None,
+            flat_size: None,
         })
     }
 }
@@ -196,7 +192,7 @@ fn find_hits(
     }
     let aims = pointers.aims();
     for (place, mut hits) in &mut planes {
-        let mut found = PlaneHits { hits: Vec::new(), screen_aspect: hits.screen_aspect };
+        let mut found = PlaneHits { hits: Vec::new(), flat_aspect: hits.flat_aspect };
         for aim in aims.iter().filter(|_| place.visibility.get()) {
             let Some(meeting) =
                 place.meet(aim).filter(|meeting| Rect::new(0.0, 0.0, 1.0, 1.0).contains(meeting.uv))
@@ -211,7 +207,7 @@ fn find_hits(
                 .find(|hit| hit.pointer == aim.pointer && hit.camera == meeting.view.camera)
                 .map(|hit| hit.uv);
             let velocity = previous_uv.map(|previous| (meeting.uv - previous) / time.delta_secs());
-            found.screen_aspect = meeting.screen_size.map(|size| size.x / size.y);
+            found.flat_aspect = meeting.flat_size.map(|size| size.x / size.y);
             found.hits.push(PlaneHit {
                 pointer: aim.pointer,
                 camera: meeting.view.camera,

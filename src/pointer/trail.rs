@@ -11,11 +11,12 @@ use super::{
     trail_field::{Stroke, TrailField},
 };
 use crate::{
+    base::{
+        EffectSteps, Private, Step, ever_spawned,
+        sanitize::{self, Warnings},
+        texture,
+    },
     playback::{Clock, Clocks, Stopwatch},
-    private::Private,
-    sanitize::{self, Warnings},
-    shared::{EffectSteps, Step, ever_spawned},
-    target::texture,
 };
 
 const MAX_RESOLUTION: u32 = 1024;
@@ -223,7 +224,7 @@ fn paint_trails(
         let world_from_uv = plane.world_from_uv(transform);
         let (across, down) = (world_from_uv.matrix3.x_axis, world_from_uv.matrix3.y_axis);
         let sides = hits
-            .screen_aspect
+            .flat_aspect
             .map_or(Vec2::new(across.length(), down.length()), |aspect| Vec2::new(aspect, 1.0));
         let radius = sanitize::within(map.radius, 0.0, 2.0);
         let mut strokes: Vec<_> = hits

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use super::TrailMap;
-use crate::sanitize;
+use crate::base::sanitize;
 
 /// Anything fainter is black, so that a trail ends.
 const FAINTEST: f32 = 1.0 / 256.0;

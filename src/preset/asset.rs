@@ -8,12 +8,8 @@ use bevy::{
     prelude::*,
 };
 
-use super::{Look, Preset, text::MAX_BYTES};
-use crate::{
-    dormant,
-    shared::{EffectSteps, Step, ever_spawned},
-    target::Holder,
-};
+use super::{Preset, text::MAX_BYTES};
+use crate::base::{EffectSteps, Holder, Step, ever_spawned};
 
 /// The settings in a preset file, as an asset.
 #[derive(Asset, TypePath, Clone, Debug, Deref)]
@@ -47,36 +43,35 @@ impl<P: Preset> AsAssetId for UsePreset<P> {
 }
 
 #[derive(TypePath)]
-struct PresetLoader<L>(PhantomData<L>);
+struct PresetLoader<P>(PhantomData<P>);
 
-impl<L: Look> AssetLoader for PresetLoader<L> {
-    type Asset = PresetFile<L>;
+impl<P: Preset> AssetLoader for PresetLoader<P> {
+    type Asset = PresetFile<P>;
     type Settings = ();
     type Error = BevyError;
 
     async fn load(&self, reader: &mut dyn Reader, _: &(), _: &mut LoadContext<'_>) -> Result<Self::Asset> {
         let mut bytes = Vec::new();
         reader.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes).await?;
-        Ok(PresetFile(L::from_ron(&bytes)?))
+        Ok(PresetFile(P::from_ron(&bytes)?))
     }
 }
 
-pub(super) fn register<L: Look>(app: &mut App) {
+pub(super) fn register<P: Preset>(app: &mut App) {
     if app.world().contains_resource::<AssetServer>() {
-        dormant::until_stored::<PresetFile<L>>(app, |app| _ = app.init_asset::<PresetFile<L>>());
-        app.register_asset_loader(PresetLoader::<L>(PhantomData));
+        app.init_asset::<PresetFile<P>>().register_asset_loader(PresetLoader::<P>(PhantomData));
     }
 }
 
-type NeedsPreset<L, C> = Or<(Changed<UsePreset<L>>, AssetChanged<UsePreset<L>>, Added<C>)>;
+type NeedsPreset<P, C> = Or<(Changed<UsePreset<P>>, AssetChanged<UsePreset<P>>, Added<C>)>;
 
-/// Applies `UsePreset<L>` to the part of the component `C` that `part` picks.
-pub(crate) fn apply_to_component<C: Component<Mutability = Mutable>, L: Look>(
+/// Applies `UsePreset<P>` to the part of the component `C` that `part` picks.
+pub(crate) fn apply_to_component<C: Component<Mutability = Mutable>, P: Preset>(
     app: &mut App,
-    part: fn(&mut C) -> &mut L,
+    part: fn(&mut C) -> &mut P,
 ) {
-    let apply = move |mut effects: Query<(&UsePreset<L>, &mut C), NeedsPreset<L, C>>,
-                      files: Res<Assets<PresetFile<L>>>| {
+    let apply = move |mut effects: Query<(&UsePreset<P>, &mut C), NeedsPreset<P, C>>,
+                      files: Res<Assets<PresetFile<P>>>| {
         for (preset, mut effect) in &mut effects {
             if let Some(file) = files.get(&preset.0) {
                 part(&mut effect).apply_preset(file.0.clone());
@@ -84,14 +79,14 @@ pub(crate) fn apply_to_component<C: Component<Mutability = Mutable>, L: Look>(
         }
     };
     if app.world().contains_resource::<AssetServer>() {
-        app.add_systems(EffectSteps, apply.run_if(ever_spawned::<UsePreset<L>>).in_set(Step::Presets));
+        app.add_systems(EffectSteps, apply.run_if(ever_spawned::<UsePreset<P>>).in_set(Step::Presets));
     }
 }
 
-/// Applies `UsePreset<L>` to part of the material that the component `H` points to.
-pub(crate) fn apply_to_material<H: Holder, L: Look>(app: &mut App, part: fn(&mut H::Material) -> &mut L) {
-    let apply = move |holders: Query<(&UsePreset<L>, &H), NeedsPreset<L, H>>,
-                      files: Res<Assets<PresetFile<L>>>,
+/// Applies `UsePreset<P>` to part of the material that the component `H` points to.
+pub(crate) fn apply_to_material<H: Holder, P: Preset>(app: &mut App, part: fn(&mut H::Material) -> &mut P) {
+    let apply = move |holders: Query<(&UsePreset<P>, &H), NeedsPreset<P, H>>,
+                      files: Res<Assets<PresetFile<P>>>,
                       mut materials: ResMut<Assets<H::Material>>| {
         for (preset, holder) in &holders {
             if let (Some(file), Some(mut material)) =
@@ -102,6 +97,6 @@ pub(crate) fn apply_to_material<H: Holder, L: Look>(app: &mut App, part: fn(&mut
         }
     };
     if app.world().contains_resource::<AssetServer>() {
-        app.add_systems(EffectSteps, apply.run_if(ever_spawned::<UsePreset<L>>).in_set(Step::Presets));
+        app.add_systems(EffectSteps, apply.run_if(ever_spawned::<UsePreset<P>>).in_set(Step::Presets));
     }
 }

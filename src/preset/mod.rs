@@ -1,12 +1,11 @@
 //! Named looks, and looks saved as files.
 
 mod asset;
-pub(crate) mod hex;
 mod text;
 
 use bevy::{
     prelude::*,
-    reflect::{FromType, GetTypeRegistration, Reflectable},
+    reflect::{FromType, Reflectable},
 };
 use serde::{Serialize, de::DeserializeOwned};
 
@@ -25,21 +24,22 @@ pub use text::PresetError;
 /// assert_eq!(Halftone::from_ron(text.as_bytes()).unwrap().bands, Halftone::manga().bands);
 /// ```
 ///
-/// This trait is sealed: only this crate implements it.
-pub trait Preset: Look {
+/// A game's own [`Style`](crate::Style) or [`FlatEffect`](crate::authoring::FlatEffect) gets this
+/// trait by itself.
+pub trait Preset: Reflectable + Clone + Default + Serialize + DeserializeOwned {
+    /// The `effect` line of its files.
+    const KIND: &str;
+
     /// Every named look, with the default first.
-    fn presets() -> Vec<(&'static str, Self)> {
-        Self::looks()
-    }
+    fn presets() -> Vec<(&'static str, Self)>;
 
     /// The look of this name.
     fn named(name: &str) -> Option<Self> {
-        Self::looks().into_iter().find_map(|(known, look)| (known == name).then_some(look))
+        Self::presets().into_iter().find_map(|(known, look)| (known == name).then_some(look))
     }
 
     /// Takes on another look, and keeps its own handles, entities, path and place in time.
-    fn apply_preset(&mut self, mut look: Self) {
-        look.keep_from(self);
+    fn apply_preset(&mut self, look: Self) {
         *self = look;
     }
 
@@ -59,22 +59,10 @@ pub trait Preset: Look {
     }
 }
 
-impl<T: Look> Preset for T {}
-
-/// What each effect says about its presets.
-pub trait Look: Reflectable + Clone + Default + Serialize + DeserializeOwned {
-    /// The `effect` line of its files.
-    const KIND: &str;
-
-    fn looks() -> Vec<(&'static str, Self)>;
-    /// Copies what a file does not hold from the settings being replaced.
-    fn keep_from(&mut self, _current: &Self) {}
-}
-
 /// Gives the panel a type's presets through reflection alone.
 #[derive(Clone)]
 #[cfg_attr(not(feature = "egui"), expect(dead_code, reason = "only the panel reads it"))]
-pub(crate) struct ReflectLook {
+pub(crate) struct ReflectPreset {
     pub(crate) kind: &'static str,
     pub(crate) names: Vec<&'static str>,
     pub(crate) apply_named: fn(&mut dyn PartialReflect, &str),
@@ -82,24 +70,24 @@ pub(crate) struct ReflectLook {
     pub(crate) save: fn(&std::path::Path, &str) -> std::io::Result<()>,
 }
 
-impl<L: Look> FromType<L> for ReflectLook {
+impl<P: Preset> FromType<P> for ReflectPreset {
     fn from_type() -> Self {
         Self {
-            kind: L::KIND,
-            names: L::looks().into_iter().map(|(name, _)| name).collect(),
+            kind: P::KIND,
+            names: P::presets().into_iter().map(|(name, _)| name).collect(),
             apply_named: |value, name| {
-                if let (Some(value), Some(look)) = (value.try_downcast_mut::<L>(), L::named(name)) {
+                if let (Some(value), Some(look)) = (value.try_downcast_mut::<P>(), P::named(name)) {
                     value.apply_preset(look);
                 }
             },
-            to_ron: |value| value.try_downcast_ref::<L>().map(L::to_ron),
+            to_ron: |value| value.try_downcast_ref::<P>().map(P::to_ron),
             save: text::save,
         }
     }
 }
 
-/// Makes `L` known to the panel and loadable from files.
-pub(crate) fn register<L: Look + GetTypeRegistration>(app: &mut App) {
-    app.register_type::<L>().register_type_data::<L, ReflectLook>();
-    asset::register::<L>(app);
+/// Makes `P` known to the panel and loadable from files.
+pub(crate) fn register<P: Preset>(app: &mut App) {
+    app.register_type::<P>().register_type_data::<P, ReflectPreset>();
+    asset::register::<P>(app);
 }

@@ -5,7 +5,7 @@ use std::{io, path::Path};
 use ron::{Options, extensions::Extensions};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
-use super::Look;
+use super::Preset;
 
 const VERSION: u32 = 1;
 pub(super) const MAX_BYTES: usize = 1 << 20;
@@ -17,11 +17,11 @@ pub struct PresetError(String);
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct File<L> {
+struct File<P> {
     version: u32,
     effect: String,
     #[serde(default)]
-    settings: L,
+    settings: P,
 }
 
 /// Read first, so that a newer version or another effect is not reported as a wrong field.
@@ -36,13 +36,13 @@ fn options() -> Options {
     Options::default().with_default_extension(Extensions::IMPLICIT_SOME)
 }
 
-pub(super) fn write<L: Look>(settings: &L) -> String {
-    let file = File { version: VERSION, effect: L::KIND.into(), settings };
+pub(super) fn write<P: Preset>(settings: &P) -> String {
+    let file = File { version: VERSION, effect: P::KIND.into(), settings };
     let text = options().to_string_pretty(&file, ron::ser::PrettyConfig::new().new_line("\n"));
     text.expect("settings hold only numbers, strings, lists and enums") + "\n"
 }
 
-pub(super) fn read<L: Look>(bytes: &[u8]) -> Result<L, PresetError> {
+pub(super) fn read<P: Preset>(bytes: &[u8]) -> Result<P, PresetError> {
     if bytes.len() > MAX_BYTES {
         return Err(PresetError("the file is larger than 1 MiB, the limit for a preset".into()));
     }
@@ -59,11 +59,11 @@ pub(super) fn read<L: Look>(bytes: &[u8]) -> Result<L, PresetError> {
                 "`version` is {version}, and this bevy_shaderworks reads version {VERSION}"
             )));
         }
-        if effect != L::KIND {
-            return Err(PresetError(format!("`effect` is \"{effect}\", where \"{}\" is needed", L::KIND)));
+        if effect != P::KIND {
+            return Err(PresetError(format!("`effect` is \"{effect}\", where \"{}\" is needed", P::KIND)));
         }
     }
-    parse::<File<L>>(text).map(|file| file.settings)
+    parse::<File<P>>(text).map(|file| file.settings)
 }
 
 fn parse<T: DeserializeOwned>(text: &str) -> Result<T, PresetError> {

@@ -3,7 +3,7 @@
 use bevy::{prelude::*, render::render_resource::ShaderType};
 use serde::{Deserialize, Serialize};
 
-use crate::{preset::hex, private::Private, sanitize};
+use crate::base::{Private, hex, sanitize};
 
 const MAX_STOPS: usize = 8;
 
@@ -99,8 +99,8 @@ impl Ramp {
         }
     }
 
-    /// How many stops the shader mixes.
-    pub(crate) fn stop_count(&self) -> u32 {
+    /// How many stops a shader mixes, from 1 to 8. As a shader def, it lets the mixing unroll.
+    pub fn stop_count(&self) -> u32 {
         self.stops.len().clamp(1, MAX_STOPS) as u32
     }
 
@@ -108,7 +108,8 @@ impl Ramp {
         sanitize::too_many("Ramp::stops", self.stops.len(), MAX_STOPS)
     }
 
-    pub(crate) fn uniform(&self) -> RampUniform {
+    /// The ramp as `ramp_color` in the WGSL library takes it.
+    pub fn uniform(&self) -> RampUniform {
         let encoded = self.space == RampSpace::Srgb;
         let mut stops = [(f32::INFINITY, Vec4::ZERO); MAX_STOPS];
         for (packed, stop) in stops.iter_mut().zip(&self.stops) {
@@ -120,23 +121,26 @@ impl Ramp {
         RampUniform {
             colors: stops.map(|(_, color)| color),
             places: stops.map(|(at, _)| Vec4::splat(at.min(1.0))),
-            form: UVec4::new(self.stop_count(), encoded.into(), 0, 0),
+            stops: self.stop_count(),
+            is_srgb: encoded.into(),
+            padding: UVec2::ZERO,
         }
     }
 }
 
-/// Mirrors `Ramp` in ramp.wgsl.
-#[derive(ShaderType, Clone, Default)]
+/// A [`Ramp`] in a uniform, where WGSL sees it as `bevy_shaderworks::ramp::Ramp`.
+#[derive(ShaderType, Clone, Debug, Default)]
 pub struct RampUniform {
     colors: [Vec4; MAX_STOPS],
     places: [Vec4; MAX_STOPS],
-    /// The number of stops, and whether they are sRGB-encoded.
-    form: UVec4,
+    stops: u32,
+    is_srgb: u32,
+    padding: UVec2,
 }
 
 impl RampUniform {
     fn sample(&self, at: f32) -> Vec4 {
-        (1..self.form.x as usize).fold(self.colors[0], |color, stop| {
+        (1..self.stops as usize).fold(self.colors[0], |color, stop| {
             let (from, to) = (self.places[stop - 1].x, self.places[stop].x);
             let share = if at >= to { 1.0 } else { sanitize::fraction((at - from) / (to - from)) };
             color.lerp(self.colors[stop], share)

@@ -9,10 +9,8 @@ use bevy::{
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    preset::hex,
-    private::Private,
-    sanitize,
-    target::{Defs, PipelineKey},
+    base::{Private, hex, sanitize},
+    draw::{PipelineKey, ShaderDefs},
 };
 
 /// What a lit surface is made of. Fields mean what `StandardMaterial`'s of the same name do.
@@ -242,7 +240,7 @@ impl Surface {
         }
     }
 
-    pub(super) fn key(&self, defs: Defs, metal_and_roughness: bool) -> PipelineKey {
+    pub(super) fn key(&self, defs: ShaderDefs, metal_and_roughness: bool) -> PipelineKey {
         let glows = sanitize::linear(self.emissive).truncate() != Vec3::ZERO;
         let textures = [
             ("BASE_COLOR", self.base_color_texture.is_some(), &self.base_color_channel),

@@ -1,51 +1,29 @@
 //! The one material behind every lit style.
 
 use bevy::{
+    ecs::system::{SystemParamItem, lifetimeless::SRes},
+    mesh::MeshVertexBufferLayoutRef,
+    pbr::{MaterialPipeline, MaterialPipelineKey},
     prelude::*,
-    render::render_resource::{AsBindGroup, ShaderType, encase::internal::WriteInto},
+    render::{
+        render_resource::{encase::internal::WriteInto, *},
+        renderer::RenderDevice,
+    },
     shader::ShaderRef,
 };
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Lighting, Surface,
+    Style, StyleValues, Surface,
     inputs::SurfaceUniform,
-    rig::{FollowedLights, MAX_LIGHTS, RigUniform},
+    rig::{MAX_LIGHTS, RigUniform},
 };
 use crate::{
-    pipelines::Compilation,
-    preset::{Look, Preset},
-    private::Private,
-    shared::{EffectSteps, Step, ever_stored},
-    table::{Slot, TABLE_IMAGE, Table},
-    target::{Defs, Drawable, PipelineKey, bind_drawable, shader, specialize_by_key},
+    base::{Private, ever_stored, shader},
+    draw::{Compilation, Drawable, PipelineKey, ShaderDefs},
+    preset::Preset,
+    table::{MaterialTable, Slot},
 };
-
-pub(super) const PREPASS: &str = "surface/prepass.wgsl";
-
-/// A way of shading a [`Surface`]: [`Halftone`](crate::Halftone) or
-/// [`BlinnPhong`](crate::BlinnPhong). This trait is sealed.
-pub trait Style: Preset + Shading {}
-impl<S: Shading> Style for S {}
-
-pub trait Shading: Look + FromReflect + PartialEq {
-    type Uniform: ShaderType + WriteInto;
-    const SHADER: &str;
-    /// The `effect` line of the whole material's preset files.
-    const MATERIAL_KIND: &str;
-    const CLASSIC_COLOR: Color;
-
-    fn lighting(&self) -> &Lighting;
-    fn metal_and_roughness(&self) -> bool;
-    fn uniform(&self) -> Self::Uniform;
-    fn defs(&self, defs: Defs) -> Defs;
-    fn texture(&self) -> Option<Handle<Image>> {
-        None
-    }
-    fn problem(&self) -> Option<String> {
-        None
-    }
-}
 
 /// A [`Surface`] drawn in a [`Style`]. Use it by the names
 /// [`HalftoneMaterial`](crate::HalftoneMaterial) and
@@ -67,13 +45,13 @@ pub struct LitMaterial<S: Style> {
 #[derive(Clone, Default)]
 pub struct Prepared {
     /// Where each rig light that follows an entity finds it.
-    followed: [Option<Slot>; MAX_LIGHTS],
+    pub(super) followed: [Option<Slot>; MAX_LIGHTS],
     key: Option<PipelineKey>,
 }
 
 impl<S: Style> Default for LitMaterial<S> {
     fn default() -> Self {
-        Self::new(S::CLASSIC_COLOR, S::default())
+        Self::new(S::DEFAULT_COLOR, S::default())
     }
 }
 
@@ -84,17 +62,18 @@ impl<S: Style> LitMaterial<S> {
     }
 }
 
-impl<S: Style> Look for LitMaterial<S> {
+impl<S: Style> Preset for LitMaterial<S> {
     const KIND: &str = S::MATERIAL_KIND;
 
-    fn looks() -> Vec<(&'static str, Self)> {
-        S::looks().into_iter().map(|(name, style)| (name, Self { style, ..default() })).collect()
+    fn presets() -> Vec<(&'static str, Self)> {
+        S::presets().into_iter().map(|(name, style)| (name, Self { style, ..default() })).collect()
     }
 
-    fn keep_from(&mut self, current: &Self) {
+    fn apply_preset(&mut self, look: Self) {
+        let current = core::mem::replace(self, look);
         self.surface.keep_textures_from(&current.surface);
         self.style.keep_from(&current.style);
-        self._private = current._private.clone();
+        self._private = current._private;
     }
 }
 
@@ -108,6 +87,8 @@ pub struct LitBindings<U: ShaderType + WriteInto> {
     surface: SurfaceUniform,
     #[uniform(2)]
     rig: RigUniform,
+    #[uniform(2)]
+    values_address: u32,
     #[texture(3)]
     #[sampler(4)]
     base_color: Option<Handle<Image>>,
@@ -134,9 +115,10 @@ impl<S: Style> Drawable for LitMaterial<S> {
     fn bindings(&self) -> Self::Bindings {
         LitBindings {
             style: self.style.uniform(),
-            table: TABLE_IMAGE,
+            table: MaterialTable::IMAGE,
             surface: self.surface.uniform(),
             rig: self.style.lighting().uniform(&self._private.0.followed),
+            values_address: 0,
             base_color: self.surface.base_color_texture.clone(),
             emissive: self.surface.emissive_texture.clone(),
             normal: self.surface.normal_map_texture.clone(),
@@ -147,28 +129,58 @@ impl<S: Style> Drawable for LitMaterial<S> {
     }
 
     fn key(&self) -> PipelineKey {
-        let defs = self.style.lighting().defs(self.style.defs(Defs::default()));
+        let defs = self.style.lighting().defs(self.style.defs(ShaderDefs::default()));
         self.surface.key(defs, self.style.metal_and_roughness())
     }
 
-    fn problem(&self) -> Option<String> {
+    fn warning(&self) -> Option<String> {
         self.style.problem().or_else(|| self.style.lighting().problem())
     }
 }
 
-bind_drawable!(<S: Style> for LitMaterial<S>);
+/// Not by `bind_drawable!`, because the address of the style's values is a resource.
+impl<S: Style> AsBindGroup for LitMaterial<S> {
+    type Data = PipelineKey;
+    type Param = (SRes<StyleValues<S>>, <LitBindings<S::Uniform> as AsBindGroup>::Param);
+
+    fn label() -> &'static str {
+        Self::short_type_path()
+    }
+
+    fn bind_group_data(&self) -> PipelineKey {
+        self.key()
+    }
+
+    fn unprepared_bind_group(
+        &self,
+        layout: &BindGroupLayout,
+        device: &RenderDevice,
+        (values, param): &mut SystemParamItem<'_, '_, Self::Param>,
+        force_no_bindless: bool,
+    ) -> Result<UnpreparedBindGroup, AsBindGroupError> {
+        let bindings = LitBindings { values_address: values.address_for(&self.style), ..self.bindings() };
+        bindings.unprepared_bind_group(layout, device, param, force_no_bindless)
+    }
+
+    fn bind_group_layout_entries(
+        device: &RenderDevice,
+        force_no_bindless: bool,
+    ) -> Vec<BindGroupLayoutEntry> {
+        LitBindings::<S::Uniform>::bind_group_layout_entries(device, force_no_bindless)
+    }
+}
 
 impl<S: Style> Material for LitMaterial<S> {
     fn vertex_shader() -> ShaderRef {
-        shader(S::SHADER)
+        S::vertex_shader()
     }
 
     fn fragment_shader() -> ShaderRef {
-        shader(S::SHADER)
+        S::shader()
     }
 
     fn prepass_fragment_shader() -> ShaderRef {
-        shader(PREPASS)
+        shader("surface/prepass.wgsl")
     }
 
     fn alpha_mode(&self) -> AlphaMode {
@@ -176,42 +188,42 @@ impl<S: Style> Material for LitMaterial<S> {
     }
 
     fn depth_bias(&self) -> f32 {
-        crate::sanitize::finite(self.surface.depth_bias)
+        crate::base::sanitize::finite(self.surface.depth_bias)
     }
 
     fn reads_view_transmission_texture(&self) -> bool {
         self.surface.refracts()
     }
 
-    specialize_by_key!();
+    fn specialize(
+        _: &MaterialPipeline,
+        descriptor: &mut RenderPipelineDescriptor,
+        _: &MeshVertexBufferLayoutRef,
+        key: MaterialPipelineKey<Self>,
+    ) -> Result<(), SpecializedMeshPipelineError> {
+        key.bind_group_data.apply_3d(descriptor, key.mesh_key, S::vertex_shader());
+        Ok(())
+    }
+}
+
+/// A material with a [`LitMaterial`] in it.
+pub(super) trait HoldsLit<S: Style>: Material {
+    fn lit(&self) -> &LitMaterial<S>;
+    fn lit_mut(&mut self) -> &mut LitMaterial<S>;
+}
+
+impl<S: Style> HoldsLit<S> for LitMaterial<S> {
+    fn lit(&self) -> &Self {
+        self
+    }
+
+    fn lit_mut(&mut self) -> &mut Self {
+        self
+    }
 }
 
 pub(super) fn add_systems<S: Style>(app: &mut App) {
-    app.add_systems(
-        EffectSteps,
-        link_followed_lights::<S>.run_if(resource_changed::<Assets<LitMaterial<S>>>).in_set(Step::Write),
-    )
-    .add_systems(Last, wait_for_new_shaders::<S>.run_if(ever_stored::<LitMaterial<S>>));
-}
-
-fn link_followed_lights<S: Style>(
-    mut materials: ResMut<Assets<LitMaterial<S>>>,
-    mut followed: ResMut<FollowedLights>,
-    mut table: ResMut<Table>,
-) {
-    let address = |slot: &Option<Slot>| slot.as_ref().map(Slot::address);
-    let mut relinked = Vec::new();
-    for (id, material) in materials.iter() {
-        let slots = material.style.lighting().followed().map(|entity| followed.slot(entity?, &mut table));
-        if slots.each_ref().map(address) != material._private.0.followed.each_ref().map(address) {
-            relinked.push((id, slots));
-        }
-    }
-    for (id, slots) in relinked {
-        if let Some(mut material) = materials.get_mut(id) {
-            material._private.0.followed = slots;
-        }
-    }
+    app.add_systems(Last, wait_for_new_shaders::<S>.run_if(ever_stored::<LitMaterial<S>>));
 }
 
 /// An edit that needs another shader, such as a change of shading, must not blink the mesh out.

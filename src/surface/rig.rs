@@ -3,12 +3,11 @@
 use bevy::{ecs::entity::EntityHashMap, prelude::*, render::render_resource::ShaderType};
 use serde::{Deserialize, Serialize};
 
+use super::{Style, material::HoldsLit};
 use crate::{
-    preset::hex,
-    private::Private,
-    sanitize,
-    table::{Slot, Table},
-    target::Defs,
+    base::{EffectSteps, Private, Step, hex, sanitize},
+    draw::ShaderDefs,
+    table::{MaterialTable, Slot},
 };
 
 pub(super) const MAX_LIGHTS: usize = 4;
@@ -168,8 +167,9 @@ struct RigLightUniform {
     place: Vec3,
     followed: u32,
     color: Vec4,
-    /// Decay, then the constant, linear and quadratic terms.
-    falloff: Vec4,
+    /// The constant, linear and quadratic terms.
+    divisor: Vec3,
+    decay: f32,
 }
 
 impl Lighting {
@@ -198,7 +198,7 @@ impl Lighting {
         sanitize::too_many("LightRig::lights", rig.lights.len(), MAX_LIGHTS)
     }
 
-    pub(super) fn defs(&self, defs: Defs) -> Defs {
+    pub(super) fn defs(&self, defs: ShaderDefs) -> ShaderDefs {
         let points = self
             .lights()
             .iter()
@@ -223,18 +223,19 @@ impl Lighting {
                 }
                 LightSource::Point(at) => (at.map(sanitize::finite), true),
             };
-            let falloff = match light.falloff {
-                Falloff::None => Vec4::Y,
-                Falloff::Linear { decay } => Vec4::Y.with_x(decay),
+            let (divisor, decay) = match light.falloff {
+                Falloff::None => (Vec3::X, 0.0),
+                Falloff::Linear { decay } => (Vec3::X, decay),
                 Falloff::Quadratic { constant, linear, quadratic } => {
-                    Vec4::new(0.0, constant, linear, quadratic)
+                    (Vec3::new(constant, linear, quadratic), 0.0)
                 }
             };
             *packed = RigLightUniform {
                 place,
                 followed: slot.as_ref().map_or(0, Slot::address),
                 color: sanitize::linear(light.color) * sanitize::gain(light.intensity) * f32::from(shines),
-                falloff: falloff.map(sanitize::gain),
+                divisor: divisor.map(sanitize::gain),
+                decay: sanitize::gain(decay),
             };
         }
         uniform
@@ -243,10 +244,10 @@ impl Lighting {
 
 /// Two texels for each followed entity: the direction its light comes from, and its position.
 #[derive(Resource, Default)]
-pub(super) struct FollowedLights(EntityHashMap<Slot>);
+struct FollowedLights(EntityHashMap<Slot>);
 
 impl FollowedLights {
-    pub(super) fn slot(&mut self, entity: Entity, table: &mut Table) -> Option<Slot> {
+    fn slot(&mut self, entity: Entity, table: &mut MaterialTable) -> Option<Slot> {
         if !self.0.contains_key(&entity) {
             self.0.insert(entity, table.store(&[Vec4::Y, Vec4::ZERO])?);
         }
@@ -254,11 +255,36 @@ impl FollowedLights {
     }
 }
 
+/// Gives the lights of every material `M` their texels.
+pub(super) fn follow_for<S: Style, M: HoldsLit<S>>(app: &mut App) {
+    app.add_systems(EffectSteps, link::<S, M>.run_if(resource_changed::<Assets<M>>).in_set(Step::Write));
+}
+
+fn link<S: Style, M: HoldsLit<S>>(
+    mut materials: ResMut<Assets<M>>,
+    mut followed: ResMut<FollowedLights>,
+    mut table: ResMut<MaterialTable>,
+) {
+    let address = |slot: &Option<Slot>| slot.as_ref().map(Slot::address);
+    let mut relinked = Vec::new();
+    for (id, material) in materials.iter().map(|(id, material)| (id, material.lit())) {
+        let slots = material.style.lighting().followed().map(|entity| followed.slot(entity?, &mut table));
+        if slots.each_ref().map(address) != material._private.0.followed.each_ref().map(address) {
+            relinked.push((id, slots));
+        }
+    }
+    for (id, slots) in relinked {
+        if let Some(mut material) = materials.get_mut(id) {
+            material.lit_mut()._private.0.followed = slots;
+        }
+    }
+}
+
 /// A light whose entity is gone stays where it last was.
 fn follow(
     mut followed: ResMut<FollowedLights>,
     transforms: Query<&GlobalTransform>,
-    mut table: ResMut<Table>,
+    mut table: ResMut<MaterialTable>,
 ) {
     followed.0.retain(|_, slot| !slot.is_unused());
     for (entity, slot) in &followed.0 {

@@ -10,8 +10,9 @@
 }
 #import bevy_shaderworks::{
     indirect_light::{cluster_at, scene_ambient, sky_light, view_depth},
-    lights::{Daylight, Point, Received, add_light, lamp_reach, response, scene_gain, sun_on_ground},
-    ramp::luminance,
+    lights::{Daylight, Point, Received, Shares, add_light, response, scene_gain, sun_on_ground},
+    phong::lamp_reach,
+    color::luminance,
 }
 
 #ifdef ATMOSPHERE
@@ -85,9 +86,9 @@ fn spot_cone(data: vec4<f32>, flags: u32, toward_light: vec3<f32>) -> f32 {
 }
 
 // The last light of a grazing surface fades in, so that its highlight does not end in a line.
-fn scene_response(point: Point, toward_light: vec3<f32>, shininess: f32) -> vec2<f32> {
+fn scene_response(point: Point, toward_light: vec3<f32>, shininess: f32) -> Shares {
     let shares = response(point, toward_light, shininess);
-    return vec2(shares.x, shares.y * saturate(8.0 * shares.x));
+    return Shares(shares.diffuse, shares.specular * saturate(8.0 * shares.diffuse));
 }
 
 fn add_lamp(sum: ptr<function, Received>, point: Point, id: u32, is_spot: bool, shininess: f32, ceiling: f32) {
@@ -96,10 +97,10 @@ fn add_lamp(sum: ptr<function, Received>, point: Point, id: u32, is_spot: bool, 
     let flags = (*light).flags;
     let offset = (*light).position_radius.xyz - point.position;
     let reach = lamp_reach(offset, color.w);
-    let toward = reach.xyz;
+    let toward = reach.toward;
     let live = unbaked(flags, types::POINT_LIGHT_FLAGS_AFFECTS_LIGHTMAPPED_MESH_DIFFUSE_BIT);
     let shares = scene_response(point, toward, shininess);
-    var strength = reach.w * scene_gain();
+    var strength = reach.share * scene_gain();
     if is_spot {
         strength *= spot_cone((*light).light_custom_data, flags, toward);
     }
@@ -107,7 +108,7 @@ fn add_lamp(sum: ptr<function, Received>, point: Point, id: u32, is_spot: bool, 
     strength = min(strength, ceiling / max(luminance(color.rgb), 1.0e-9));
 #endif
     (*sum).lamps_nearby += color.rgb * (strength * live);
-    if (flags & types::POINT_LIGHT_FLAGS_SHADOWS_ENABLED_BIT) != 0u && point.receives_shadows && strength * shares.x > 0.0 {
+    if (flags & types::POINT_LIGHT_FLAGS_SHADOWS_ENABLED_BIT) != 0u && point.receives_shadows && strength * shares.diffuse > 0.0 {
         let position = vec4(point.position, 1.0);
         if is_spot {
             strength *= shadows::fetch_spot_shadow(id, position, point.mesh_normal, (*light).shadow_map_near_z, point.frag_coord);
@@ -115,8 +116,8 @@ fn add_lamp(sum: ptr<function, Received>, point: Point, id: u32, is_spot: bool, 
             strength *= shadows::fetch_point_shadow(id, position, point.mesh_normal, point.frag_coord);
         }
     }
-    add_light(sum, color.rgb * strength, shares * vec2(live, 1.0));
-    (*sum).lamps += color.rgb * (strength * shares.x * live);
+    add_light(sum, color.rgb * strength, Shares(shares.diffuse * live, shares.specular));
+    (*sum).lamps += color.rgb * (strength * shares.diffuse * live);
 }
 
 // Under LAMP_CEILING, no lamp gives more luminance than `ceiling`, however near it is.
@@ -125,7 +126,7 @@ fn scene_lights(point: Point, shininess: f32, ceiling: f32) -> Received {
     for (var index = 0u; index < lights.n_directional_lights; index++) {
         let shares = scene_response(point, lights.directional_lights[index].direction_to_light, shininess);
         let live = unbaked(lights.directional_lights[index].flags, types::DIRECTIONAL_LIGHT_FLAGS_AFFECTS_LIGHTMAPPED_MESH_DIFFUSE_BIT);
-        add_light(&sum, sunlight(point, index, shares.x > 0.0), shares * vec2(live, 1.0));
+        add_light(&sum, sunlight(point, index, shares.diffuse > 0.0), Shares(shares.diffuse * live, shares.specular));
     }
     let cluster = cluster_at(point);
     for (var index = cluster.first_point_light_index_offset; index < cluster.first_spot_light_index_offset; index++) {

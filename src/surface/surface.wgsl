@@ -8,8 +8,9 @@
 }
 #import bevy_shaderworks::{
     finish::{Fog, finish_in_fog, fog_at},
-    lights::Point,
-    mesh_vertex::Varyings,
+    lights::{Point, Received, rig_lights},
+    mesh_vertex::{Varyings, mean_scale_of, mesh_flags_of, texels_of},
+    phong::schlick,
     surface_bindings as bindings,
     surface_bindings::lit,
     table::texel,
@@ -18,6 +19,9 @@
 
 #ifdef VISIBILITY_RANGE_DITHER
 #import bevy_pbr::pbr_functions::visibility_range_dither
+#endif
+#ifdef SCENE_LIGHTS
+#import bevy_shaderworks::scene_lights::scene_lights
 #endif
 #ifdef LIGHTMAP
 #import bevy_pbr::lightmap::lightmap
@@ -90,10 +94,22 @@ fn highlight_for(usual_shininess: f32, roughness: f32) -> Highlight {
 #endif
 }
 
-// The share of light that a surface mirrors beyond what it does head on (Schlick, 1994).
 fn grazing_share(point: Point) -> f32 {
-    let slant = 1.0 - saturate(dot(point.normal, point.toward_eye));
-    return slant * slant * slant * slant * slant;
+    return schlick(point.normal, point.toward_eye);
+}
+
+// `receive_light`, where under LAMP_CEILING no lamp gives more luminance than `ceiling`.
+fn receive_light_within(point: Point, shininess: f32, ceiling: f32) -> Received {
+#ifdef SCENE_LIGHTS
+    return scene_lights(point, shininess, ceiling);
+#else
+    return rig_lights(point, shininess);
+#endif
+}
+
+// The scene's lights with their shadows, or the rig's, as the style's `lighting` says.
+fn receive_light(point: Point, shininess: f32) -> Received {
+    return receive_light_within(point, shininess, 1.0e30);
 }
 
 fn ambient_openness(in: Varyings, uvs: vec4<f32>, color: vec3<f32>) -> vec3<f32> {
@@ -137,9 +153,10 @@ fn sample_surface(in: Varyings, is_front: bool) -> SurfaceSample {
 #ifdef VERTEX_COLORS
     color *= in.color;
 #endif
-    if in.entity.x != 0u {
-        color *= vec4(texel(in.entity.x).rgb, 1.0);
-        out.flash = texel(in.entity.x + 1u);
+    let tint = texels_of(in);
+    if tint != 0u {
+        color *= vec4(texel(tint).rgb, 1.0);
+        out.flash = texel(tint + 1u);
     }
     out.plain_color = color.rgb;
     out.color = color * bindings::base_color_map(out.uvs);
@@ -159,14 +176,14 @@ fn sample_surface(in: Varyings, is_front: bool) -> SurfaceSample {
 #ifdef METAL
     out.metallic = lit.surface.metallic * finish_map.b;
 #endif
-    out.fog = fog_at(in.position, in.world_position);
+    out.fog = fog_at(in.position, in.world_position.xyz);
     out.point.openness = ambient_openness(in, out.uvs, out.color.rgb);
 #ifdef LIGHTMAP
-    out.point.baked = lightmap(out.uvs.zw, lit.surface.lightmap_exposure, in.instance);
+    out.point.baked = lightmap(out.uvs.zw, lit.surface.lightmap_exposure, in.instance_index);
 #endif
 
     // A mirroring transform, or a mirror's camera, turns the winding round.
-    let mirrored = (in.entity.y & MESH_FLAGS_SIGN_DETERMINANT_MODEL_3X3_BIT) == 0u;
+    let mirrored = (mesh_flags_of(in) & MESH_FLAGS_SIGN_DETERMINANT_MODEL_3X3_BIT) == 0u;
 #ifdef MIRRORED_VIEW
     out.outside = is_front == mirrored;
 #else
@@ -174,19 +191,19 @@ fn sample_surface(in: Varyings, is_front: bool) -> SurfaceSample {
 #endif
 
     out.point.frag_coord = in.position.xy;
-    out.point.position = in.world_position;
-    out.point.toward_eye = toward_camera(in.world_position);
-    out.point.receives_shadows = (in.entity.y & MESH_FLAGS_SHADOW_RECEIVER_BIT) != 0u;
+    out.point.position = in.world_position.xyz;
+    out.point.toward_eye = toward_camera(in.world_position.xyz);
+    out.point.receives_shadows = (mesh_flags_of(in) & MESH_FLAGS_SHADOW_RECEIVER_BIT) != 0u;
 #ifdef VERTEX_NORMALS
     let side = select(-1.0, 1.0, out.outside);
     out.point.mesh_normal = side * safe_normalize(in.world_normal);
 #else
-    out.point.mesh_normal = face_normal(in.world_position, out.point.toward_eye);
+    out.point.mesh_normal = face_normal(in.world_position.xyz, out.point.toward_eye);
 #endif
     out.point.normal = out.point.mesh_normal;
 
 #ifdef FLAT_SHADING
-    out.point.normal = face_normal(in.world_position, out.point.toward_eye);
+    out.point.normal = face_normal(in.world_position.xyz, out.point.toward_eye);
 #else ifdef NORMAL_TEXTURE
 #ifdef VERTEX_NORMALS
 #ifdef VERTEX_TANGENTS
@@ -196,7 +213,7 @@ fn sample_surface(in: Varyings, is_front: bool) -> SurfaceSample {
 #endif
 #ifdef GLASS
     out.clearness = out.color.rgb * (lit.surface.transmission * (1.0 - out.metallic));
-    out.thickness = lit.surface.thickness * in.mean_scale;
+    out.thickness = lit.surface.thickness * mean_scale_of(in);
 #endif
     return out;
 }
@@ -214,7 +231,7 @@ fn finish_surface(in: Varyings, surface: SurfaceSample, shaded: vec3<f32>) -> ve
     }
 #endif
 #ifdef VISIBILITY_RANGE_DITHER
-    visibility_range_dither(in.position, in.crossfade);
+    visibility_range_dither(in.position, in.visibility_range_dither);
 #endif
 #ifdef UNLIT
     let color = surface.color.rgb;

@@ -3,6 +3,7 @@
 #define_import_path bevy_shaderworks::surface_bindings
 
 #import bevy_pbr::mesh_view_bindings::view
+#import bevy_shaderworks::table::texel
 
 // Mirrors `SurfaceUniform` in inputs.rs.
 struct SurfaceSettings {
@@ -26,7 +27,9 @@ struct RigLight {
     place: vec3<f32>,
     followed: u32,
     color: vec4<f32>,
-    falloff: vec4<f32>,
+    // The constant, linear and quadratic terms.
+    divisor: vec3<f32>,
+    decay: f32,
 }
 
 struct Rig {
@@ -37,6 +40,7 @@ struct Rig {
 struct Lit {
     surface: SurfaceSettings,
     rig: Rig,
+    values_address: u32,
 }
 
 @group(#{MATERIAL_BIND_GROUP}) @binding(2) var<uniform> lit: Lit;
@@ -50,6 +54,11 @@ struct Lit {
 @group(#{MATERIAL_BIND_GROUP}) @binding(12) var roughness_sampler: sampler;
 @group(#{MATERIAL_BIND_GROUP}) @binding(13) var occlusion_texture: texture_2d<f32>;
 @group(#{MATERIAL_BIND_GROUP}) @binding(14) var occlusion_sampler: sampler;
+
+// One of the style's `StyleValues`.
+fn style_value(index: u32) -> vec4<f32> {
+    return texel(lit.values_address + index);
+}
 
 fn has_channel(second: bool) -> bool {
     var present = false;

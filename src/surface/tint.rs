@@ -2,15 +2,13 @@
 
 use bevy::{
     app::{HierarchyPropagatePlugin, Propagate, PropagateSet},
-    mesh::MeshTag,
     prelude::*,
 };
 
 use crate::{
-    private::Private,
-    sanitize,
-    shared::{EffectSteps, Step, ever_spawned},
-    table::{Slot, Table},
+    base::{EffectSteps, Private, Step, ever_spawned, sanitize},
+    draw::tag::{self, HasTexels, ReadsTint},
+    table::{MaterialTable, Slot},
 };
 
 /// Tints or flashes this entity and its descendants, and no other mesh that shares their
@@ -31,7 +29,7 @@ use crate::{
 /// }
 /// ```
 ///
-/// It shows on halftone and Blinn-Phong materials, restyled ones included. The nearest `Tint`
+/// It shows on every lit style, restyled and extended materials included. The nearest `Tint`
 /// above a mesh wins. It borrows those meshes' `MeshTag`, and gives it back when removed.
 #[derive(Component, Reflect, Clone, Debug, PartialEq)]
 #[reflect(Component, Default, Clone)]
@@ -63,18 +61,25 @@ impl Tint {
     }
 }
 
+/// Inherited down the hierarchy.
 #[derive(Component, Clone)]
-struct TintSlot(Slot);
+struct TintSlot {
+    /// The entity with the `Tint`. A clone of it needs texels of its own.
+    owner: Entity,
+    slot: Slot,
+}
 
 impl PartialEq for TintSlot {
     fn eq(&self, other: &Self) -> bool {
-        self.0.address() == other.0.address()
+        self.slot.address() == other.slot.address()
     }
 }
 
-/// The tag that a mesh had before it was tinted.
-#[derive(Component)]
-struct BorrowedTag(MeshTag);
+impl HasTexels for TintSlot {
+    fn slot(&self) -> &Slot {
+        &self.slot
+    }
+}
 
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins(HierarchyPropagatePlugin::<TintSlot>::new(EffectSteps))
@@ -82,54 +87,26 @@ pub(super) fn plugin(app: &mut App) {
             EffectSteps,
             PropagateSet::<TintSlot>::default().run_if(ever_spawned::<Tint>).in_set(Step::Inherit),
         )
-        .add_systems(
-            EffectSteps,
-            (write_tints.in_set(Step::Simulate), return_tags.in_set(Step::Write))
-                .run_if(ever_spawned::<Tint>),
-        );
-}
-
-/// Tags only meshes with a lit material `M`: other materials may have their own use for the tag.
-pub(super) fn add_systems<M: Material>(app: &mut App) {
-    app.add_systems(EffectSteps, borrow_tags::<M>.run_if(ever_spawned::<Tint>).in_set(Step::Write));
+        .add_systems(EffectSteps, write_tints.run_if(ever_spawned::<Tint>).in_set(Step::Simulate));
+    // Other materials may have their own use for the tag.
+    tag::point_at::<TintSlot, With<ReadsTint>>(app);
 }
 
 fn write_tints(
     mut commands: Commands,
-    tints: Query<(Entity, &Tint, Option<&Propagate<TintSlot>>), Changed<Tint>>,
+    tints: Query<(Entity, &Tint, Option<&Propagate<TintSlot>>)>,
     removed: Query<Entity, (With<Propagate<TintSlot>>, Without<Tint>)>,
-    mut table: ResMut<Table>,
+    mut table: ResMut<MaterialTable>,
 ) {
-    for (entity, tint, slot) in &tints {
+    for (entity, tint, source) in &tints {
         let values = [tint.color, tint.flash].map(sanitize::linear);
-        if let Some(Propagate(TintSlot(slot))) = slot {
-            table.write(slot.address(), &values);
+        if let Some(Propagate(source)) = source.filter(|source| source.0.owner == entity) {
+            table.write(source.slot.address(), &values);
         } else if let Some(slot) = table.store(&values) {
-            commands.entity(entity).try_insert(Propagate(TintSlot(slot)));
+            commands.entity(entity).try_insert(Propagate(TintSlot { owner: entity, slot }));
         }
     }
     for entity in &removed {
         commands.entity(entity).try_remove::<Propagate<TintSlot>>();
-    }
-}
-
-fn borrow_tags<M: Material>(
-    mut commands: Commands,
-    meshes: Query<
-        (Entity, &TintSlot, Option<&MeshTag>),
-        (With<MeshMaterial3d<M>>, Or<(Changed<TintSlot>, Added<MeshMaterial3d<M>>)>),
-    >,
-) {
-    for (entity, TintSlot(slot), own) in &meshes {
-        commands
-            .entity(entity)
-            .try_insert_if_new(BorrowedTag(own.cloned().unwrap_or_default()))
-            .try_insert(slot.tag());
-    }
-}
-
-fn return_tags(mut commands: Commands, meshes: Query<(Entity, &BorrowedTag), Without<TintSlot>>) {
-    for (entity, BorrowedTag(own)) in &meshes {
-        commands.entity(entity).try_insert(own.clone()).try_remove::<BorrowedTag>();
     }
 }

@@ -1,9 +1,10 @@
-//! One float texture that every material binds, for values that vary by entity or by frame.
+//! Float textures that materials bind, for values that vary by entity, by frame or by camera.
 //!
 //! Writing a material rebuilds its bind group and re-queues every mesh that uses it. Writing
-//! the table uploads only the rows that changed. It is a texture because WebGL2 has no storage
+//! a table uploads only the rows that changed. They are textures because WebGL2 has no storage
 //! buffers.
 
+mod free_list;
 mod upload;
 mod view;
 
@@ -15,44 +16,43 @@ use std::{
 
 use bevy::{
     asset::uuid_handle,
-    mesh::MeshTag,
     prelude::*,
     render::{render_resource::TextureFormat, renderer::RenderDevice},
-    shader::load_shader_library,
     window::PrimaryWindow,
 };
-use range_alloc::RangeAllocator;
 
 pub(crate) use view::ViewValues;
 
-use crate::{
-    shared::{EffectSteps, Step},
-    target::texture,
-};
-
-pub(crate) const TABLE_IMAGE: Handle<Image> = uuid_handle!("5c0b1f0e-6d0a-4d5b-9c3e-1a7f4b8e2d61");
+use crate::base::{EffectSteps, Step, embed_shaders, texture};
+use free_list::FreeList;
 
 // These mirror table.wgsl.
 const WIDTH: u32 = 2048;
-const TAG_MARK: u32 = 0xb5 << 24;
 const SCALE_FACTOR_ADDRESS: u32 = 1;
 const VIEW_ADDRESS: u32 = 2;
-pub(crate) const SCENE_LIGHTS_ADDRESS: u32 = 5;
 
 /// Texel 0 stays zero and means "no slot"; the fixed addresses follow it.
-const RESERVED: u32 = 64;
-/// Keeps addresses below the tag's mark.
+const RESERVED: u32 = 8;
+/// Keeps addresses below a tag's top byte.
 const MAX_ROWS: u32 = 8192;
+const FIXED_ROWS: u32 = 128;
+
+/// For the materials that a game holds. Its texture is never replaced, since a game may have bound
+/// it in an `ExtendedMaterial` that we cannot reach.
+pub(crate) type MaterialTable = Table<false>;
+/// For effects that make their own geometry, with private materials. It grows and shrinks.
+pub(crate) type ShapeTable = Table<true>;
 
 pub(crate) fn plugin(app: &mut App) {
-    load_shader_library!(app, "table.wgsl");
-    app.init_resource::<Table>()
-        .add_plugins((upload::plugin, view::plugin))
-        .add_systems(Startup, read_device_limit)
-        .add_systems(
+    fn add<const GROWS: bool>(app: &mut App) {
+        app.init_resource::<Table<GROWS>>().add_plugins(upload::plugin::<GROWS>).add_systems(
             EffectSteps,
-            (write_scale_factor.in_set(Step::Write), resize_texture.after(Step::Write).before(Step::Rebind)),
+            (write_scale_factor::<GROWS>, fit_texture::<GROWS>).chain().after(Step::Tag).before(Step::Rebind),
         );
+    }
+    embed_shaders!(app, "table.wgsl");
+    app.add_plugins((add::<false>, add::<true>, upload::diagnostic, view::plugin))
+        .add_systems(Startup, read_device_limit);
 }
 
 type Freed = Arc<Mutex<Vec<Range<u32>>>>;
@@ -87,17 +87,13 @@ impl Slot {
     pub(crate) fn is_unused(&self) -> bool {
         Arc::strong_count(&self.0) == 1
     }
-
-    /// The mark tells the shader that this is an address, not a tag of the game's own.
-    pub(crate) fn tag(&self) -> MeshTag {
-        MeshTag(TAG_MARK | self.address())
-    }
 }
 
 #[derive(Resource)]
-pub(crate) struct Table {
+pub(crate) struct Table<const GROWS: bool> {
+    /// Whole rows, as many as are in use.
     texels: Vec<Vec4>,
-    allocator: RangeAllocator<u32>,
+    free: FreeList,
     freed: Freed,
     dirty_rows: BTreeSet<u32>,
     max_rows: u32,
@@ -106,14 +102,14 @@ pub(crate) struct Table {
     reported_full: bool,
 }
 
-impl Default for Table {
+impl<const GROWS: bool> Default for Table<GROWS> {
     fn default() -> Self {
         Self {
             texels: vec![Vec4::ZERO; WIDTH as usize],
-            allocator: RangeAllocator::new(RESERVED..WIDTH),
+            free: FreeList::starting_at(RESERVED),
             freed: default(),
             dirty_rows: default(),
-            max_rows: WIDTH,
+            max_rows: if GROWS { WIDTH } else { FIXED_ROWS },
             texture_rows: 0,
             resized: false,
             reported_full: false,
@@ -121,33 +117,41 @@ impl Default for Table {
     }
 }
 
-impl Table {
+impl<const GROWS: bool> Table<GROWS> {
+    pub(crate) const IMAGE: Handle<Image> = if GROWS {
+        uuid_handle!("5c0b1f0e-6d0a-4d5b-9c3e-1a7f4b8e2d61")
+    } else {
+        uuid_handle!("e3a94c17-58bd-4f02-a7c6-92d0f61b3e48")
+    };
+
     fn rows(&self) -> u32 {
         self.texels.len() as u32 / WIDTH
     }
 
-    /// `None`, with one warning, when the texture is as large as the device allows.
+    fn collect_freed(&mut self) {
+        let freed = self.freed.lock().map(|mut freed| core::mem::take(&mut *freed));
+        freed.into_iter().flatten().for_each(|range| self.free.give_back(range));
+    }
+
+    /// `None`, with one warning, when the table is full.
     pub(crate) fn allocate(&mut self, texels: usize) -> Option<Slot> {
-        for range in self.freed.lock().ok()?.drain(..) {
-            self.allocator.free_range(range);
-        }
-        loop {
-            if let Ok(range) = self.allocator.allocate_range(texels as u32) {
-                return Some(Slot(Arc::new(Allocation { range, freed: self.freed.clone() })));
+        self.collect_freed();
+        let Some(range) = self.free.take(texels as u32, self.max_rows * WIDTH) else {
+            if !core::mem::replace(&mut self.reported_full, true) {
+                let what = if GROWS {
+                    "lines, pulses and pictures"
+                } else {
+                    "tints, progresses and animated materials"
+                };
+                warn!(
+                    "too many {what}: their data fills a {WIDTH} × {} texture, so new ones wait for room",
+                    self.max_rows
+                );
             }
-            if self.rows() >= self.max_rows {
-                if !core::mem::replace(&mut self.reported_full, true) {
-                    warn!(
-                        "too many effects for this device: their data fills a {WIDTH} × {} texture, so new ones are not drawn",
-                        self.max_rows
-                    );
-                }
-                return None;
-            }
-            let size = (self.rows() * 2).min(self.max_rows) * WIDTH;
-            self.texels.resize(size as usize, Vec4::ZERO);
-            self.allocator.grow_to(size);
-        }
+            return None;
+        };
+        self.texels.resize(self.texels.len().max(range.end.next_multiple_of(WIDTH) as usize), Vec4::ZERO);
+        Some(Slot(Arc::new(Allocation { range, freed: self.freed.clone() })))
     }
 
     /// Allocates a slot that holds `values`.
@@ -157,40 +161,65 @@ impl Table {
         Some(slot)
     }
 
+    pub(crate) fn read(&self, address: u32) -> Vec4 {
+        self.texels[address as usize]
+    }
+
     /// Writing what is already there uploads nothing.
     pub(crate) fn write(&mut self, address: u32, values: &[Vec4]) {
         let texels = &mut self.texels[address as usize..][..values.len()];
         if texels != values {
             texels.copy_from_slice(values);
-            let last = address + values.len() as u32 - 1;
-            self.dirty_rows.extend(address / WIDTH..=last / WIDTH);
+            self.dirty_rows.extend(address / WIDTH..(address + values.len() as u32).div_ceil(WIDTH));
         }
     }
 }
 
-fn read_device_limit(device: Res<RenderDevice>, mut table: ResMut<Table>) {
+fn read_device_limit(device: Res<RenderDevice>, mut table: ResMut<ShapeTable>) {
     table.max_rows = device.limits().max_texture_dimension_2d.min(MAX_ROWS);
 }
 
-fn write_scale_factor(window: Query<&Window, With<PrimaryWindow>>, mut table: ResMut<Table>) {
+fn write_scale_factor<const GROWS: bool>(
+    window: Query<&Window, With<PrimaryWindow>>,
+    mut table: ResMut<Table<GROWS>>,
+) {
     let scale_factor = window.single().map_or(1.0, Window::scale_factor);
     table.write(SCALE_FACTOR_ADDRESS, &[Vec4::splat(scale_factor)]);
 }
 
-fn resize_texture(mut table: ResMut<Table>, mut images: ResMut<Assets<Image>>) -> Result {
-    let rows = table.rows();
+/// A growing table doubles as needed, and shrinks once three quarters of it are free.
+fn fit_texture<const GROWS: bool>(
+    mut table: ResMut<Table<GROWS>>,
+    mut images: ResMut<Assets<Image>>,
+) -> Result {
+    table.collect_freed();
+    let used = table.free.end().div_ceil(WIDTH);
+    let rows = if !GROWS {
+        FIXED_ROWS
+    } else if used > table.texture_rows || 4 * used <= table.texture_rows {
+        used.next_power_of_two().min(table.max_rows)
+    } else {
+        table.texture_rows
+    };
     table.resized = rows != table.texture_rows;
     if table.resized {
-        images.insert(&TABLE_IMAGE, texture(UVec2::new(WIDTH, rows), TextureFormat::Rgba32Float, None))?;
+        let image = texture(UVec2::new(WIDTH, rows), TextureFormat::Rgba32Float, None);
+        images.insert(&Table::<GROWS>::IMAGE, image)?;
         table.texture_rows = rows;
-        table.dirty_rows.extend(0..rows);
+        table.texels.truncate((used * WIDTH) as usize);
+        table.texels.shrink_to_fit();
+        table.dirty_rows = (0..used).collect();
     }
+    // Rows past the texture can only have been taken and freed again within this frame.
+    let kept = table.rows().min(rows);
+    table.texels.truncate((kept * WIDTH) as usize);
+    table.dirty_rows.split_off(&kept);
     Ok(())
 }
 
-/// A bind group keeps the texture that it was made with, so growth must remake it.
-pub(crate) fn rebind<M: Asset>(table: Res<Table>, mut materials: ResMut<Assets<M>>) {
-    if table.resized {
-        materials.iter_mut().for_each(drop);
-    }
+/// Keeps a private material bound to the [`ShapeTable`]: a bind group holds on to the texture that
+/// it was made with.
+pub(crate) fn follow_resizes<M: Asset>(app: &mut App) {
+    let rebind = |mut materials: ResMut<Assets<M>>| materials.iter_mut().for_each(drop);
+    app.add_systems(EffectSteps, rebind.run_if(|table: Res<ShapeTable>| table.resized).in_set(Step::Rebind));
 }

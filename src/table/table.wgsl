@@ -1,14 +1,13 @@
-// Reads the table of per-entity and per-frame values. The constants mirror mod.rs.
+// Reads a table of per-entity and per-frame values. The constants mirror mod.rs and tag.rs.
 
 #define_import_path bevy_shaderworks::table
 
 @group(#{MATERIAL_BIND_GROUP}) @binding(1) var table_texture: texture_2d<f32>;
 
 const WIDTH: u32 = 2048u;
-const TAG_MARK: u32 = 0xb5u;
+const TAG_MARK: u32 = 0xb6u;
 const SCALE_FACTOR_ADDRESS: u32 = 1u;
 const VIEW_ADDRESS: u32 = 2u;
-const SCENE_LIGHTS_ADDRESS: u32 = 5u;
 
 fn texel(address: u32) -> vec4<f32> {
     return textureLoad(table_texture, vec2(address % WIDTH, address / WIDTH), 0);

@@ -1,10 +1,10 @@
-//! Carries the table's changed rows to the GPU.
+//! Carries a table's changed rows to the GPU.
 
 use bevy::{
     diagnostic::{Diagnostic, DiagnosticPath, Diagnostics, RegisterDiagnostic},
     prelude::*,
     render::{
-        MainWorld, Render, RenderApp, RenderSystems,
+        MainWorld, Render, RenderApp, RenderStartup, RenderSystems,
         render_asset::RenderAssets,
         render_resource::{Extent3d, TexelCopyBufferLayout},
         renderer::RenderQueue,
@@ -12,47 +12,59 @@ use bevy::{
     },
 };
 
-use super::{TABLE_IMAGE, Table, WIDTH};
+use super::{MaterialTable, ShapeTable, Table, WIDTH};
 
 const UPLOADED_BYTES: DiagnosticPath = DiagnosticPath::const_new("shaderworks/uploaded_bytes");
 
-pub(super) fn plugin(app: &mut App) {
+pub(super) fn diagnostic(app: &mut App) {
     app.register_diagnostic(Diagnostic::new(UPLOADED_BYTES)).add_systems(Last, measure);
+}
+
+pub(super) fn plugin<const GROWS: bool>(app: &mut App) {
+    // `RenderStartup` runs again for the device that replaces a lost one, whose textures are blank.
+    let start_afresh = |mut pending: ResMut<PendingRows<GROWS>>| pending.needs_all = true;
     app.sub_app_mut(RenderApp)
-        .init_resource::<PendingRows>()
-        .add_systems(ExtractSchedule, extract_rows)
-        .add_systems(Render, write_rows.in_set(RenderSystems::PrepareResources));
+        .init_resource::<PendingRows<GROWS>>()
+        .add_systems(RenderStartup, start_afresh)
+        .add_systems(ExtractSchedule, extract_rows::<GROWS>)
+        .add_systems(Render, write_rows::<GROWS>.in_set(RenderSystems::PrepareResources));
 }
 
 #[derive(Resource, Default)]
-struct PendingRows {
-    table_rows: u32,
+struct PendingRows<const GROWS: bool> {
+    texture_rows: u32,
     rows: Vec<(u32, Vec<Vec4>)>,
+    needs_all: bool,
 }
 
-fn measure(table: Res<Table>, mut diagnostics: Diagnostics) {
-    let bytes = table.dirty_rows.len() * WIDTH as usize * size_of::<Vec4>();
-    diagnostics.add_measurement(&UPLOADED_BYTES, || bytes as f64);
+fn measure(materials: Res<MaterialTable>, shapes: Res<ShapeTable>, mut diagnostics: Diagnostics) {
+    let rows = materials.dirty_rows.len() + shapes.dirty_rows.len();
+    diagnostics.add_measurement(&UPLOADED_BYTES, || (rows * WIDTH as usize * size_of::<Vec4>()) as f64);
 }
 
-fn extract_rows(mut main_world: ResMut<MainWorld>, mut pending: ResMut<PendingRows>) {
-    let mut table = main_world.resource_mut::<Table>();
-    pending.table_rows = table.rows();
+fn extract_rows<const GROWS: bool>(
+    mut main_world: ResMut<MainWorld>,
+    mut pending: ResMut<PendingRows<GROWS>>,
+) {
+    let mut table = main_world.resource_mut::<Table<GROWS>>();
+    if core::mem::take(&mut pending.needs_all) || pending.texture_rows != table.texture_rows {
+        pending.rows.clear();
+        table.dirty_rows = (0..table.rows()).collect();
+    }
+    pending.texture_rows = table.texture_rows;
     for row in core::mem::take(&mut table.dirty_rows) {
         let texels = &table.texels[(row * WIDTH) as usize..][..WIDTH as usize];
         pending.rows.push((row, texels.to_vec()));
     }
 }
 
-fn write_rows(
-    mut pending: ResMut<PendingRows>,
+fn write_rows<const GROWS: bool>(
+    mut pending: ResMut<PendingRows<GROWS>>,
     images: Res<RenderAssets<GpuImage>>,
     queue: Res<RenderQueue>,
 ) {
-    let Some(image) = images.get(&TABLE_IMAGE).filter(|image| image.texture.height() == pending.table_rows)
-    else {
-        return;
-    };
+    let image = images.get(&Table::<GROWS>::IMAGE);
+    let Some(image) = image.filter(|image| image.texture.height() == pending.texture_rows) else { return };
     for (row, texels) in pending.rows.drain(..) {
         let mut destination = image.texture.as_image_copy();
         destination.origin.y = row;

@@ -16,7 +16,7 @@ use bevy::{
     },
 };
 
-use super::{TABLE_IMAGE, VIEW_ADDRESS};
+use super::{MaterialTable, VIEW_ADDRESS};
 
 /// On a 3D view in the render world.
 #[derive(Component, Clone, Copy, Default)]
@@ -58,7 +58,7 @@ fn write<const BEGINS: bool>(
     images: Res<RenderAssets<GpuImage>>,
     mut context: RenderContext,
 ) {
-    let Some(table) = images.get(&TABLE_IMAGE) else { return };
+    let Some(table) = images.get(&MaterialTable::IMAGE) else { return };
     let values = if BEGINS { *view.into_inner() } else { default() };
     let texels = [Vec4::X * f32::from(values.exact_colors), values.settings[0], values.settings[1]];
     let buffer = context.render_device().create_buffer_with_data(&BufferInitDescriptor {

@@ -112,7 +112,7 @@ pub const EFFECTS: &[Effect] = &[
     effect!("particles", Shape, ParticlesPlugin, particles),
     effect!("background", Screen, LiquidPlugin, |world, show| world.entity_mut(show.camera).insert(LiquidBackground(show.edited(LiquidMaterial::marble()))).id()),
     effect!("print filter", Screen, HalftonePlugin, |world, show| world.entity_mut(show.camera).insert(PrintFilter(show.edited(Inks::newsprint()))).id()),
-    effect!("print page", Screen, HalftonePlugin, |world, show| world.entity_mut(show.camera).insert(show.edited(PrintPage::risograph())).id()),
+    effect!("print page", Screen, HalftonePlugin, |world, show| world.entity_mut(show.camera).insert(show.edited(PrintPage { horizon_glow: 0.0, ..PrintPage::risograph() })).id()),
 ];
 
 fn pulse(world: &mut World, show: Show) -> Entity {

@@ -2,11 +2,8 @@
 
 use bevy::{camera::visibility::NoFrustumCulling, prelude::*};
 
-use crate::{
-    pipelines::Compilation,
-    private::Private,
-    shared::{EffectSteps, Step, ever_spawned},
-};
+use super::Compilation;
+use crate::base::{EffectSteps, Private, Step, ever_spawned};
 
 /// Beyond any camera's view, so that the effect is drawn and lands on no pixel.
 const OUT_OF_SIGHT: Vec3 = Vec3::new(3.0e7, 5.0e7, 0.0);
@@ -46,6 +43,7 @@ pub(crate) fn plugin(app: &mut App) {
 #[derive(Component, Reflect, Clone, Debug, Default)]
 #[reflect(Component, Default, Clone)]
 #[require(Transform, Visibility)]
+#[type_path = "bevy_shaderworks::warm_up"]
 pub struct WarmUp {
     #[reflect(ignore)]
     ready_frames: Private<u8>,

@@ -17,7 +17,7 @@ use bevy::{
     shader::ShaderDefVal,
 };
 
-use crate::sanitize;
+use crate::base::sanitize;
 
 pub(crate) const UNFILTERED: TextureSampleType = TextureSampleType::Float { filterable: false };
 
@@ -74,8 +74,8 @@ pub(crate) fn tonemapping_defs(method: Tonemapping) -> [ShaderDefVal; 4] {
     [
         "TONEMAP_IN_SHADER".into(),
         format!("TONEMAP_METHOD_{name}").into(),
-        ShaderDefVal::UInt("TONEMAPPING_LUT_TEXTURE_BINDING_INDEX".into(), 2),
-        ShaderDefVal::UInt("TONEMAPPING_LUT_SAMPLER_BINDING_INDEX".into(), 3),
+        ShaderDefVal::UInt("TONEMAPPING_LUT_TEXTURE_BINDING_INDEX".to_owned(), 2),
+        ShaderDefVal::UInt("TONEMAPPING_LUT_SAMPLER_BINDING_INDEX".to_owned(), 3),
     ]
 }
 

@@ -3,10 +3,8 @@
 use bevy::prelude::*;
 
 use crate::{
+    base::{Private, ShaderworksSystems, ever_spawned, sanitize},
     playback::{Clocks, Playback},
-    private::Private,
-    sanitize,
-    shared::{ShaderworksSystems, ever_spawned},
 };
 
 /// Runs [`Spin`] and [`Orbit`].
@@ -28,6 +26,7 @@ impl Plugin for MotionPlugin {
 #[derive(Component, Reflect, Clone, Debug)]
 #[reflect(Component, Default, Clone)]
 #[require(Transform)]
+#[type_path = "bevy_shaderworks::motion"]
 pub struct Spin {
     /// Radians per second about X, Y and Z.
     #[reflect(@-3.0..=3.0_f32)]
@@ -65,6 +64,7 @@ impl Spin {
 #[derive(Component, Reflect, Clone, Debug)]
 #[reflect(Component, Default, Clone)]
 #[require(Transform)]
+#[type_path = "bevy_shaderworks::motion"]
 pub struct Orbit {
     /// A point on the axis, in the parent's space.
     pub center: Vec3,

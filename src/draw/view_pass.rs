@@ -22,14 +22,14 @@ use bevy::{
         texture::{CachedTexture, GpuImage, TextureCache},
         view::{ExtractedView, ViewDepthTexture, ViewTarget, ViewUniformOffset},
     },
-    shader::ShaderDefVal,
+    shader::{ShaderDefVal, ShaderRef},
 };
 
 use super::{
-    AfterOpaque, Drawable, Holder, PipelineKey, shader_path,
+    AfterOpaque, Drawable, PipelineKey,
     view_bindings::{UNFILTERED, ViewBinder, scratch_texture, tonemapping_defs, view_layout},
 };
-use crate::shared::{EffectSteps, Step, ever_spawned};
+use crate::base::{EffectSteps, Holder, Step, ever_spawned};
 
 #[derive(PartialEq, Eq)]
 pub enum Placement {
@@ -41,16 +41,17 @@ pub enum Placement {
     Filter,
 }
 
-pub trait ScreenEffect: Drawable + AsBindGroup<Data = PipelineKey> {
-    const SHADER: &str;
+pub trait ViewEffect: Drawable + AsBindGroup<Data = PipelineKey> {
     const PLACEMENT: Placement;
+
+    fn fragment_shader() -> ShaderRef;
 }
 
 /// On a camera: the private material that mirrors its effect component.
 #[derive(Component)]
-pub(crate) struct ScreenMaterial<M: Asset>(pub(crate) Handle<M>);
+pub(crate) struct ViewMaterial<M: Asset>(pub(crate) Handle<M>);
 
-impl<M: Asset> Holder for ScreenMaterial<M> {
+impl<M: Asset> Holder for ViewMaterial<M> {
     type Material = M;
 
     fn material(&self) -> AssetId<M> {
@@ -59,22 +60,22 @@ impl<M: Asset> Holder for ScreenMaterial<M> {
 }
 
 /// Draws `M` on every camera that has the component `C`.
-pub(crate) fn add_screen_effect<C: Component, M: ScreenEffect + for<'a> From<&'a C>>(app: &mut App) {
-    app.add_systems(EffectSteps, mirror::<C, M>.run_if(ever_spawned::<C>).in_set(Step::Build));
-    crate::dormant::until_stored::<M>(app, add_pass::<M>);
-}
-
-fn add_pass<M: ScreenEffect>(app: &mut App) {
+pub(crate) fn add_view_effect<C: Component, M: ViewEffect>(app: &mut App, material_of: fn(&C) -> M) {
+    let mirror = mirror::<C, M>.with_input(material_of);
+    app.add_systems(EffectSteps, mirror.run_if(ever_spawned::<C>).in_set(Step::Build));
     if !app.world().contains_resource::<Assets<M>>() {
         app.init_asset::<M>();
-        super::maintain::<M>(app);
+        super::material::watch::<M>(app);
     }
     app.add_plugins(RenderAssetPlugin::<Prepared<M>, GpuImage>::default());
     let render_app = app.sub_app_mut(RenderApp);
     render_app
         .add_systems(RenderStartup, init_pipeline::<M>)
         .add_systems(ExtractSchedule, extract::<M>)
-        .add_systems(Render, specialize::<M>.in_set(RenderSystems::Queue));
+        .add_systems(
+            Render,
+            specialize::<M>.run_if(any_with_component::<ViewDraw<M>>).in_set(RenderSystems::Queue),
+        );
     match M::PLACEMENT {
         Placement::Background => {
             render_app.add_systems(Core3d, draw::<M>.in_set(AfterOpaque::Background)).add_systems(
@@ -102,20 +103,21 @@ fn add_pass<M: ScreenEffect>(app: &mut App) {
     };
 }
 
-fn mirror<C: Component, M: Asset + for<'a> From<&'a C>>(
+fn mirror<C: Component, M: Asset>(
+    InMut(material_of): InMut<fn(&C) -> M>,
     mut commands: Commands,
-    changed: Query<(Entity, &C, Option<&ScreenMaterial<M>>), Changed<C>>,
-    removed: Query<Entity, (With<ScreenMaterial<M>>, Without<C>)>,
+    changed: Query<(Entity, &C, Option<&ViewMaterial<M>>), Changed<C>>,
+    removed: Query<Entity, (With<ViewMaterial<M>>, Without<C>)>,
     mut materials: ResMut<Assets<M>>,
 ) -> Result {
     for (camera, effect, material) in &changed {
         match material {
-            Some(material) => materials.insert(&material.0, M::from(effect))?,
-            None => _ = commands.entity(camera).try_insert(ScreenMaterial(materials.add(M::from(effect)))),
+            Some(material) => materials.insert(&material.0, material_of(effect))?,
+            None => _ = commands.entity(camera).try_insert(ViewMaterial(materials.add(material_of(effect)))),
         }
     }
     for camera in &removed {
-        commands.entity(camera).try_remove::<ScreenMaterial<M>>();
+        commands.entity(camera).try_remove::<ViewMaterial<M>>();
     }
     Ok(())
 }
@@ -126,9 +128,9 @@ struct Prepared<M> {
     material: PhantomData<M>,
 }
 
-impl<M: ScreenEffect> RenderAsset for Prepared<M> {
+impl<M: ViewEffect> RenderAsset for Prepared<M> {
     type SourceAsset = M;
-    type Param = (SRes<RenderDevice>, SRes<PipelineCache>, SRes<ScreenPipeline<M>>, M::Param);
+    type Param = (SRes<RenderDevice>, SRes<PipelineCache>, SRes<ViewPipeline<M>>, M::Param);
 
     fn prepare_asset(
         material: M,
@@ -147,7 +149,7 @@ impl<M: ScreenEffect> RenderAsset for Prepared<M> {
 }
 
 #[derive(Resource)]
-struct ScreenPipeline<M: ScreenEffect> {
+struct ViewPipeline<M: ViewEffect> {
     view_layout: BindGroupLayoutDescriptor,
     material_layout: BindGroupLayoutDescriptor,
     vertex: VertexState,
@@ -155,24 +157,28 @@ struct ScreenPipeline<M: ScreenEffect> {
     material: PhantomData<M>,
 }
 
-fn init_pipeline<M: ScreenEffect>(
+fn init_pipeline<M: ViewEffect>(
     mut commands: Commands,
     device: Res<RenderDevice>,
     assets: Res<AssetServer>,
     fullscreen: Res<FullscreenShader>,
 ) {
-    commands.insert_resource(SpecializedRenderPipelines::<ScreenPipeline<M>>::default());
-    commands.insert_resource(ScreenPipeline::<M> {
+    commands.insert_resource(SpecializedRenderPipelines::<ViewPipeline<M>>::default());
+    commands.insert_resource(ViewPipeline::<M> {
         view_layout: view_layout(texture_2d(UNFILTERED)),
         material_layout: M::bind_group_layout_descriptor(&device),
         vertex: fullscreen.to_vertex_state(),
-        fragment: assets.load(shader_path(M::SHADER)),
+        fragment: match M::fragment_shader() {
+            ShaderRef::Path(path) => assets.load(path),
+            ShaderRef::Handle(handle) => handle,
+            ShaderRef::Default => default(),
+        },
         material: PhantomData,
     });
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
-struct ScreenKey {
+struct ViewKey {
     material: PipelineKey,
     format: TextureFormat,
     samples: u32,
@@ -180,19 +186,21 @@ struct ScreenKey {
     compositing: Option<CompositingSpace>,
 }
 
-impl<M: ScreenEffect> SpecializedRenderPipeline for ScreenPipeline<M> {
-    type Key = ScreenKey;
+impl<M: ViewEffect> SpecializedRenderPipeline for ViewPipeline<M> {
+    type Key = ViewKey;
 
-    fn specialize(&self, key: ScreenKey) -> RenderPipelineDescriptor {
-        let number = |name: &str, value| ShaderDefVal::UInt(name.into(), value);
-        let mut shader_defs = key.material.defs.to_vec();
-        shader_defs.extend(["TARGET_SCREEN".into(), number("MATERIAL_BIND_GROUP", 1)]);
+    fn specialize(&self, key: ViewKey) -> RenderPipelineDescriptor {
+        let number = |name: &str, value| ShaderDefVal::UInt(name.to_owned(), value);
+        let mut shader_defs = key.material.defs().to_vec();
+        shader_defs.extend(["TARGET_VIEW".into(), number("MATERIAL_BIND_GROUP", 1)]);
         shader_defs.extend(key.tonemapping.into_iter().flat_map(tonemapping_defs));
         match key.compositing {
             Some(CompositingSpace::Srgb) => shader_defs.push("SRGB_OUTPUT".into()),
             Some(CompositingSpace::Oklab) => shader_defs.push("OKLAB_OUTPUT".into()),
             _ => {}
         }
+        let blend =
+            (M::PLACEMENT == Placement::Background).then_some(BlendState::PREMULTIPLIED_ALPHA_BLENDING);
         RenderPipelineDescriptor {
             label: Some(M::label().into()),
             layout: vec![self.view_layout.clone(), self.material_layout.clone()],
@@ -200,7 +208,7 @@ impl<M: ScreenEffect> SpecializedRenderPipeline for ScreenPipeline<M> {
             fragment: Some(FragmentState {
                 shader: self.fragment.clone(),
                 shader_defs,
-                targets: vec![Some(key.format.into())],
+                targets: vec![Some(ColorTargetState { blend, ..key.format.into() })],
                 ..default()
             }),
             // The triangle lies on the far plane, so pixels that the scene covers are never shaded.
@@ -219,42 +227,38 @@ impl<M: ScreenEffect> SpecializedRenderPipeline for ScreenPipeline<M> {
 
 /// On a view in the render world.
 #[derive(Component)]
-struct ViewEffect<M: Asset> {
+struct ViewDraw<M: Asset> {
     material: AssetId<M>,
     pipeline: Option<CachedRenderPipelineId>,
     /// A pass cannot read the texture that it draws to, so a sky reads this.
     copy: Option<CachedTexture>,
 }
 
-fn extract<M: ScreenEffect>(
+fn extract<M: ViewEffect>(
     mut commands: Commands,
-    cameras: Extract<Query<(RenderEntity, &ScreenMaterial<M>)>>,
-    earlier: Query<Entity, With<ViewEffect<M>>>,
+    cameras: Extract<Query<(RenderEntity, &ViewMaterial<M>)>>,
+    earlier: Query<Entity, With<ViewDraw<M>>>,
 ) {
     for view in &earlier {
-        commands.entity(view).try_remove::<ViewEffect<M>>();
+        commands.entity(view).try_remove::<ViewDraw<M>>();
     }
     for (view, material) in &cameras {
-        commands.entity(view).try_insert(ViewEffect {
-            material: material.0.id(),
-            pipeline: None,
-            copy: None,
-        });
+        commands.entity(view).try_insert(ViewDraw { material: material.0.id(), pipeline: None, copy: None });
     }
 }
 
-fn specialize<M: ScreenEffect>(
-    mut views: Query<(&mut ViewEffect<M>, &ExtractedCamera, &ExtractedView, &Msaa, Option<&Tonemapping>)>,
+fn specialize<M: ViewEffect>(
+    mut views: Query<(&mut ViewDraw<M>, &ExtractedCamera, &ExtractedView, &Msaa, Option<&Tonemapping>)>,
     materials: Res<RenderAssets<Prepared<M>>>,
-    pipeline: Res<ScreenPipeline<M>>,
-    mut pipelines: ResMut<SpecializedRenderPipelines<ScreenPipeline<M>>>,
+    pipeline: Res<ViewPipeline<M>>,
+    mut pipelines: ResMut<SpecializedRenderPipelines<ViewPipeline<M>>>,
     cache: Res<PipelineCache>,
 ) {
     let background = M::PLACEMENT == Placement::Background;
     for (mut effect, camera, view, msaa, tonemapping) in &mut views {
         effect.pipeline = materials.get(effect.material).map(|material| {
-            let key = ScreenKey {
-                material: material.key.clone(),
+            let key = ViewKey {
+                material: material.key,
                 format: view.target_format,
                 samples: if M::PLACEMENT == Placement::Filter { 1 } else { msaa.samples() },
                 tonemapping: tonemapping.copied().filter(|_| background && !camera.hdr),
@@ -265,8 +269,8 @@ fn specialize<M: ScreenEffect>(
     }
 }
 
-fn prepare_copy<M: ScreenEffect>(
-    mut views: Query<(&mut ViewEffect<M>, &ExtractedCamera, &ViewTarget)>,
+fn prepare_copy<M: ViewEffect>(
+    mut views: Query<(&mut ViewDraw<M>, &ExtractedCamera, &ViewTarget)>,
     device: Res<RenderDevice>,
     mut textures: ResMut<TextureCache>,
 ) {
@@ -281,9 +285,9 @@ fn prepare_copy<M: ScreenEffect>(
     }
 }
 
-fn draw<M: ScreenEffect>(
+fn draw<M: ViewEffect>(
     view: ViewQuery<(
-        &ViewEffect<M>,
+        &ViewDraw<M>,
         &ExtractedCamera,
         &ViewTarget,
         &ViewDepthTexture,
@@ -292,7 +296,7 @@ fn draw<M: ScreenEffect>(
         Option<&MainPassResolutionOverride>,
     )>,
     materials: Res<RenderAssets<Prepared<M>>>,
-    layouts: Res<ScreenPipeline<M>>,
+    layouts: Res<ViewPipeline<M>>,
     cache: Res<PipelineCache>,
     binder: ViewBinder,
     mut context: RenderContext,

@@ -1,7 +1,7 @@
 // The vertex stage of every effect on a game's 3D mesh: morph targets, then skin or transform.
 //
-// It differs from Bevy's in handing on the mesh's tag and flags, so that no fragment need look
-// them up, and the rest pose, which a pattern can stick to.
+// Its outputs up to location 7 are Bevy's own, so that an `ExtendedMaterial` can replace either
+// stage with a shader written for `StandardMaterial`. OWN_VERTEX says that this stage was kept.
 
 #define_import_path bevy_shaderworks::mesh_vertex
 
@@ -11,10 +11,8 @@
 // `Fragment` in canvas.wgsl reads some of these by location.
 struct Varyings {
     @builtin(position) position: vec4<f32>,
-    @location(0) world_position: vec3<f32>,
-#ifdef VERTEX_NORMALS
+    @location(0) world_position: vec4<f32>,
     @location(1) world_normal: vec3<f32>,
-#endif
 #ifdef VERTEX_UVS_A
     @location(2) uv: vec2<f32>,
 #endif
@@ -27,31 +25,51 @@ struct Varyings {
 #ifdef VERTEX_COLORS
     @location(5) color: vec4<f32>,
 #endif
-    // The entity's address in the table or 0, and Bevy's mesh flags.
-    @location(6) @interpolate(flat) entity: vec2<u32>,
+    @location(6) @interpolate(flat) instance_index: u32,
 #ifdef VISIBILITY_RANGE_DITHER
-    @location(7) @interpolate(flat) crossfade: i32,
+    @location(7) @interpolate(flat) visibility_range_dither: i32,
+#endif
+#ifdef OWN_VERTEX
+    // Saves each fragment looking its mesh up. Read it with `texels_of` and `mesh_flags_of`.
+    @location(8) @interpolate(flat) texels_and_flags: vec2<u32>,
 #endif
 #ifdef REST_POSE
-    // Undeformed, with any stretch kept in xyz and the overall scale in w.
-    @location(8) rest_position: vec4<f32>,
-    @location(9) rest_normal: vec3<f32>,
-#endif
-#ifdef LIGHT_PER_VERTEX
-    @location(8) diffuse: vec4<f32>,
-    @location(9) specular: vec4<f32>,
-    @location(10) @interpolate(flat) toward_sun: vec3<f32>,
+    // Undeformed, with any stretch kept and the overall scale taken out.
+    @location(9) rest_position: vec3<f32>,
+    @location(10) rest_normal: vec3<f32>,
+    @location(11) rest_scale: f32,
+#else ifdef STYLE_VARYINGS
+    // For a style's own vertex stage to fill.
+    @location(9) style_a: vec4<f32>,
+    @location(10) style_b: vec4<f32>,
+    @location(11) style_c: vec4<f32>,
 #ifdef DOUBLE_SIDED
-    @location(11) back_diffuse: vec4<f32>,
-    @location(12) back_specular: vec4<f32>,
+    @location(12) style_d: vec4<f32>,
+    @location(13) style_e: vec4<f32>,
 #endif
 #endif
-#ifdef LIGHTMAP
-    @location(13) @interpolate(flat) instance: u32,
+}
+
+// The address of the entity's texels in the table, or 0.
+fn texels_of(in: Varyings) -> u32 {
+#ifdef OWN_VERTEX
+    return in.texels_and_flags.x;
+#else
+    return tagged_address(mesh[in.instance_index].tag);
 #endif
-#ifdef GLASS
-    @location(14) @interpolate(flat) mean_scale: f32,
+}
+
+fn mesh_flags_of(in: Varyings) -> u32 {
+#ifdef OWN_VERTEX
+    return in.texels_and_flags.y;
+#else
+    return mesh[in.instance_index].flags;
 #endif
+}
+
+fn mean_scale_of(in: Varyings) -> f32 {
+    let axes = mesh_functions::get_world_from_local(in.instance_index);
+    return (length(axes[0].xyz) + length(axes[1].xyz) + length(axes[2].xyz)) / 3.0;
 }
 
 fn morphed(rest: Vertex) -> Vertex {
@@ -85,9 +103,12 @@ fn place_vertex(rest: Vertex) -> Varyings {
 #endif
 
     var out: Varyings;
-    out.world_position = (world_from_local * vec4(vertex.position, 1.0)).xyz;
-    out.position = clip_position(out.world_position);
-    out.entity = vec2(tagged_address(mesh[instance].tag), mesh[instance].flags);
+    out.world_position = vec4((world_from_local * vec4(vertex.position, 1.0)).xyz, 1.0);
+    out.position = clip_position(out.world_position.xyz);
+    out.instance_index = instance;
+#ifdef OWN_VERTEX
+    out.texels_and_flags = vec2(tagged_address(mesh[instance].tag), mesh[instance].flags);
+#endif
 #ifdef VERTEX_NORMALS
 #ifdef SKINNED
     out.world_normal = skinning::skin_normals(world_from_local, vertex.normal);
@@ -109,13 +130,7 @@ fn place_vertex(rest: Vertex) -> Varyings {
 #endif
 #ifdef VISIBILITY_RANGE_DITHER
     let origin = mesh_functions::get_world_from_local(instance)[3];
-    out.crossfade = mesh_functions::get_visibility_range_dither_level(instance, origin);
-#endif
-#ifdef LIGHTMAP
-    out.instance = instance;
-#endif
-#ifdef GLASS
-    out.mean_scale = (length(world_from_local[0].xyz) + length(world_from_local[1].xyz) + length(world_from_local[2].xyz)) / 3.0;
+    out.visibility_range_dither = mesh_functions::get_visibility_range_dither_level(instance, origin);
 #endif
 
 #ifdef REST_POSE
@@ -127,7 +142,8 @@ fn place_vertex(rest: Vertex) -> Varyings {
     let scale = vec3(length(world_from_local[0].xyz), length(world_from_local[1].xyz), length(world_from_local[2].xyz));
 #endif
     let size = max(max(scale.x, scale.y), max(scale.z, 1.0e-12));
-    out.rest_position = vec4(rest.position * (scale / size), size);
+    out.rest_position = rest.position * (scale / size);
+    out.rest_scale = size;
 #ifdef VERTEX_NORMALS
     out.rest_normal = rest.normal / max(scale / size, vec3(1.0e-4));
 #endif

@@ -1,9 +1,9 @@
 //! The grid that turns a tone into dots: a printer's "screen".
 
-use bevy::prelude::*;
+use bevy::{prelude::*, render::render_resource::ShaderType};
 use serde::{Deserialize, Serialize};
 
-use crate::{private::Private, sanitize};
+use crate::base::{Private, sanitize};
 
 /// A grid of dots or lines.
 ///
@@ -12,6 +12,7 @@ use crate::{private::Private, sanitize};
 #[derive(Reflect, Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[reflect(Default, Clone)]
 #[serde(default, deny_unknown_fields)]
+#[type_path = "bevy_shaderworks::halftone::screen"]
 pub struct DotScreen {
     /// What is drawn in each cell.
     pub shape: DotShape,
@@ -29,8 +30,9 @@ pub struct DotScreen {
 /// The mark in each cell of a [`DotScreen`].
 #[derive(Reflect, Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
+#[type_path = "bevy_shaderworks::halftone::screen"]
 pub enum DotShape {
-    // The order is mirrored in screen.wgsl.
+    // The order is mirrored in dots.wgsl.
     /// Circles.
     #[default]
     Round,
@@ -49,6 +51,7 @@ pub enum DotShape {
 /// The size of a [`DotScreen`]'s cells.
 #[derive(Reflect, Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
+#[type_path = "bevy_shaderworks::halftone::screen"]
 pub enum DotSize {
     /// This many over the viewport's height: the same picture at any resolution.
     Repetitions(#[reflect(@1.0..=300.0_f32)] f32),
@@ -59,6 +62,7 @@ pub enum DotSize {
 /// What a material's dots stay fixed to.
 #[derive(Reflect, Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
+#[type_path = "bevy_shaderworks::halftone::screen"]
 pub enum DotAnchor {
     /// The viewport, like a printed page. Objects slide beneath the dots.
     #[default]
@@ -83,15 +87,22 @@ impl DotScreen {
         Self { shape, size, angle_degrees, _private: default() }
     }
 
-    /// The cosine and sine of the angle; then the cell's size as a share of the viewport's height
-    /// and in logical pixels, one of which is zero.
-    pub(super) fn packed(&self, extra_degrees: f32) -> Vec4 {
+    pub(super) fn uniform(&self, extra_degrees: f32) -> DotScreenUniform {
         let turn = Vec2::from_angle((sanitize::finite(self.angle_degrees) + extra_degrees).to_radians());
+        let usable = |size| sanitize::within(size, 0.01, 1.0e5);
         match self.size {
             DotSize::Repetitions(count) => {
-                Vec4::new(turn.x, turn.y, sanitize::within(count, 0.01, 1.0e5).recip(), 0.0)
+                DotScreenUniform { turn, share_of_height: usable(count).recip(), ..default() }
             }
-            DotSize::Pixels(pixels) => Vec4::new(turn.x, turn.y, 0.0, sanitize::within(pixels, 0.01, 1.0e5)),
+            DotSize::Pixels(pixels) => DotScreenUniform { turn, logical_pixels: usable(pixels), ..default() },
         }
     }
+}
+
+/// Mirrors `DotScreen` in dot_screen.wgsl.
+#[derive(ShaderType, Clone, Copy, Default)]
+pub struct DotScreenUniform {
+    turn: Vec2,
+    pub(super) share_of_height: f32,
+    pub(super) logical_pixels: f32,
 }

@@ -16,7 +16,7 @@ fn vertex(in: Vertex) -> Fragment {
     var out: Fragment;
     let world_from_local = mesh2d_functions::get_world_from_local(in.instance);
     out.position = mesh2d_functions::mesh2d_position_local_to_clip(world_from_local, vec4(in.position, 1.0));
-    out.entity.x = tagged_address(mesh2d_functions::get_tag(in.instance));
+    out.texels = tagged_address(mesh2d_functions::get_tag(in.instance));
 #ifdef VERTEX_UVS
     out.uv = in.uv;
 #endif

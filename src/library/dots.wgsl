@@ -1,12 +1,11 @@
-// Turns a tone into dots or lines that cover exactly that share of the page.
+// Turns a tone into dots or lines that cover exactly that share of the place.
 //
 // Each point of a cell has a threshold: the area of the dot whose edge passes through it. So
 // thresholds are spread evenly over 0..1, and inking those below a tone inks that share.
 
-#define_import_path bevy_shaderworks::dot_screen
+#define_import_path bevy_shaderworks::dots
 
 #import bevy_render::maths::PI
-#import bevy_shaderworks::{table::scale_factor, view::{pixel_in_viewport, viewport}}
 
 // These mirror `DotShape`.
 const ROUND: u32 = 0u;
@@ -20,26 +19,6 @@ const SMALL_ROUND: u32 = 6u;
 
 // The square root of an ellipse's width over its height.
 const ELLIPSE_STRETCH: f32 = 1.17;
-
-// Where a fragment is on the page: in pixels, or in the mesh's units under REST_POSE.
-struct Page {
-    at: vec2<f32>,
-    // The units in a pixel, for choosing a level: smooth across triangles.
-    units_per_pixel: f32,
-    // The same as measured, for anti-aliasing.
-    footprint: f32,
-    pixel_ratio: f32,
-}
-
-fn page_on_screen(frag_coord: vec2<f32>) -> Page {
-#ifdef LOGICAL_PIXELS
-    // Cells a whole number of pixels wide would otherwise be sampled symmetrically, at half as
-    // many different thresholds, and their tone would be less true.
-    return Page(pixel_in_viewport(frag_coord) + 0.25, 1.0, 1.0, scale_factor());
-#else
-    return Page(pixel_in_viewport(frag_coord), 1.0, 1.0, 1.0);
-#endif
-}
 
 // The area of a circle that lies beyond a line at this distance from its centre.
 fn segment_area(radius_squared: f32, distance: f32) -> f32 {
@@ -131,39 +110,18 @@ fn splitting_cover(cell: vec2<f32>, tone: f32, pixel: f32, shape: u32, split: f3
     return mix(grown, faded, smoothstep(0.4, 0.55, tone));
 }
 
-fn cell_pixels(screen: vec4<f32>, pixel_ratio: f32) -> f32 {
-    return screen.z * viewport().w + screen.w * pixel_ratio;
-}
-
-fn turned(at: vec2<f32>, screen: vec4<f32>) -> vec2<f32> {
-    return vec2(dot(at, screen.xy), dot(at, vec2(-screen.y, screen.x)));
-}
-
 // Cells of two pixels are all moiré, so they fade to flat tone.
 fn without_moire(cover: f32, tone: f32, pixel: f32) -> f32 {
     return mix(saturate(cover), tone, saturate(6.0 * pixel - 1.75));
 }
 
-fn inked_flat(page: Page, screen: vec4<f32>, shape: u32, tone: f32) -> f32 {
-    let pixel = 1.0 / cell_pixels(screen, page.pixel_ratio);
-    return without_moire(grid_cover(turned(page.at, screen) * pixel - 0.5, tone, pixel, shape), tone, pixel);
+// `turn` is the cosine and sine of an angle.
+fn turned(at: vec2<f32>, turn: vec2<f32>) -> vec2<f32> {
+    return vec2(dot(at, turn), dot(at, vec2(-turn.y, turn.x)));
 }
 
-// `inked` for dots that stay on the viewport, whatever the material's anchor.
-fn inked_on_screen(frag_coord: vec2<f32>, screen: vec4<f32>, shape: u32, tone: f32) -> f32 {
-    return inked_flat(Page(pixel_in_viewport(frag_coord) + 0.25, 1.0, 1.0, scale_factor()), screen, shape, tone);
-}
-
-// The share of this pixel that is inked. `screen` is `DotScreen::packed`; `shape` is a constant.
-fn inked(page: Page, screen: vec4<f32>, shape: u32, tone: f32) -> f32 {
-#ifdef REST_POSE
-    let level = log2(cell_pixels(screen, page.pixel_ratio) * page.units_per_pixel);
-    let cell_units = exp2(ceil(level));
-    let split = smoothstep(0.3, 0.9, ceil(level) - level);
-    let pixel = max(page.footprint / cell_units, 1.0e-6);
-    let cover = splitting_cover(turned(page.at, screen) / cell_units, tone, pixel, shape, split);
-    return without_moire(cover, tone, pixel * (1.0 + split));
-#else
-    return inked_flat(page, screen, shape, tone);
-#endif
+// The share of the pixel at `at` that a dot screen inks. `at` and `cell_size` are in pixels.
+fn screen_cover(at: vec2<f32>, cell_size: f32, turn: vec2<f32>, shape: u32, tone: f32) -> f32 {
+    let pixel = 1.0 / cell_size;
+    return without_moire(grid_cover(turned(at, turn) * pixel - 0.5, tone, pixel, shape), tone, pixel);
 }

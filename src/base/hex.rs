@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use serde::{Deserialize, Deserializer, Serializer, de::Error};
 
-use crate::sanitize;
+use super::sanitize;
 
 /// An opaque colour from `0xrrggbb`.
 pub(crate) const fn rgb(value: u32) -> Color {
@@ -16,7 +16,8 @@ pub(crate) fn brightened(color: Color, factor: f32) -> Color {
     (color.to_linear() * factor).with_alpha(color.alpha()).into()
 }
 
-pub(crate) fn serialize<S: Serializer>(color: &Color, serializer: S) -> Result<S::Ok, S::Error> {
+/// Writes a colour as text.
+pub fn serialize<S: Serializer>(color: &Color, serializer: S) -> Result<S::Ok, S::Error> {
     let linear = sanitize::linear(*color);
     let peak = linear.truncate().max_element();
     let color = Color::from(LinearRgba::from_vec4(linear));
@@ -28,7 +29,8 @@ pub(crate) fn serialize<S: Serializer>(color: &Color, serializer: S) -> Result<S
     }
 }
 
-pub(crate) fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Color, D::Error> {
+/// Reads a colour from text.
+pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Color, D::Error> {
     let text = String::deserialize(deserializer)?;
     let color = match text.split_once('*') {
         None => parse(&text),

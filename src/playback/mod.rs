@@ -1,11 +1,15 @@
 //! The clock that every moving effect shares.
 
 use core::time::Duration;
+use std::sync::Arc;
 
-use bevy::{ecs::system::SystemParam, prelude::*};
+use bevy::{asset::UntypedAssetId, ecs::system::SystemParam, prelude::*};
 use serde::{Deserialize, Deserializer, Serialize};
 
-use crate::{private::Private, sanitize};
+use crate::{
+    base::{Private, sanitize},
+    table::Slot,
+};
 
 /// Shorter cycles would mean unbounded numbers of events in a frame.
 const SHORTEST_CYCLE: f32 = 1.0e-3;
@@ -22,8 +26,9 @@ const FASTEST: f32 = 1.0e3;
 /// playback.seek(4.5);
 /// assert_eq!(playback.progress(), 0.25);
 /// ```
-#[derive(Reflect, Clone, Debug, PartialEq, Serialize)]
+#[derive(Reflect, Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[reflect(Default, Clone)]
+#[serde(default, deny_unknown_fields)]
 pub struct Playback {
     /// Seconds from the start of the motion to its end, at speed 1. At least a millisecond.
     #[reflect(@0.1..=40.0_f32)]
@@ -81,7 +86,7 @@ pub enum Clock {
 /// Changing it every frame writes no material, and meshes that share a material each keep their
 /// own value. UI nodes cannot: give each node with a `Progress` its own material.
 ///
-/// On a mesh it takes over the entity's `MeshTag`.
+/// On a mesh it borrows the entity's `MeshTag`, and gives it back when removed.
 #[derive(Component, Reflect, Clone, Copy, Debug, Default, PartialEq, Deref, DerefMut)]
 #[reflect(Component, Default, Clone)]
 pub struct Progress(#[reflect(@0.0..=1.0_f32)] pub f32);
@@ -92,6 +97,8 @@ pub struct Playhead {
     /// The cycle length that `elapsed` was counted with.
     period: Option<f64>,
     stopwatch: Stopwatch,
+    /// A flat material's texel. It names its owner, so that a copy of the material gets its own.
+    pub(crate) texel: Option<Arc<(UntypedAssetId, Slot)>>,
 }
 
 impl Default for Playback {
@@ -145,6 +152,20 @@ impl Playback {
     /// Whether it plays [`Repeat::Once`] and has reached the end.
     pub fn is_finished(&self) -> bool {
         self.repeat == Repeat::Once && self.cycles() >= 1.0
+    }
+
+    /// The field of this type in a struct of settings.
+    pub(crate) fn find(settings: &dyn PartialReflect) -> Option<&Self> {
+        let fields = settings.reflect_ref().as_struct().ok()?;
+        (0..fields.field_len()).rev().find_map(|index| fields.field_at(index)?.try_downcast_ref())
+    }
+
+    pub(crate) fn find_mut(settings: &mut dyn PartialReflect) -> Option<&mut Self> {
+        let fields = settings.reflect_mut().as_struct().ok()?;
+        let is_playback =
+            |index: &usize| fields.field_at(*index).is_some_and(|field| field.represents::<Self>());
+        let index = (0..fields.field_len()).rev().find(is_playback)?;
+        fields.field_at_mut(index)?.try_downcast_mut()
     }
 
     /// [`Self::progress`] before easing.
@@ -244,13 +265,8 @@ impl Stopwatch {
     }
 }
 
-/// Settings that hold a [`Playback`].
-pub trait Animated {
-    fn playback_mut(&mut self) -> &mut Playback;
-}
-
 /// Reads a playback whose missing fields take the defaults of the effect `E`, not of `Playback`.
-pub(crate) fn deserialize<'de, E: Animated + Default, D: Deserializer<'de>>(
+pub(crate) fn deserialize<'de, E: PartialReflect + Default, D: Deserializer<'de>>(
     deserializer: D,
 ) -> Result<Playback, D::Error> {
     macro_rules! read_over_default {
@@ -261,7 +277,7 @@ pub(crate) fn deserialize<'de, E: Animated + Default, D: Deserializer<'de>>(
                 $($field: Option<$kind>),*
             }
             let given = Given::deserialize(deserializer)?;
-            let mut playback = E::default().playback_mut().clone();
+            let mut playback = Playback::find(&E::default()).cloned().unwrap_or_default();
             $(playback.$field = given.$field.unwrap_or(playback.$field);)*
             Ok(playback)
         }};

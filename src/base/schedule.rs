@@ -1,4 +1,4 @@
-//! What every effect plugin needs in the app, and the order in which their systems run.
+//! When our systems run.
 
 use bevy::{
     app::AnimationSystems,
@@ -7,10 +7,9 @@ use bevy::{
     ecs::schedule::{ScheduleLabel, SingleThreadedExecutor},
     picking::PickingSystems,
     prelude::*,
-    render::RenderApp,
 };
 
-use crate::{pipelines, playback::Progress, sanitize::Warnings, table, target, warm_up};
+use super::sanitize::Warnings;
 
 /// The sets that this crate's systems run in.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -39,25 +38,28 @@ pub(crate) enum Step {
     Simulate,
     /// Hands inherited components down.
     Inherit,
+    /// Takes away what an effect that has gone had put on its entity.
+    Clear,
     /// Makes meshes and materials.
     Build,
-    /// Allocates and writes the table.
+    /// Allocates and writes the tables.
     Write,
-    /// Follows the table's growth.
+    /// Points meshes at their texels.
+    Tag,
+    /// Follows a table's change of size.
     Rebind,
 }
 
-pub(crate) struct SharedPlugin;
+pub(crate) struct SchedulePlugin;
 
-impl Plugin for SharedPlugin {
+impl Plugin for SchedulePlugin {
     fn build(&self, app: &mut App) {
         use Step::*;
         app.init_resource::<Warnings>()
-            .register_type::<Progress>()
             .configure_sets(PreUpdate, ShaderworksSystems::Pointers.after(PickingSystems::Hover))
             .edit_schedule(EffectSteps, |steps| {
                 steps.set_executor(SingleThreadedExecutor::new());
-                steps.configure_sets((Presets, Simulate, Inherit, Build, Write, Rebind).chain());
+                steps.configure_sets((Presets, Simulate, Inherit, Clear, Build, Write, Tag, Rebind).chain());
             })
             .configure_sets(
                 PostUpdate,
@@ -68,36 +70,12 @@ impl Plugin for SharedPlugin {
                     .before(VisibilitySystems::CalculateBounds)
                     .before(VisibilitySystems::VisibilityPropagate),
             )
-            .add_systems(PostUpdate, run_steps.in_set(ShaderworksSystems::Effects))
-            .add_plugins(warm_up::plugin);
-        if app.draws() {
-            app.add_plugins((table::plugin, target::plugin, pipelines::plugin));
-        }
+            .add_systems(PostUpdate, run_steps.in_set(ShaderworksSystems::Effects));
     }
 }
 
 fn run_steps(world: &mut World) {
     world.run_schedule(EffectSteps);
-}
-
-pub(crate) trait AppExt {
-    /// Adds a plugin that several effects share.
-    fn add_once<P: Plugin>(&mut self, plugin: P) -> &mut Self;
-    /// False on a server or in a unit test, where only clocks and events run.
-    fn draws(&self) -> bool;
-}
-
-impl AppExt for App {
-    fn add_once<P: Plugin>(&mut self, plugin: P) -> &mut Self {
-        if !self.is_plugin_added::<P>() {
-            self.add_plugins(plugin);
-        }
-        self
-    }
-
-    fn draws(&self) -> bool {
-        self.get_sub_app(RenderApp).is_some()
-    }
 }
 
 /// A run condition, so that an effect that a game never uses costs it no system runs. It stays
@@ -113,7 +91,7 @@ pub(crate) fn ever_stored<A: Asset>(mut met: Local<bool>, assets: Res<Assets<A>>
     *met
 }
 
-/// A run condition for making an effect's shared materials, which wakes their systems.
+/// A run condition for making an effect's shared materials.
 pub(crate) fn none_stored<A: Asset>(assets: Res<Assets<A>>) -> bool {
     assets.is_empty()
 }

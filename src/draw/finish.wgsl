@@ -5,7 +5,7 @@
 #define_import_path bevy_shaderworks::finish
 
 #import bevy_shaderworks::{
-    ramp::{decode_srgb, encode_srgb},
+    color::{decode_srgb, encode_srgb},
     view::color_grading,
 }
 

@@ -1,25 +1,25 @@
-//! Copies the scene's lights into the table, since Bevy binds them to fragment shaders only.
+//! Copies the scene's lights into the style's values, since Bevy binds them to fragment shaders only.
 //!
-//! The layout is read by `table_lights` in lights.wgsl.
+//! The layout is read by vertex_lights.wgsl.
 
 use core::f32::consts::PI;
 
 use bevy::prelude::*;
 
-use crate::{
-    sanitize,
-    table::{SCENE_LIGHTS_ADDRESS, Table},
-};
+use super::BlinnPhong;
+use crate::{authoring::StyleValues, base::sanitize};
 
 const MAX_DIRECTIONAL: usize = 4;
 const MAX_LOCAL: usize = 16;
+/// The two counts, then two values for each directional light and three for each other.
+pub(super) const VALUES: usize = 1 + 2 * MAX_DIRECTIONAL + 3 * MAX_LOCAL;
 
 /// The brightest light that casts shadows comes first: it is the sun.
-pub(crate) fn write_scene_lights(
+pub(super) fn write_scene_lights(
     directional: Query<(&DirectionalLight, &GlobalTransform, &InheritedVisibility)>,
     local: Query<(AnyOf<(&PointLight, &SpotLight)>, &GlobalTransform, &ViewVisibility)>,
     cameras: Query<(&Camera, &GlobalTransform), With<Camera3d>>,
-    mut table: ResMut<Table>,
+    mut shared: ResMut<StyleValues<BlinnPhong>>,
 ) {
     let mut suns: Vec<_> = directional.iter().filter(|(.., visibility)| visibility.get()).collect();
     suns.sort_by(|(a, ..), (b, ..)| {
@@ -48,8 +48,7 @@ pub(crate) fn write_scene_lights(
         texels.extend([at.back().extend(0.0), sanitize::linear(sun.color) * sun.illuminance]);
     }
     texels.extend(lamps.into_iter().flatten());
-    texels.iter_mut().for_each(|texel| *texel = texel.map(sanitize::finite));
-    table.write(SCENE_LIGHTS_ADDRESS, &texels);
+    shared.values = texels;
 }
 
 /// Position and inverse squared range; candelas; and the cone as a scaled axis and an offset.

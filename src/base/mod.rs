@@ -1,0 +1,91 @@
+//! The vocabulary of every other module. It depends on none of them.
+
+pub(crate) mod hex;
+mod holder;
+mod private;
+pub(crate) mod sanitize;
+mod schedule;
+
+use std::sync::{Arc, Weak};
+
+use bevy::{
+    asset::{AssetPath, StrongHandle},
+    prelude::*,
+    render::{
+        RenderApp,
+        render_resource::{Extent3d, TextureDimension, TextureFormat},
+    },
+    shader::ShaderRef,
+};
+
+pub(crate) use holder::Holder;
+pub(crate) use private::Private;
+pub use schedule::ShaderworksSystems;
+pub(crate) use schedule::{EffectSteps, SchedulePlugin, Step, ever_spawned, ever_stored, none_stored};
+
+pub(crate) trait AppExt {
+    /// Adds a plugin that several effects share.
+    fn add_once<P: Plugin>(&mut self, plugin: P) -> &mut Self;
+    /// False on a server or in a unit test, where only clocks and events run.
+    fn draws(&self) -> bool;
+}
+
+impl AppExt for App {
+    fn add_once<P: Plugin>(&mut self, plugin: P) -> &mut Self {
+        if !self.is_plugin_added::<P>() {
+            self.add_plugins(plugin);
+        }
+        self
+    }
+
+    fn draws(&self) -> bool {
+        self.get_sub_app(RenderApp).is_some()
+    }
+}
+
+/// Embeds shaders that lie beside the calling file, and loads them at once, so that no first frame
+/// waits for one. Every shader of ours goes through this.
+macro_rules! embed_shaders {
+    ($app:expr, $($file:literal),+ $(,)?) => {
+        $(bevy::shader::load_shader_library!($app, $file);)+
+    };
+}
+pub(crate) use embed_shaders;
+
+/// An embedded shader, by its path below `src`.
+pub(crate) fn shader_path(path: &str) -> AssetPath<'static> {
+    format!("embedded://bevy_shaderworks/{path}").into()
+}
+
+pub(crate) fn shader(path: &str) -> ShaderRef {
+    shader_path(path).into()
+}
+
+/// A 2D texture that can be written in place. Without `data` it starts as zeroes.
+pub(crate) fn texture(size: UVec2, format: TextureFormat, data: Option<Vec<u8>>) -> Image {
+    let size = Extent3d { width: size.x, height: size.y, ..default() };
+    Image { data, ..Image::new_uninit(size, TextureDimension::D2, format, default()) }
+}
+
+/// Finds an asset again for as long as anything else holds it. `Assets::get_strong_handle` would
+/// do, but Bevy counts its calls in 16 bits.
+#[derive(Default)]
+pub(crate) struct WeakHandle(Weak<StrongHandle>);
+
+impl WeakHandle {
+    pub(crate) fn get<A: Asset>(&self) -> Option<Handle<A>> {
+        self.0.upgrade().map(Handle::Strong)
+    }
+
+    pub(crate) fn get_or_add<A: Asset>(
+        &mut self,
+        assets: &mut Assets<A>,
+        make: impl FnOnce() -> A,
+    ) -> Handle<A> {
+        let handle = self.get().unwrap_or_else(|| assets.add(make()));
+        if let Handle::Strong(strong) = &handle {
+            self.0 = Arc::downgrade(strong);
+        }
+        handle
+    }
+}

@@ -1,0 +1,67 @@
+//! How any effect gets drawn: materials, pipelines, mesh tags, and passes over a whole view.
+
+mod compilation;
+mod key;
+pub(crate) mod material;
+mod pass_order;
+mod shapes;
+pub(crate) mod tag;
+pub(crate) mod view_bindings;
+pub(crate) mod view_pass;
+mod warm_up;
+
+use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
+
+pub(crate) use compilation::Compilation;
+pub use key::{PipelineKey, ShaderDefs};
+pub(crate) use material::{Drawable, add_material, see_through_material};
+pub(crate) use pass_order::AfterOpaque;
+pub(crate) use shapes::{QUAD, ShapeBindings, numbered_shapes};
+pub use warm_up::{WarmUp, WarmedUp};
+
+use crate::{
+    base::{AppExt, SchedulePlugin, embed_shaders},
+    library,
+    playback::Progress,
+    table,
+};
+
+/// What every effect that draws needs in the app.
+pub(crate) struct DrawPlugin;
+
+impl Plugin for DrawPlugin {
+    fn build(&self, app: &mut App) {
+        app.add_once(SchedulePlugin).register_type::<Progress>().add_plugins((warm_up::plugin, tag::plugin));
+        if app.draws() {
+            embed_shaders!(app, "finish.wgsl", "mesh_vertex.wgsl", "vertex_3d.wgsl", "view.wgsl");
+            app.add_plugins((
+                library::plugin,
+                table::plugin,
+                compilation::plugin,
+                pass_order::PassOrderPlugin,
+            ));
+        }
+    }
+}
+
+/// How an effect combines with what is behind it.
+#[derive(Reflect, Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
+#[type_path = "bevy_shaderworks::target"]
+pub enum Blending {
+    /// Covers it, by the colour's alpha.
+    #[default]
+    Normal,
+    /// Adds light to it.
+    Additive,
+}
+
+impl Blending {
+    pub(crate) fn alpha_mode(self) -> AlphaMode {
+        match self {
+            Self::Normal => AlphaMode::Blend,
+            Self::Additive => AlphaMode::Add,
+        }
+    }
+}

@@ -1,0 +1,143 @@
+//! Moves flat effects without writing their materials.
+//!
+//! What changes from frame to frame is one texel of the table, whose `x` is the effect's progress.
+
+use core::ops::DerefMut;
+use std::sync::Arc;
+
+use bevy::{ecs::component::Mutable, prelude::*};
+
+use super::{FlatEffect, material::FlatMaterial};
+use crate::{
+    base::{AppExt, EffectSteps, Holder, Step, ever_spawned, ever_stored, sanitize},
+    draw::{
+        tag::{self, HasTexels, ReadsProgress},
+        view_pass::ViewMaterial,
+    },
+    playback::{Clocks, Playback, Progress},
+    table::{MaterialTable, Slot},
+};
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(EffectSteps, write_mesh_progress.run_if(ever_spawned::<Progress>).in_set(Step::Write));
+    tag::point_at::<MeshProgress, With<ReadsProgress>>(app);
+}
+
+pub(super) fn add_systems<E: FlatMaterial, B: Component<Mutability = Mutable> + DerefMut<Target = E>>(
+    app: &mut App,
+) {
+    app.add_systems(
+        EffectSteps,
+        advance_backgrounds::<E, B>.run_if(ever_spawned::<B>).in_set(Step::Simulate),
+    );
+    if app.world().contains_resource::<Assets<E>>() {
+        app.add_systems(EffectSteps, animate::<E>.run_if(ever_stored::<E>).in_set(Step::Write));
+    }
+    if app.draws() {
+        hold_by_progress::<E, ViewMaterial<E>>(app);
+        #[cfg(feature = "ui")]
+        hold_by_progress::<E, MaterialNode<E>>(app);
+    }
+}
+
+pub(super) fn mark_meshes<E: FlatMaterial>(world: &mut World) {
+    tag::mark_meshes::<ReadsProgress, E>(world);
+    #[cfg(feature = "2d")]
+    {
+        let component = world.register_component::<MeshMaterial2d<E>>();
+        tag::mark_holders::<ReadsProgress>(world, component);
+    }
+}
+
+/// The address of a material's texel, or 0 if it has none.
+pub(super) fn live_address(effect: &impl FlatEffect) -> u32 {
+    Playback::find(effect)
+        .and_then(|playback| playback._private.0.texel.as_ref())
+        .map_or(0, |texel| texel.1.address())
+}
+
+/// The component keeps time with its material, so that an edit does not wind the clock back.
+fn advance_backgrounds<E: FlatEffect, B: Component<Mutability = Mutable> + DerefMut<Target = E>>(
+    clocks: Clocks,
+    mut backgrounds: Query<&mut B>,
+) {
+    for mut background in &mut backgrounds {
+        step(&mut **background.bypass_change_detection(), &clocks);
+    }
+}
+
+fn step(effect: &mut impl FlatEffect, clocks: &Clocks) -> Option<Vec4> {
+    let playback = Playback::find_mut(effect)?;
+    let seconds = playback.tick(clocks);
+    let progress = playback.progress();
+    Some(effect.animate(progress, seconds).map(sanitize::finite))
+}
+
+fn animate<E: FlatEffect>(
+    clocks: Clocks,
+    mut materials: ResMut<Assets<E>>,
+    mut table: Option<ResMut<MaterialTable>>,
+) {
+    for id in materials.ids().collect::<Vec<_>>() {
+        let Some(mut material) = materials.get_mut(id) else { continue };
+        let (Some(value), Some(table)) = (step(material.bypass_change_detection(), &clocks), &mut table)
+        else {
+            continue;
+        };
+        let texel = Playback::find(&*material).and_then(|playback| playback._private.0.texel.as_deref());
+        if let Some((_, slot)) = texel.filter(|(owner, _)| *owner == id) {
+            table.write(slot.address(), &[value]);
+        } else if let Some(slot) = table.store(&[value])
+            && let Some(playback) = Playback::find_mut(&mut *material)
+        {
+            playback._private.0.texel = Some(Arc::new((id.untyped(), slot)));
+        }
+    }
+}
+
+/// A node or a camera has no tag, so its [`Progress`] replaces that of the whole material.
+fn hold_by_progress<E: FlatEffect, H: Holder<Material = E>>(app: &mut App) {
+    let hold =
+        |holders: Query<(&H, &Progress)>, materials: Res<Assets<E>>, mut table: ResMut<MaterialTable>| {
+            for (holder, progress) in &holders {
+                let address = materials.get(holder.material()).map_or(0, live_address);
+                if address != 0 {
+                    let value = table.read(address).with_x(sanitize::fraction(progress.0));
+                    table.write(address, &[value]);
+                }
+            }
+        };
+    app.add_systems(
+        EffectSteps,
+        hold.run_if(ever_spawned::<Progress>).in_set(Step::Write).after(animate::<E>),
+    );
+}
+
+#[derive(Component)]
+#[component(clone_behavior = Ignore)]
+struct MeshProgress(Slot);
+
+impl HasTexels for MeshProgress {
+    fn slot(&self) -> &Slot {
+        &self.0
+    }
+}
+
+fn write_mesh_progress(
+    mut commands: Commands,
+    meshes: Query<(Entity, &Progress, Option<&MeshProgress>), With<ReadsProgress>>,
+    finished: Query<Entity, (With<MeshProgress>, Or<(Without<Progress>, Without<ReadsProgress>)>)>,
+    mut table: ResMut<MaterialTable>,
+) {
+    for (entity, progress, slot) in &meshes {
+        let value = [Vec4::splat(sanitize::fraction(progress.0))];
+        if let Some(MeshProgress(slot)) = slot {
+            table.write(slot.address(), &value);
+        } else if let Some(slot) = table.store(&value) {
+            commands.entity(entity).try_insert(MeshProgress(slot));
+        }
+    }
+    for entity in &finished {
+        commands.entity(entity).try_remove::<MeshProgress>();
+    }
+}

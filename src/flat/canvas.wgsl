@@ -1,0 +1,129 @@
+// Gives a flat effect the same input and output on 3D meshes, 2D meshes, UI nodes and backgrounds.
+
+#define_import_path bevy_shaderworks::canvas
+
+#import bevy_shaderworks::{finish::finish, table::{tagged_address, texel}, view::viewport}
+
+#ifdef VISIBILITY_RANGE_DITHER
+#import bevy_pbr::pbr_functions::visibility_range_dither
+#endif
+
+#ifdef TARGET_MESH_3D
+#import bevy_pbr::mesh_bindings::mesh
+#endif
+
+// In `x`, the address of the texel that `FlatEffect::animate` fills.
+@group(#{MATERIAL_BIND_GROUP}) @binding(2) var<uniform> live_address: vec4<u32>;
+
+struct Canvas {
+    // From 0 at the top-left corner to 1.
+    uv: vec2<f32>,
+    // From -1 to 1 about the centre, y up.
+    point: vec2<f32>,
+    // The entity's `Progress` if it has one, and otherwise the playback's.
+    progress: f32,
+    // The rest of what `FlatEffect::animate` returned.
+    live: vec3<f32>,
+}
+
+// Each target's vertex stage writes these locations.
+struct Fragment {
+    @builtin(position) position: vec4<f32>,
+#ifdef TARGET_MESH_3D
+    @location(0) world_position: vec4<f32>,
+#ifdef VERTEX_UVS_A
+    @location(2) uv: vec2<f32>,
+#endif
+    @location(6) @interpolate(flat) instance_index: u32,
+#ifdef VISIBILITY_RANGE_DITHER
+    @location(7) @interpolate(flat) crossfade: i32,
+#endif
+#ifdef OWN_VERTEX
+    @location(8) @interpolate(flat) texels_and_flags: vec2<u32>,
+#endif
+#ifdef REST_POSE
+    @location(9) rest_position: vec3<f32>,
+    @location(10) rest_normal: vec3<f32>,
+#endif
+#else
+    @location(0) uv: vec2<f32>,
+#ifdef TARGET_MESH_2D
+    @location(1) @interpolate(flat) texels: u32,
+#endif
+#ifdef TARGET_UI
+    @location(1) border_widths: vec4<f32>,
+    @location(2) border_radius: vec4<f32>,
+    @location(3) @interpolate(flat) size: vec2<f32>,
+#endif
+#endif
+}
+
+// On a mesh without UVs, the effect is laid over the viewport instead.
+fn canvas_uv(in: Fragment) -> vec2<f32> {
+    var uv = (in.position.xy - viewport().xy) / viewport().zw;
+#ifdef TARGET_MESH_3D
+#ifdef VERTEX_UVS_A
+    uv = in.uv;
+#endif
+#else ifdef TARGET_MESH_2D
+#ifdef VERTEX_UVS
+    uv = in.uv;
+#endif
+#else
+    uv = in.uv;
+#endif
+    return uv;
+}
+
+fn own_texels(in: Fragment) -> u32 {
+#ifdef OWN_VERTEX
+    return in.texels_and_flags.x;
+#else ifdef TARGET_MESH_3D
+    return tagged_address(mesh[in.instance_index].tag);
+#else ifdef TARGET_MESH_2D
+    return in.texels;
+#else
+    return 0u;
+#endif
+}
+
+fn read_canvas(in: Fragment) -> Canvas {
+    let uv = canvas_uv(in);
+    let animated = texel(live_address.x);
+    var canvas = Canvas(uv, (uv - 0.5) * vec2(2.0, -2.0), animated.x, animated.yzw);
+    let own = own_texels(in);
+    if own != 0u {
+        canvas.progress = texel(own).x;
+    }
+    return canvas;
+}
+
+#ifdef TARGET_UI
+// Radii run clockwise from the top-left corner.
+fn inside_rounded_corners(in: Fragment) -> f32 {
+    let point = (in.uv - 0.5) * in.size;
+    let side = select(in.border_radius.xw, in.border_radius.yz, point.x > 0.0);
+    let radius = select(side.x, side.y, point.y > 0.0);
+    let past = max(abs(point) - 0.5 * in.size + radius, vec2(0.0));
+    return select(1.0, saturate(radius - length(past) + 0.5), radius > 0.5);
+}
+#endif
+
+// Takes a linear colour with straight alpha, and applies the target's fog, tonemapping and blending.
+fn present(in: Fragment, painted: vec4<f32>) -> vec4<f32> {
+#ifdef OPAQUE
+    let color = vec4(painted.rgb, 1.0);
+#else
+    let color = painted;
+#endif
+#ifdef VISIBILITY_RANGE_DITHER
+    visibility_range_dither(in.position, in.crossfade);
+#endif
+#ifdef TARGET_MESH_3D
+    return finish(color, in.position, in.world_position.xyz);
+#else ifdef TARGET_UI
+    return finish(color, in.position, vec3(0.0)) * inside_rounded_corners(in);
+#else
+    return finish(color, in.position, vec3(0.0));
+#endif
+}
