@@ -79,6 +79,6 @@ pub mod expansion {
     pub use crate::flat::material::{specialize_2d, vertex_2d};
     pub use crate::{
         draw::{PipelineKey, material::Drawable},
-        flat::material::{alpha_mode, apply_preset, specialize_3d, vertex_3d},
+        flat::material::{alpha_mode, apply_preset, prepass_fragment, specialize_3d, vertex_3d},
     };
 }

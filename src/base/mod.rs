@@ -1,15 +1,19 @@
 //! The vocabulary of every other module. It depends on none of them.
 
+mod entities;
+mod frames;
 pub(crate) mod hex;
 mod holder;
 mod private;
 pub(crate) mod sanitize;
 mod schedule;
+mod waking;
 
 use std::sync::{Arc, Weak};
 
 use bevy::{
     asset::{AssetPath, StrongHandle},
+    platform::collections::HashSet,
     prelude::*,
     render::{
         RenderApp,
@@ -18,7 +22,10 @@ use bevy::{
     shader::ShaderRef,
 };
 
+pub(crate) use entities::map_entities_within;
+pub(crate) use frames::Frames;
 pub(crate) use holder::Holder;
+pub(crate) use waking::{inherit, refresh_on_waking};
 pub(crate) use private::Private;
 pub use schedule::ShaderworksSystems;
 pub(crate) use schedule::{EffectSteps, SchedulePlugin, Step, ever_spawned, ever_stored, none_stored};
@@ -59,6 +66,12 @@ pub(crate) fn shader_path(path: &str) -> AssetPath<'static> {
 
 pub(crate) fn shader(path: &str) -> ShaderRef {
     shader_path(path).into()
+}
+
+/// The assets that these events say were edited.
+pub(crate) fn modified<A: Asset>(events: &mut MessageReader<AssetEvent<A>>) -> HashSet<AssetId<A>> {
+    let id = |event: &AssetEvent<A>| if let AssetEvent::Modified { id } = event { Some(*id) } else { None };
+    events.read().filter_map(id).collect()
 }
 
 /// A 2D texture that can be written in place. Without `data` it starts as zeroes.

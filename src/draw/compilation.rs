@@ -1,33 +1,47 @@
 //! Watches shader compilation, which Bevy does in the background while a mesh stays undrawn.
+//!
+//! Only the pipelines of the entities in question count, never the rest of the game's.
 
 use std::sync::{Arc, Mutex};
 
 use bevy::{
-    ecs::entity::EntityHashSet,
-    pbr::SpecializedMaterialPipelineCache,
+    asset::io::AssetSourceId,
+    ecs::entity::{EntityHashMap, EntityHashSet},
+    pbr::{
+        SpecializedMaterialPipelineCache, SpecializedPrepassMaterialPipelineCache,
+        SpecializedShadowMaterialPipelineCache,
+    },
+    platform::collections::HashMap,
     prelude::*,
     render::{
         Extract, Render, RenderApp, RenderSystems,
-        render_resource::{CachedRenderPipelineId, PipelineCache, PipelineDescriptor},
+        render_resource::{CachedPipelineState, CachedRenderPipelineId, PipelineCache},
         sync_world::MainEntity,
     },
 };
 
-pub(crate) fn plugin(app: &mut App) {
+use super::{
+    helper::Helper,
+    outfit::Worn,
+    tag::{ReadsProgress, ReadsTint},
+};
+
+pub(super) fn plugin(app: &mut App) {
     let compilation = Compilation::default();
-    app.insert_resource(compilation.clone()).add_systems(First, |mut compilation: ResMut<Compilation>| {
-        compilation.wait = false;
-        compilation.watched.clear();
-    });
+    app.insert_resource(compilation.clone()).add_systems(First, start_frame).add_systems(Last, note_edited_meshes);
     app.sub_app_mut(RenderApp)
         .insert_resource(compilation)
-        .add_systems(ExtractSchedule, |main: Extract<Res<Compilation>>, mut render: ResMut<Compilation>| {
-            render.clone_from(&main);
-        })
+        .init_resource::<Needs>()
+        .init_resource::<PassPipelines>()
+        .configure_sets(Render, FindNeeds.run_if(any_asked).in_set(RenderSystems::PrepareResources))
+        .add_systems(ExtractSchedule, extract)
         .add_systems(
             Render,
             (
-                wait_for_pipelines.in_set(RenderSystems::PrepareBindGroups),
+                find_3d_needs.in_set(FindNeeds),
+                #[cfg(feature = "ui")]
+                find_ui_needs.in_set(FindNeeds),
+                wait_for_edited.in_set(RenderSystems::PrepareBindGroups),
                 report_ready.in_set(RenderSystems::Cleanup),
             ),
         );
@@ -36,36 +50,166 @@ pub(crate) fn plugin(app: &mut App) {
 /// One frame's requests to the renderer, and its answers.
 #[derive(Resource, Clone, Default)]
 pub(crate) struct Compilation {
-    /// Set when a mesh on screen changes shader: the frame waits, so that the mesh never blinks.
-    pub(crate) wait: bool,
-    /// Entities to report on, each with the 3D meshes that it needs drawn.
-    pub(crate) watched: Vec<(Entity, Vec<Entity>)>,
-    pub(crate) ready: Arc<Mutex<EntityHashSet>>,
+    /// Entities on screen that may need another shader. The frame waits for it, so that they never blink.
+    pub(crate) edited: Vec<Entity>,
+    pub(super) warming: Vec<Warming>,
+    pub(super) ready: Arc<Mutex<EntityHashSet>>,
 }
 
-fn wait_for_pipelines(compilation: Res<Compilation>, mut cache: ResMut<PipelineCache>) {
-    if compilation.wait {
-        cache.process_queue();
-        for id in cache.waiting_pipelines().collect::<Vec<_>>() {
-            cache.block_on_render_pipeline(CachedRenderPipelineId::new(id));
+/// An entity to report on, and the meshes that it needs drawn.
+#[derive(Clone)]
+pub(super) struct Warming {
+    pub(super) entity: Entity,
+    /// Each with whether it is 3D. Only for those can we tell that a pipeline is still to come.
+    pub(super) meshes: Vec<(Entity, bool)>,
+}
+
+impl Compilation {
+    fn warming_meshes(&self) -> impl Iterator<Item = Entity> {
+        self.warming.iter().flat_map(|warming| &warming.meshes).map(|(mesh, _)| *mesh)
+    }
+}
+
+fn start_frame(mut compilation: ResMut<Compilation>) {
+    compilation.edited.clear();
+    compilation.warming.clear();
+}
+
+/// Bevy marks a mesh as changed whenever its material is, whatever the material's type.
+fn note_edited_meshes(
+    meshes: Query<
+        (Entity, Ref<ViewVisibility>),
+        (Changed<Mesh3d>, Or<(With<ReadsTint>, With<ReadsProgress>, With<Worn>, With<Helper>)>),
+    >,
+    mut compilation: ResMut<Compilation>,
+) {
+    let on_screen = meshes.iter().filter(|(_, seen)| seen.get() && !seen.is_changed());
+    compilation.edited.extend(on_screen.map(|(entity, _)| entity));
+}
+
+/// The same for 2D meshes and UI nodes, which Bevy does not mark.
+#[cfg(any(feature = "2d", feature = "ui"))]
+pub(crate) fn wait_for_edits<H: crate::base::Holder>(app: &mut App) {
+    let note = |holders: Query<(Entity, Ref<H>)>,
+                mut events: MessageReader<AssetEvent<H::Material>>,
+                mut compilation: ResMut<Compilation>| {
+        let modified = crate::base::modified(&mut events);
+        let edited = holders.iter().filter(|(_, holder)| {
+            !holder.is_added() && (holder.is_changed() || modified.contains(&holder.material()))
+        });
+        compilation.edited.extend(edited.map(|(entity, _)| entity));
+    };
+    app.add_systems(Last, note.run_if(any_with_component::<H>));
+}
+
+/// In the render world: the pipelines of each entity that was asked about.
+#[derive(Resource, Default)]
+struct Needs(EntityHashMap<Vec<CachedRenderPipelineId>>);
+
+#[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
+struct FindNeeds;
+
+fn any_asked(needs: Res<Needs>) -> bool {
+    !needs.0.is_empty()
+}
+
+fn extract(main: Extract<Res<Compilation>>, mut render: ResMut<Compilation>, mut needs: ResMut<Needs>) {
+    render.clone_from(&main);
+    // Nobody sees a mesh that is warming up, so the frame need not wait for it.
+    let unseen: EntityHashSet = main.warming_meshes().collect();
+    render.edited.retain(|entity| !unseen.contains(entity));
+    needs.0 = render.edited.iter().chain(&unseen).map(|entity| (*entity, Vec::new())).collect();
+}
+
+fn find_3d_needs(
+    mut needs: ResMut<Needs>,
+    main: Res<SpecializedMaterialPipelineCache>,
+    prepass: Res<SpecializedPrepassMaterialPipelineCache>,
+    shadows: Res<SpecializedShadowMaterialPipelineCache>,
+) {
+    for (entity, pipelines) in &mut needs.0 {
+        let entity = MainEntity::from(*entity);
+        pipelines.extend(main.values().filter_map(|view| view.get(&entity)));
+        pipelines.extend(prepass.values().filter_map(|view| Some(view.get(&entity)?.1)));
+        pipelines.extend(shadows.values().filter_map(|view| Some(view.get(&entity)?.0)));
+    }
+}
+
+#[cfg(feature = "2d")]
+pub(super) fn watch_2d<M: bevy::sprite_render::Material2d>(app: &mut App) {
+    let find = |mut needs: ResMut<Needs>, views: Res<bevy::sprite_render::SpecializedMaterial2dPipelineCache<M>>| {
+        for (entity, pipelines) in &mut needs.0 {
+            pipelines.extend(views.values().filter_map(|view| view.get(&MainEntity::from(*entity))));
+        }
+    };
+    wait_for_edits::<MeshMaterial2d<M>>(app);
+    app.sub_app_mut(RenderApp).add_systems(Render, find.in_set(FindNeeds));
+}
+
+#[cfg(feature = "ui")]
+fn find_ui_needs(
+    mut needs: ResMut<Needs>,
+    phases: Option<Res<bevy::render::render_phase::ViewSortedRenderPhases<bevy::ui_render::TransparentUi>>>,
+) {
+    for item in phases.iter().flat_map(|phases| phases.values()).flat_map(|phase| phase.items.values()) {
+        if let Some(pipelines) = needs.0.get_mut(&item.entity.1.id()) {
+            pipelines.push(item.pipeline);
         }
     }
 }
 
-fn report_ready(
+/// The pipeline of each of our passes over a view, in this frame and the one before.
+#[derive(Resource, Default)]
+pub(crate) struct PassPipelines {
+    now: HashMap<(Entity, &'static str), CachedRenderPipelineId>,
+    before: HashMap<(Entity, &'static str), CachedRenderPipelineId>,
+}
+
+impl PassPipelines {
+    /// Makes the frame wait for `pipeline`, if this pass had another on this view a frame ago.
+    pub(crate) fn note(&mut self, view: Entity, pass: &'static str, pipeline: CachedRenderPipelineId) {
+        self.now.insert((view, pass), pipeline);
+    }
+}
+
+fn wait_for_edited(
     compilation: Res<Compilation>,
-    cache: Res<PipelineCache>,
-    views: Res<SpecializedMaterialPipelineCache>,
+    needs: Res<Needs>,
+    mut passes: ResMut<PassPipelines>,
+    mut cache: ResMut<PipelineCache>,
 ) {
-    // Without compute shaders, as on WebGL2, one of Bevy's compute pipelines waits for ever.
-    let mut waiting = cache.waiting_pipelines().filter_map(|id| cache.pipelines().nth(id));
-    let idle = waiting
-        .all(|pipeline| matches!(pipeline.descriptor, PipelineDescriptor::ComputePipelineDescriptor(_)));
-    let has_pipeline = |mesh: &Entity| views.values().any(|view| view.contains_key(&MainEntity::from(*mesh)));
+    let replaced = passes.now.iter().filter(|(pass, now)| passes.before.get(*pass).is_some_and(|before| before != *now));
+    let edited = compilation.edited.iter().filter_map(|entity| needs.0.get(entity)).flatten();
+    let mut awaited: Vec<_> = edited.chain(replaced.map(|(_, pipeline)| pipeline)).copied().collect();
+    awaited.retain(|pipeline| cache.get_render_pipeline(*pipeline).is_none());
+    if !awaited.is_empty() {
+        cache.process_queue();
+        awaited.into_iter().for_each(|pipeline| cache.block_on_render_pipeline(pipeline));
+    }
+    passes.before = core::mem::take(&mut passes.now);
+}
+
+/// False once it is ready, and also when it never will be.
+fn is_on_its_way(pipeline: CachedRenderPipelineId, cache: &PipelineCache, server: &AssetServer) -> bool {
+    let Some(cached) = cache.pipelines().nth(pipeline.id()) else { return true };
+    if !cache.waiting_pipelines().any(|waiting| waiting == pipeline.id()) {
+        return false;
+    }
+    // Bevy retries a missing shader or import for ever. One that is built in is only late.
+    let descriptor = cache.get_render_pipeline_descriptor(pipeline);
+    let shaders = || descriptor.fragment.iter().map(|stage| &stage.shader).chain([&descriptor.vertex.shader]);
+    matches!(cached.state, CachedPipelineState::Creating(_))
+        || shaders().any(|shader| server.recursive_dependency_load_state(shader).is_loading())
+        || shaders().all(|shader| shader.path().is_some_and(|path| *path.source() == AssetSourceId::from("embedded")))
+}
+
+fn report_ready(compilation: Res<Compilation>, needs: Res<Needs>, cache: Res<PipelineCache>, server: Res<AssetServer>) {
+    let is_ready = |(mesh, is_3d): &(Entity, bool)| {
+        let pipelines = needs.0.get(mesh).map_or(&[][..], Vec::as_slice);
+        !(*is_3d && pipelines.is_empty()) && !pipelines.iter().any(|pipeline| is_on_its_way(*pipeline, &cache, &server))
+    };
     if let Ok(mut ready) = compilation.ready.lock() {
-        *ready = (compilation.watched.iter())
-            .filter(|(_, meshes)| idle && meshes.iter().all(has_pipeline))
-            .map(|(entity, _)| *entity)
-            .collect();
+        let done = compilation.warming.iter().filter(|warming| warming.meshes.iter().all(is_ready));
+        *ready = done.map(|warming| warming.entity).collect();
     }
 }

@@ -74,10 +74,7 @@ fn from_compositing_space(color: vec3<f32>) -> vec3<f32> {
 fn tonemapped(color: vec3<f32>, frag_coord: vec4<f32>) -> vec3<f32> {
     var rgb = color;
 #ifdef TONEMAP_IN_SHADER
-    // With no method, an HDR camera skips colour grading too.
-#ifndef TONEMAP_METHOD_NONE
     rgb = tone_mapping(vec4(rgb, 1.0), color_grading()).rgb;
-#endif
 #ifdef DEBAND_DITHER
     // A square root is near enough to sRGB to size the noise.
     rgb = max(rgb + 2.0 * sqrt(max(rgb, vec3(0.0))) * screen_space_dither(frag_coord.xy), vec3(0.0));

@@ -143,6 +143,7 @@ where
 {
     if app.draws() && app.is_plugin_added::<bevy::sprite_render::SpriteRenderPlugin>() {
         app.add_plugins(bevy::sprite_render::Material2dPlugin::<M>::default());
+        super::compilation::watch_2d::<M>(app);
     }
 }
 

@@ -1,6 +1,8 @@
 //! How any effect gets drawn: materials, pipelines, mesh tags, and passes over a whole view.
 
-mod compilation;
+pub(crate) mod compilation;
+pub(crate) mod helper;
+pub(crate) mod outfit;
 mod key;
 pub(crate) mod material;
 mod pass_order;
@@ -17,7 +19,7 @@ pub(crate) use compilation::Compilation;
 pub use key::{PipelineKey, ShaderDefs};
 pub(crate) use material::{Drawable, add_material, see_through_material};
 pub(crate) use pass_order::AfterOpaque;
-pub(crate) use shapes::{QUAD, ShapeBindings, numbered_shapes};
+pub(crate) use shapes::{ShapeBindings, ShapeMesh};
 pub use warm_up::{WarmUp, WarmedUp};
 
 use crate::{
@@ -34,11 +36,14 @@ impl Plugin for DrawPlugin {
     fn build(&self, app: &mut App) {
         app.add_once(SchedulePlugin).register_type::<Progress>().add_plugins((warm_up::plugin, tag::plugin));
         if app.draws() {
-            embed_shaders!(app, "finish.wgsl", "mesh_vertex.wgsl", "vertex_3d.wgsl", "view.wgsl");
+            embed_shaders!(app, "finish.wgsl", "mesh_vertex.wgsl", "prepass_output.wgsl", "range_fade.wgsl", "vertex_3d.wgsl", "view.wgsl");
             app.add_plugins((
                 library::plugin,
                 table::plugin,
                 compilation::plugin,
+helper::plugin,
+outfit::plugin,
+shapes::plugin,
                 pass_order::PassOrderPlugin,
             ));
         }

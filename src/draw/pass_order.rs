@@ -1,14 +1,14 @@
-//! Where our passes go between a 3D camera's opaque meshes and its see-through ones.
+//! Where our passes go among a camera's others.
 
 use bevy::{
     core_pipeline::{
-        Core3d, Core3dSystems,
+        Core2d, Core2dSystems, Core3d, Core3dSystems,
         core_3d::{main_opaque_pass_3d, main_transparent_pass_3d},
     },
-    ecs::schedule::{InternedSystemSet, NodeId, ScheduleGraph, graph::Direction},
+    ecs::schedule::{InternedSystemSet, NodeId, ScheduleGraph, ScheduleLabel, graph::Direction},
     pbr::main_transmissive_pass_3d,
     prelude::*,
-    render::RenderApp,
+    render::{RenderApp, RenderStartup},
 };
 
 /// In the order that they are drawn.
@@ -19,11 +19,15 @@ pub(crate) enum AfterOpaque {
     Lines,
 }
 
+/// After every pass of Bevy's `PostProcess` set, and before all that follows that, such as the UI.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct AfterPostProcess;
+
 pub(super) struct PassOrderPlugin;
 
 impl Plugin for PassOrderPlugin {
     fn build(&self, app: &mut App) {
-        app.sub_app_mut(RenderApp).configure_sets(
+        app.sub_app_mut(RenderApp).add_systems(RenderStartup, place_filters.run_if(run_once)).configure_sets(
             Core3d,
             (AfterOpaque::Background, AfterOpaque::Sky, AfterOpaque::Lines)
                 .chain()
@@ -42,6 +46,38 @@ impl Plugin for PassOrderPlugin {
             }
         });
     }
+}
+
+/// By now every plugin has added its passes. The UI's cannot be named without the feature `ui`, and
+/// another crate's not at all, so they are known by their place.
+fn place_filters(mut schedules: ResMut<Schedules>) {
+    let pipelines = [
+        (Core3d.intern(), Core3dSystems::PostProcess.intern()),
+        (Core2d.intern(), Core2dSystems::PostProcess.intern()),
+    ];
+    for (label, post_process) in pipelines {
+        let schedule = schedules.entry(label);
+        for later in passes_after(schedule.graph(), post_process) {
+            schedule.configure_sets(AfterPostProcess.before(later));
+        }
+        schedule.configure_sets(AfterPostProcess.after(post_process));
+        #[cfg(feature = "egui")]
+        schedule.configure_sets(AfterPostProcess.before(bevy_egui::render::egui_pass));
+    }
+}
+
+fn passes_after(graph: &ScheduleGraph, set: InternedSystemSet) -> Vec<InternedSystemSet> {
+    let node = |set: InternedSystemSet| graph.system_sets.get_key(set).map(NodeId::Set);
+    let follows = |system| node(set).is_some_and(|set| graph.dependency().graph().contains_edge(set, system));
+    // Bevy refuses an order against a function that was added twice.
+    let is_single = |own: &InternedSystemSet| {
+        node(*own).is_some_and(|own| graph.hierarchy().graph().neighbors_directed(own, Direction::Outgoing).count() == 1)
+    };
+    (graph.systems.iter())
+        .filter(|(key, ..)| follows(NodeId::System(*key)))
+        .flat_map(|(_, system, _)| system.default_system_sets())
+        .filter(is_single)
+        .collect()
 }
 
 /// The atmosphere's system is private and in no set, so it is known only by its place: directly

@@ -1,7 +1,6 @@
 //! The first bind group of our own passes: the view, one picture, and the tonemapping table.
 
 use bevy::{
-    camera::RenderTarget,
     core_pipeline::tonemapping::{
         Tonemapping, TonemappingLuts, get_lut_bind_group_layout_entries, get_lut_bindings,
     },
@@ -16,8 +15,6 @@ use bevy::{
     },
     shader::ShaderDefVal,
 };
-
-use crate::base::sanitize;
 
 pub(crate) const UNFILTERED: TextureSampleType = TextureSampleType::Float { filterable: false };
 
@@ -77,15 +74,6 @@ pub(crate) fn tonemapping_defs(method: Tonemapping) -> [ShaderDefVal; 4] {
         ShaderDefVal::UInt("TONEMAPPING_LUT_TEXTURE_BINDING_INDEX".to_owned(), 2),
         ShaderDefVal::UInt("TONEMAPPING_LUT_SAMPLER_BINDING_INDEX".to_owned(), 3),
     ]
-}
-
-/// Physical pixels in a logical one, on a camera's target.
-pub(crate) fn pixel_ratio(camera: &Camera, target: &RenderTarget) -> f32 {
-    match target {
-        // The camera's own figure lags behind a change of this one.
-        RenderTarget::Image(image) => sanitize::within(image.scale_factor, 0.01, 100.0),
-        _ => camera.target_scaling_factor().unwrap_or(1.0),
-    }
 }
 
 /// Describes a texture as large as a camera's target, for one frame's use.

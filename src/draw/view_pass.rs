@@ -5,12 +5,12 @@ use core::marker::PhantomData;
 use bevy::{
     camera::{CompositingSpace, MainPassResolutionOverride, Viewport},
     core_pipeline::{
-        Core2d, Core2dSystems, Core3d, Core3dSystems, FullscreenShader,
+        Core2d, Core2dSystems, Core3d, FullscreenShader,
         core_2d::{main_opaque_pass_2d, main_transparent_pass_2d},
         core_3d::CORE_3D_DEPTH_FORMAT,
-        tonemapping::{Tonemapping, tonemapping},
+        tonemapping::Tonemapping,
     },
-    ecs::system::{SystemParamItem, lifetimeless::SRes},
+    ecs::{component::Mutable, system::{SystemParamItem, lifetimeless::SRes}},
     prelude::*,
     render::{
         Extract, Render, RenderApp, RenderStartup, RenderSystems,
@@ -26,10 +26,10 @@ use bevy::{
 };
 
 use super::{
-    AfterOpaque, Drawable, PipelineKey,
+    AfterOpaque, Drawable, PipelineKey, compilation::PassPipelines, pass_order::AfterPostProcess,
     view_bindings::{UNFILTERED, ViewBinder, scratch_texture, tonemapping_defs, view_layout},
 };
-use crate::base::{EffectSteps, Holder, Step, ever_spawned};
+use crate::base::{EffectSteps, Holder, Step, ever_spawned, refresh_on_waking};
 
 #[derive(PartialEq, Eq)]
 pub enum Placement {
@@ -37,7 +37,7 @@ pub enum Placement {
     Background,
     /// In the same gaps of a 3D scene, over what is there, which the shader reads.
     Sky,
-    /// Over the tonemapped picture, which the shader reads, and under the UI.
+    /// Over the finished picture, which the shader reads, and under the UI.
     Filter,
 }
 
@@ -49,6 +49,7 @@ pub trait ViewEffect: Drawable + AsBindGroup<Data = PipelineKey> {
 
 /// On a camera: the private material that mirrors its effect component.
 #[derive(Component)]
+#[component(clone_behavior = Ignore)]
 pub(crate) struct ViewMaterial<M: Asset>(pub(crate) Handle<M>);
 
 impl<M: Asset> Holder for ViewMaterial<M> {
@@ -60,7 +61,8 @@ impl<M: Asset> Holder for ViewMaterial<M> {
 }
 
 /// Draws `M` on every camera that has the component `C`.
-pub(crate) fn add_view_effect<C: Component, M: ViewEffect>(app: &mut App, material_of: fn(&C) -> M) {
+pub(crate) fn add_view_effect<C: Component<Mutability = Mutable>, M: ViewEffect>(app: &mut App, material_of: fn(&C) -> M) {
+ refresh_on_waking::<C>(app);
     let mirror = mirror::<C, M>.with_input(material_of);
     app.add_systems(EffectSteps, mirror.run_if(ever_spawned::<C>).in_set(Step::Build));
     if !app.world().contains_resource::<Assets<M>>() {
@@ -89,17 +91,9 @@ pub(crate) fn add_view_effect<C: Component, M: ViewEffect>(app: &mut App, materi
         Placement::Sky => render_app
             .add_systems(Render, prepare_copy::<M>.in_set(RenderSystems::PrepareResources))
             .add_systems(Core3d, draw::<M>.in_set(AfterOpaque::Sky)),
-        Placement::Filter => {
-            let filter = || {
-                let system = draw::<M>.after(tonemapping);
-                #[cfg(feature = "egui")]
-                let system = system.before(bevy_egui::render::egui_pass);
-                system
-            };
-            render_app
-                .add_systems(Core3d, filter().in_set(Core3dSystems::PostProcess))
-                .add_systems(Core2d, filter().in_set(Core2dSystems::PostProcess))
-        }
+        Placement::Filter => render_app
+            .add_systems(Core3d, draw::<M>.in_set(AfterPostProcess))
+            .add_systems(Core2d, draw::<M>.in_set(AfterPostProcess)),
     };
 }
 
@@ -248,14 +242,15 @@ fn extract<M: ViewEffect>(
 }
 
 fn specialize<M: ViewEffect>(
-    mut views: Query<(&mut ViewDraw<M>, &ExtractedCamera, &ExtractedView, &Msaa, Option<&Tonemapping>)>,
+    mut views: Query<(Entity, &mut ViewDraw<M>, &ExtractedCamera, &ExtractedView, &Msaa, Option<&Tonemapping>)>,
     materials: Res<RenderAssets<Prepared<M>>>,
     pipeline: Res<ViewPipeline<M>>,
     mut pipelines: ResMut<SpecializedRenderPipelines<ViewPipeline<M>>>,
     cache: Res<PipelineCache>,
+    mut passes: ResMut<PassPipelines>,
 ) {
     let background = M::PLACEMENT == Placement::Background;
-    for (mut effect, camera, view, msaa, tonemapping) in &mut views {
+    for (entity, mut effect, camera, view, msaa, tonemapping) in &mut views {
         effect.pipeline = materials.get(effect.material).map(|material| {
             let key = ViewKey {
                 material: material.key,
@@ -264,7 +259,9 @@ fn specialize<M: ViewEffect>(
                 tonemapping: tonemapping.copied().filter(|_| background && !camera.hdr),
                 compositing: camera.compositing_space,
             };
-            pipelines.specialize(&cache, &pipeline, key)
+            let id = pipelines.specialize(&cache, &pipeline, key);
+ passes.note(entity, M::label(), id);
+ id
         });
     }
 }

@@ -2,8 +2,8 @@
 
 use bevy::{camera::visibility::NoFrustumCulling, prelude::*};
 
-use super::Compilation;
-use crate::base::{EffectSteps, Private, Step, ever_spawned};
+use super::{Compilation, compilation::Warming, helper::Helper};
+use crate::base::{EffectSteps, Frames, Private, Step, ever_spawned};
 
 /// Beyond any camera's view, so that the effect is drawn and lands on no pixel.
 const OUT_OF_SIGHT: Vec3 = Vec3::new(3.0e7, 5.0e7, 0.0);
@@ -39,7 +39,8 @@ pub(crate) fn plugin(app: &mut App) {
 ///
 /// Shaders depend on the camera (HDR, MSAA, tonemapping, fog), so the game's own camera must be
 /// active meanwhile. The entity or its descendants must come to have a mesh; a scene that is
-/// still loading is waited for. Without a renderer it is ready at once.
+/// still loading is waited for. The game's other shaders are not, nor is one that cannot compile.
+/// Without a renderer it is ready at once.
 #[derive(Component, Reflect, Clone, Debug, Default)]
 #[reflect(Component, Default, Clone)]
 #[require(Transform, Visibility)]
@@ -61,21 +62,25 @@ fn warm_up(
     mut commands: Commands,
     mut warming: Query<(Entity, &mut WarmUp, &mut Transform)>,
     children: Query<&Children>,
+    helpers: Query<(Entity, &Helper)>,
     meshes: Query<Has<Mesh3d>, Or<(With<Mesh3d>, With<Mesh2d>)>>,
     mut compilation: Option<ResMut<Compilation>>,
+    clock: Res<Frames>,
 ) {
     for (entity, mut warm_up, mut transform) in &mut warming {
+        clock.request_another();
         if let Some(compilation) = &mut compilation {
             transform.translation = OUT_OF_SIGHT;
             let mut parts: Vec<_> = children.iter_descendants(entity).chain([entity]).collect();
-            parts.retain(|part| meshes.contains(*part));
             for part in &parts {
                 commands.entity(*part).try_insert_if_new(NoFrustumCulling);
             }
+            let helping = helpers.iter().filter(|(_, helper)| parts.contains(&helper.owner));
+            parts.extend(helping.map(|(helper, _)| helper).collect::<Vec<_>>());
+            let meshes: Vec<_> = parts.into_iter().filter_map(|part| Some((part, meshes.get(part).ok()?))).collect();
             let ready =
-                !parts.is_empty() && compilation.ready.lock().is_ok_and(|ready| ready.contains(&entity));
-            parts.retain(|part| meshes.get(*part) == Ok(true));
-            compilation.watched.push((entity, parts));
+                !meshes.is_empty() && compilation.ready.lock().is_ok_and(|ready| ready.contains(&entity));
+            compilation.warming.push(Warming { entity, meshes });
 
             let frames = &mut warm_up.ready_frames.0;
             *frames = if ready { *frames + 1 } else { 0 };

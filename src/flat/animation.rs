@@ -5,11 +5,11 @@
 use core::ops::DerefMut;
 use std::sync::Arc;
 
-use bevy::{ecs::component::Mutable, prelude::*};
+use bevy::{platform::collections::HashMap, ecs::component::Mutable, prelude::*};
 
-use super::{FlatEffect, material::FlatMaterial};
+use super::{Canvases, FlatEffect, material::FlatMaterial};
 use crate::{
-    base::{AppExt, EffectSteps, Holder, Step, ever_spawned, ever_stored, sanitize},
+    base::{AppExt, Frames, EffectSteps, Holder, Step, ever_spawned, ever_stored, sanitize},
     draw::{
         tag::{self, HasTexels, ReadsProgress},
         view_pass::ViewMaterial,
@@ -17,6 +17,9 @@ use crate::{
     playback::{Clocks, Playback, Progress},
     table::{MaterialTable, Slot},
 };
+
+#[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
+struct Animate;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(EffectSteps, write_mesh_progress.run_if(ever_spawned::<Progress>).in_set(Step::Write));
@@ -31,7 +34,8 @@ pub(super) fn add_systems<E: FlatMaterial, B: Component<Mutability = Mutable> + 
         advance_backgrounds::<E, B>.run_if(ever_spawned::<B>).in_set(Step::Simulate),
     );
     if app.world().contains_resource::<Assets<E>>() {
-        app.add_systems(EffectSteps, animate::<E>.run_if(ever_stored::<E>).in_set(Step::Write));
+        let animate = animate::<E>.pipe(redraw_if_seen::<E>).run_if(ever_stored::<E>);
+        app.add_systems(EffectSteps, animate.in_set(Step::Write).in_set(Animate));
     }
     if app.draws() {
         hold_by_progress::<E, ViewMaterial<E>>(app);
@@ -66,32 +70,68 @@ fn advance_backgrounds<E: FlatEffect, B: Component<Mutability = Mutable> + Deref
     }
 }
 
-fn step(effect: &mut impl FlatEffect, clocks: &Clocks) -> Option<Vec4> {
+/// What a frame did to an effect.
+struct Stepped {
+    value: Vec4,
+    /// It is playing with no progress to show yet, as during a delay.
+    is_biding: bool,
+}
+
+fn step(effect: &mut impl FlatEffect, clocks: &Clocks) -> Option<Stepped> {
     let playback = Playback::find_mut(effect)?;
+    let before = playback.progress();
     let seconds = playback.tick(clocks);
     let progress = playback.progress();
-    Some(effect.animate(progress, seconds).map(sanitize::finite))
+    let is_biding = seconds != 0.0 && progress == before && playback.is_moving(clocks);
+    Some(Stepped { value: effect.animate(progress, seconds).map(sanitize::finite), is_biding })
 }
+
+/// The materials that changed in this frame, each with whether only its progress did.
+type Moving<E> = HashMap<AssetId<E>, bool>;
 
 fn animate<E: FlatEffect>(
     clocks: Clocks,
     mut materials: ResMut<Assets<E>>,
     mut table: Option<ResMut<MaterialTable>>,
-) {
+) -> Moving<E> {
+    let mut moving = Moving::new();
     for id in materials.ids().collect::<Vec<_>>() {
         let Some(mut material) = materials.get_mut(id) else { continue };
-        let (Some(value), Some(table)) = (step(material.bypass_change_detection(), &clocks), &mut table)
+        let (Some(Stepped { value, is_biding }), Some(table)) =
+            (step(material.bypass_change_detection(), &clocks), &mut table)
         else {
             continue;
         };
         let texel = Playback::find(&*material).and_then(|playback| playback._private.0.texel.as_deref());
         if let Some((_, slot)) = texel.filter(|(owner, _)| *owner == id) {
+            let before = table.read(slot.address());
+            if value != before || is_biding {
+                moving.insert(id, value.yzw() == before.yzw());
+            }
             table.write(slot.address(), &[value]);
         } else if let Some(slot) = table.store(&[value])
             && let Some(playback) = Playback::find_mut(&mut *material)
         {
             playback._private.0.texel = Some(Arc::new((id.untyped(), slot)));
+            clocks.frames.request_another();
         }
+    }
+    moving
+}
+
+fn redraw_if_seen<E: FlatMaterial>(
+    In(moving): In<Moving<E>>,
+    canvases: Canvases<E>,
+    holders: Query<(Option<&InheritedVisibility>, Has<Progress>)>,
+    frames: Res<Frames>,
+) {
+    let is_seen_moving = |(entity, material)| {
+        moving.get(&material).zip(holders.get(entity).ok()).is_some_and(|(only_progress, (visibility, held))| {
+            visibility.is_none_or(|visibility| visibility.get()) && !(held && *only_progress)
+        })
+    };
+    if !moving.is_empty() && canvases.iter().any(is_seen_moving) {
+        frames.request_another();
     }
 }
 
@@ -109,7 +149,7 @@ fn hold_by_progress<E: FlatEffect, H: Holder<Material = E>>(app: &mut App) {
         };
     app.add_systems(
         EffectSteps,
-        hold.run_if(ever_spawned::<Progress>).in_set(Step::Write).after(animate::<E>),
+        hold.run_if(ever_spawned::<Progress>).in_set(Step::Write).after(Animate),
     );
 }
 

@@ -101,6 +101,11 @@ pub fn vertex_3d() -> ShaderRef {
     shader(VERTEX_3D)
 }
 
+/// The body of `Material::prepass_fragment_shader`.
+pub fn prepass_fragment() -> ShaderRef {
+    shader("flat/prepass.wgsl")
+}
+
 /// The body of `Material::alpha_mode`.
 pub fn alpha_mode(effect: &impl FlatEffect) -> AlphaMode {
     effect.blending().map_or(AlphaMode::Opaque, Blending::alpha_mode)
@@ -164,6 +169,10 @@ macro_rules! __flat_material {
 
                 fn fragment_shader() -> ShaderRef {
                     <Self as FlatEffect>::shader()
+                }
+
+                fn prepass_fragment_shader() -> ShaderRef {
+                    flat::prepass_fragment()
                 }
 
                 fn alpha_mode(&self) -> bevy::prelude::AlphaMode {

@@ -119,6 +119,7 @@ where
         {
             if app.draws() && app.is_plugin_added::<bevy::ui_render::UiRenderPlugin>() {
                 app.add_plugins(UiMaterialPlugin::<E>::default());
+ draw::compilation::wait_for_edits::<MaterialNode<E>>(app);
             }
             preset::apply_to_material::<MaterialNode<E>, E>(app, |material| material);
         }
@@ -146,7 +147,7 @@ impl Plugin for CanvasPlugin {
     fn build(&self, app: &mut App) {
         app.add_once(DrawPlugin);
         if app.draws() {
-            embed_shaders!(app, "canvas.wgsl", "vertex_2d.wgsl");
+            embed_shaders!(app, "canvas.wgsl", "prepass.wgsl", "vertex_2d.wgsl");
             app.add_plugins(animation::plugin);
         }
     }

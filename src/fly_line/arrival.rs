@@ -9,8 +9,8 @@ use crate::{
     playback::{Clocks, Progress, Repeat},
 };
 
-/// Far above what a slow frame brings, and few enough that a jump of days does not stall.
-const MAX_ARRIVALS: usize = 1000;
+/// More than a slow frame brings, and few enough that waking from an hour's sleep floods nothing.
+const MAX_ARRIVALS: usize = 10;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(
@@ -21,8 +21,9 @@ pub(super) fn plugin(app: &mut App) {
 
 /// Triggered on a [`FlyLine`]'s entity in the frame when its head is drawn at an end.
 ///
-/// There is one for each arrival, however long the frame, up to 1,000. A line that goes back and
-/// forth arrives at both ends. With a [`Progress`], it arrives when that reaches 1.
+/// There is one for each arrival, and for the last 10 of a very long frame. A line that goes back
+/// and forth arrives at both ends. With a [`Progress`], it arrives when that reaches 1. A shot whose
+/// ends are in one place draws nothing, and still arrives.
 #[derive(EntityEvent, Clone, Debug)]
 #[non_exhaustive]
 pub struct FlyLineArrived {
@@ -76,6 +77,7 @@ fn fly(
             LinePace::Speed(speed) if line.path.length() > 0.0 => {
                 line.path.length() / sanitize::length(speed)
             }
+            LinePace::Speed(_) if line.flies_once() && line.path.spot().is_some() => 0.0,
             _ => line.playback.duration,
         });
         let before = line.playback.cycles();
@@ -84,9 +86,10 @@ fn fly(
 
         let held = progress.map(|progress| sanitize::fraction(progress.0));
         let held_before = core::mem::replace(&mut line._private.0.0, held);
+        let spot = line.path.spot().filter(|_| line.flies_once() || line.path.follows());
         let mut arrive = |at_start: bool, late_by: f64| {
             let (Some(end), Ok(transform)) =
-                (line.path.position(f32::from(!at_start)), transforms.compute_global_transform(entity))
+                (line.path.position(f32::from(!at_start)).or(spot), transforms.compute_global_transform(entity))
             else {
                 return;
             };
@@ -115,7 +118,11 @@ fn fly(
             }
         }
         let over = after >= 1.0 + f64::from(line.tail_share()) || line.path.is_lost();
-        if line.despawn && line.playback.repeat == Repeat::Once && over {
+        let at_rest = line.flies_once() && over && line.playback.cycles_per_second() > 0.0;
+        if line.playback.is_running(&clocks) && !at_rest {
+            clocks.frames.request_another();
+        }
+        if line.despawn && line.flies_once() && over {
             commands.entity(entity).try_despawn();
         }
     }

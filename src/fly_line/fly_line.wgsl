@@ -1,6 +1,6 @@
 // The entry points of each form of fly line.
 
-#import bevy_shaderworks::comet::Vertex
+#import bevy_shaderworks::{comet::Vertex, range_fade::range_opacity}
 
 #ifdef POINTS
 #import bevy_shaderworks::line_points as form
@@ -12,7 +12,9 @@
 
 @vertex
 fn vertex(in: Vertex) -> form::Varyings {
-    return form::place_corner(in);
+    var out = form::place_corner(in);
+    out.color.a *= range_opacity(in.instance);
+    return out;
 }
 
 @fragment

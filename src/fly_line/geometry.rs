@@ -6,7 +6,7 @@ use bevy::prelude::*;
 
 use super::{FlyLine, LineForm, LineWidth, path::ARC_SEGMENTS};
 use crate::{
-    draw::{QUAD, numbered_shapes},
+    draw::ShapeMesh,
     playback::Repeat,
 };
 
@@ -21,24 +21,12 @@ pub(super) enum Technique {
     Points,
 }
 
-/// Lines with equal keys share a mesh.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct MeshKey {
-    pub(super) technique: Technique,
-    shapes: u32,
-}
-
-impl MeshKey {
-    pub(super) fn build(self) -> Mesh {
-        numbered_shapes(self.shapes, if self.technique == Technique::Thread { 2 } else { 4 }, &QUAD)
-    }
-}
-
 #[derive(Clone, PartialEq)]
 pub(super) struct Geometry {
     path: Arc<[Vec4]>,
     pub(super) points: usize,
-    pub(super) mesh: MeshKey,
+    pub(super) technique: Technique,
+    pub(super) mesh: ShapeMesh,
 }
 
 fn suits_a_thread(line: &FlyLine) -> bool {
@@ -53,17 +41,17 @@ fn suits_a_thread(line: &FlyLine) -> bool {
 impl Geometry {
     pub(super) fn of(line: &FlyLine) -> Self {
         let path = line.path.points().clone();
-        let (technique, points, shapes) = match line.form {
-            LineForm::Points(count) => (Technique::Points, count as usize, count.next_power_of_two()),
+        let (technique, points, mesh) = match line.form {
+            LineForm::Points(count) => (Technique::Points, count as usize, ShapeMesh::Quads(count)),
             // The points that the tail can touch, three to wrap round, and one to close the strip.
             LineForm::Ribbon if suits_a_thread(line) => (
                 Technique::Thread,
                 ARC_SEGMENTS + 1,
-                ((line.tail_share() * ARC_SEGMENTS as f32).ceil() as u32 + 6).next_multiple_of(2),
+                ShapeMesh::Strip((line.tail_share() * ARC_SEGMENTS as f32).ceil() as u32 + 6),
             ),
-            LineForm::Ribbon => (Technique::Ribbon, path.len(), (path.len() as u32 - 1).next_power_of_two()),
+            LineForm::Ribbon => (Technique::Ribbon, path.len(), ShapeMesh::Quads(path.len() as u32 - 1)),
         };
-        Self { path, points, mesh: MeshKey { technique, shapes } }
+        Self { path, points, technique, mesh }
     }
 
     /// The sharpest second derivative of position by place, from which a thread's shader works
@@ -79,7 +67,7 @@ impl Geometry {
 
     /// Positions, with each one's place along the path in `w`.
     pub(super) fn texels(&self, line: &FlyLine) -> Vec<Vec4> {
-        if self.mesh.technique == Technique::Ribbon {
+        if self.technique == Technique::Ribbon {
             return self.path.to_vec();
         }
         let places = (0..self.points).map(|point| point as f32 / (self.points - 1) as f32);

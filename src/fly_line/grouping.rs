@@ -29,7 +29,7 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 fn any_line_material(materials: Res<RenderMaterialBindings>) -> bool {
-    materials.contains_key(&material(Technique::Ribbon).id().untyped())
+    materials.contains_key(&AssetId::<LineMaterial>::from(material(Technique::Ribbon)).untyped())
 }
 
 fn regroup(
@@ -38,7 +38,7 @@ fn regroup(
     meshes: Res<RenderMeshInstances>,
 ) {
     for phase in phases.values_mut() {
-        // Where each mesh first came in the current run of lines.
+        // Where each pair of mesh and material first came in the current run of lines.
         let mut firsts = Vec::new();
         let ranks: Vec<_> = (phase.items.values().enumerate())
             .map(|(index, item)| {
@@ -48,7 +48,7 @@ fn regroup(
                     firsts.clear();
                     return index;
                 }
-                let mesh = meshes.mesh_asset_id(item.entity.1);
+                let mesh = (meshes.mesh_asset_id(item.entity.1), material.map(|material| material.asset_id));
                 let first = firsts.iter().find(|(known, _)| *known == mesh).map(|(_, first)| *first);
                 first.unwrap_or_else(|| {
                     firsts.push((mesh, index));

@@ -72,7 +72,7 @@ impl Plugin for FlyLinePlugin {
 pub struct FlyLine {
     /// Where it flies, in the entity's own space.
     #[serde(skip)]
-    #[reflect(ignore)]
+    #[entities]
     pub path: FlyPath,
     /// A ribbon or points.
     pub form: LineForm,
@@ -154,12 +154,16 @@ impl FlyLine {
         Self::new(FlyPath::arc(from, to, 0.25))
     }
 
-    /// Makes it fly once, and then despawn its entity.
+    /// Makes it fly once, and then despawn its entity. A preset applied later leaves it so.
     pub fn once(mut self) -> Self {
         self.playback.repeat = playback::Repeat::Once;
         self.playback.phase = 0.0;
         self.despawn = true;
         self
+    }
+
+    fn flies_once(&self) -> bool {
+        self.playback.repeat == playback::Repeat::Once
     }
 
     fn tail_share(&self) -> f32 {

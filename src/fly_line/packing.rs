@@ -1,28 +1,28 @@
-//! Puts each line in the table, and gives its entity a mesh.
+//! Puts each line in the table, and chooses its outfit.
 //!
 //! A line's slot is five texels of settings, read by `read_flight` and `read_line` in comet.wgsl, then its points.
 
 use bevy::{
-    asset::uuid_handle,
-    camera::{primitives::Aabb, visibility::NoAutoAabb},
+    asset::uuid::{Uuid, uuid},
+    camera::primitives::Aabb,
     platform::collections::HashMap,
     prelude::*,
 };
 
 use super::{
     FlyLine, LineForm, LineWidth,
-    geometry::{Geometry, MeshKey, Technique},
+    geometry::{Geometry, Technique},
     material::LineMaterial,
     path::MAX_POINTS,
 };
 use crate::{
     base::{
-        EffectSteps, Step, WeakHandle, ever_spawned, none_stored,
+        EffectSteps, Step, ever_spawned, none_stored,
         sanitize::{self, Warnings},
     },
     draw::{
         Blending,
-        tag::{self, HasTexels},
+        outfit::{self, Outfit, Shape},
     },
     playback::{Playback, Progress, Repeat},
     ramp::Ramp,
@@ -35,20 +35,19 @@ const RAMP_STEPS: usize = 32;
 const EASING_STEPS: usize = 256;
 const HIDDEN: f32 = 3.0;
 
-pub(super) const fn material(technique: Technique) -> Handle<LineMaterial> {
+pub(super) const fn material(technique: Technique) -> Uuid {
     match technique {
-        Technique::Ribbon => uuid_handle!("71d4e8b9-0c52-4f37-8a6b-e3f95d20c1a7"),
-        Technique::Thread => uuid_handle!("4be07c39-f2a8-41d6-95c1-8d3a6e5b07f4"),
-        Technique::Points => uuid_handle!("a82c6f05-d917-4e4b-b3f0-29c8e7a1564d"),
+        Technique::Ribbon => uuid!("71d4e8b9-0c52-4f37-8a6b-e3f95d20c1a7"),
+        Technique::Thread => uuid!("4be07c39-f2a8-41d6-95c1-8d3a6e5b07f4"),
+        Technique::Points => uuid!("a82c6f05-d917-4e4b-b3f0-29c8e7a1564d"),
     }
 }
 
 pub(super) fn plugin(app: &mut App) {
-    tag::point_at::<Packed, ()>(app);
+    outfit::add_shape::<FlyLine, LineMaterial>(app);
     app.init_resource::<Shared>().add_systems(
         EffectSteps,
         (
-            unpack.in_set(Step::Clear),
             (add_materials.run_if(none_stored::<LineMaterial>), pack).in_set(Step::Build),
             keep_time.in_set(Step::Write),
         )
@@ -58,7 +57,7 @@ pub(super) fn plugin(app: &mut App) {
 
 fn add_materials(mut materials: ResMut<Assets<LineMaterial>>) -> Result {
     for technique in [Technique::Ribbon, Technique::Thread, Technique::Points] {
-        materials.insert(&material(technique), LineMaterial(technique))?;
+        materials.insert(material(technique), LineMaterial(technique))?;
     }
     Ok(())
 }
@@ -69,7 +68,6 @@ struct Shared {
     /// By the bits of their stops.
     ramps: HashMap<Vec<u32>, Slot>,
     easings: Vec<(EaseFunction, Slot)>,
-    meshes: HashMap<MeshKey, WeakHandle>,
 }
 
 fn tabulate(steps: usize, function: impl Fn(f32) -> Vec4) -> Vec<Vec4> {
@@ -92,9 +90,8 @@ impl Shared {
         self.ramps.get(&key).cloned()
     }
 
-    /// `None` stands for linear.
     fn easing(&mut self, easing: EaseFunction, table: &mut ShapeTable) -> Option<Slot> {
-        if easing != EaseFunction::Linear && self.easings.iter().all(|(known, _)| *known != easing) {
+        if self.easings.iter().all(|(known, _)| *known != easing) {
             self.easings.push((
                 easing,
                 table.store(&tabulate(EASING_STEPS, |at| {
@@ -104,30 +101,21 @@ impl Shared {
         }
         self.easings.iter().find(|(known, _)| *known == easing).map(|(_, slot)| slot.clone())
     }
-
-    fn mesh(&mut self, key: MeshKey, meshes: &mut Assets<Mesh>) -> Handle<Mesh> {
-        self.meshes.entry(key).or_default().get_or_add(meshes, || key.build())
-    }
 }
 
-#[derive(Component)]
-#[component(clone_behavior = Ignore)]
-struct Packed {
-    slot: Slot,
+impl Shape for FlyLine {
+    type State = Packed;
+}
+
+pub(crate) struct Packed {
     geometry: Geometry,
+    anchor: Anchor,
     _ramp: Slot,
     _easing: Option<Slot>,
 }
 
-impl HasTexels for Packed {
-    fn slot(&self) -> &Slot {
-        &self.slot
-    }
-}
-
 /// The line that the shader draws through time: `cycles + rate × (globals.time − since)`.
-#[derive(Component, Default)]
-#[component(clone_behavior = Ignore)]
+#[derive(Clone, Copy, Default)]
 struct Anchor {
     cycles: f64,
     rate: f64,
@@ -135,10 +123,10 @@ struct Anchor {
     mode: Option<f32>,
 }
 
-type Dress = (Packed, Anchor, Mesh3d, MeshMaterial3d<LineMaterial>, Aabb, NoAutoAabb);
-
 fn problem(line: &FlyLine) -> Option<String> {
-    match (line.path.fault(), line.form) {
+    // A shot at point-blank range has nothing to draw, and is no mistake.
+    let fault = line.path.fault().filter(|_| !(line.flies_once() && line.path.spot().is_some()));
+    match (fault, line.form) {
         (Some(fault), _) => Some(format!("`FlyLine::path` cannot be drawn: {fault}")),
         (_, LineForm::Points(count)) if !(2..=MAX_POINTS).contains(&(count as usize)) => Some(format!(
             "`FlyLine::form` must have from 2 to {MAX_POINTS} points; nothing is drawn until it has"
@@ -147,55 +135,57 @@ fn problem(line: &FlyLine) -> Option<String> {
     }
 }
 
+/// A line with no outfit is tried in every frame, since the table may have had no room for it.
 fn pack(
     mut commands: Commands,
-    lines: Query<(Entity, &FlyLine, Option<&Packed>), Changed<FlyLine>>,
+    lines: Query<(Entity, &FlyLine, Option<&Outfit<FlyLine>>), Or<(Changed<FlyLine>, Without<Outfit<FlyLine>>)>>,
     mut shared: ResMut<Shared>,
     mut table: ResMut<ShapeTable>,
-    mut meshes: ResMut<Assets<Mesh>>,
     mut warnings: ResMut<Warnings>,
 ) {
-    for (entity, line, packed) in &lines {
-        let mut entity = commands.entity(entity);
+    for (entity, line, current) in &lines {
         let problem = problem(line);
         let drawable = problem.is_none() && !line.path.points().is_empty();
         if let Some(problem) = problem.or(line.ramp.problem()) {
             warnings.once(problem);
         }
-        let parts = drawable.then(|| Geometry::of(line)).and_then(|geometry| {
-            let reused = packed
-                .map(|packed| packed.slot.clone())
-                .filter(|slot| slot.len() == HEADER + geometry.points);
-            let slot = reused.or_else(|| table.allocate(HEADER + geometry.points))?;
-            Some((slot, shared.ramp(&line.ramp, &mut table)?, geometry))
-        });
-        let Some((slot, ramp, geometry)) = parts else {
-            if packed.is_some() {
-                entity.try_remove::<Dress>();
-            }
-            continue;
-        };
+        match drawable.then(|| outfit(line, current, &mut shared, &mut table)).flatten() {
+            Some(outfit) => _ = commands.entity(entity).try_insert(outfit),
+            None if current.is_some() => _ = commands.entity(entity).try_remove::<Outfit<FlyLine>>(),
+            None => {}
+        }
+    }
+    shared.ramps.retain(|_, slot| !slot.is_unused());
+    shared.easings.retain(|(_, slot)| !slot.is_unused());
+}
 
-        let easing = shared.easing(line.playback.easing, &mut table);
-        table.write(slot.address() + 1, &settings(line, &geometry, &ramp, easing.as_ref()));
-        if packed.is_none_or(|packed| packed.geometry != geometry) {
-            table.write(slot.address() + HEADER as u32, &geometry.texels(line));
-        }
-        if packed.is_none_or(|packed| {
-            packed.slot.address() != slot.address() || packed.geometry.mesh != geometry.mesh
-        }) {
-            let look = (
-                Mesh3d(shared.mesh(geometry.mesh, &mut meshes)),
-                MeshMaterial3d(material(geometry.mesh.technique)),
-            );
-            entity.try_insert((look, NoAutoAabb, Anchor::default()));
-        }
-        entity.try_insert((bounds(line), Packed { slot, geometry, _ramp: ramp, _easing: easing }));
+fn outfit(
+    line: &FlyLine,
+    current: Option<&Outfit<FlyLine>>,
+    shared: &mut Shared,
+    table: &mut ShapeTable,
+) -> Option<Outfit<FlyLine>> {
+    let geometry = Geometry::of(line);
+    let reused = current.filter(|current| current.slot.len() == HEADER + geometry.points);
+    let slot = reused.map(|reused| reused.slot.clone()).or_else(|| table.allocate(HEADER + geometry.points))?;
+    let ramp = shared.ramp(&line.ramp, table)?;
+    let easing = match line.playback.easing {
+        EaseFunction::Linear => None,
+        curved => Some(shared.easing(curved, table)?),
+    };
+    table.write(slot.address() + 1, &settings(line, &geometry, &ramp, easing.as_ref()));
+    if reused.is_none_or(|reused| reused.state.geometry != geometry) {
+        table.write(slot.address() + HEADER as u32, &geometry.texels(line));
     }
-    if !lines.is_empty() {
-        shared.ramps.retain(|_, slot| !slot.is_unused());
-        shared.easings.retain(|(_, slot)| !slot.is_unused());
-    }
+    let anchor = reused.map(|reused| reused.state.anchor).unwrap_or_default();
+    Some(Outfit {
+        slot,
+        mesh: geometry.mesh,
+        material: material(geometry.technique),
+        bounds: bounds(line),
+        is_2d: false,
+        state: Packed { geometry, anchor, _ramp: ramp, _easing: easing },
+    })
 }
 
 fn settings(line: &FlyLine, geometry: &Geometry, ramp: &Slot, easing: Option<&Slot>) -> [Vec4; HEADER - 1] {
@@ -231,12 +221,6 @@ fn bounds(line: &FlyLine) -> Aabb {
     bounds
 }
 
-fn unpack(mut commands: Commands, removed: Query<Entity, (With<Packed>, Without<FlyLine>)>) {
-    for entity in &removed {
-        commands.entity(entity).try_remove::<Dress>();
-    }
-}
-
 /// The cycles, their rate and the mode that the shader should see.
 fn motion(playback: &Playback, held: Option<&Progress>) -> (f64, f64, f32) {
     match (held, playback.repeat) {
@@ -250,11 +234,12 @@ fn motion(playback: &Playback, held: Option<&Progress>) -> (f64, f64, f32) {
 /// `globals.time` wraps, or when the line follows another clock than that one.
 fn keep_time(
     time: Res<Time>,
-    mut lines: Query<(&FlyLine, &Packed, &mut Anchor, Option<&Progress>)>,
+    mut lines: Query<(&FlyLine, &mut Outfit<FlyLine>, Option<&Progress>)>,
     mut table: ResMut<ShapeTable>,
 ) {
     let now = time.elapsed_secs_wrapped_f64();
-    for (line, packed, mut anchor, held) in &mut lines {
+    for (line, mut outfit, held) in &mut lines {
+ let Outfit { slot, state: Packed { anchor, .. }, .. } = outfit.bypass_change_detection();
         let (cycles, rate, mode) = motion(&line.playback, held);
         let drawn = anchor.cycles + anchor.rate * (now - anchor.since);
         if anchor.mode != Some(mode) || anchor.rate != rate || (drawn - cycles).abs() > 1.0e-5 {
@@ -263,7 +248,7 @@ fn keep_time(
             let repeats = held.is_none() && line.playback.repeat != Repeat::Once;
             let near =
                 if repeats && !(0.0..1.0).contains(&cycles) { 2.0 + cycles.rem_euclid(2.0) } else { cycles };
-            table.write(packed.slot.address(), &[Vec4::new(near as f32, rate as f32, now as f32, mode)]);
+            table.write(slot.address(), &[Vec4::new(near as f32, rate as f32, now as f32, mode)]);
         }
     }
 }

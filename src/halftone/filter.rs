@@ -16,7 +16,8 @@ use bevy::shader::ShaderRef;
 
 /// Prints everything that this 2D or 3D camera draws, inside its viewport.
 ///
-/// It comes after tonemapping and before the UI, which stays as it is.
+/// It comes after all post-processing, anti-aliasing included, and before the UI, which stays as it
+/// is. On a transparent target it prints only what is drawn, and added light is left alone.
 ///
 /// ```
 /// # use bevy::prelude::*;

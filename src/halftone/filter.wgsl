@@ -14,8 +14,16 @@ fn inside_viewport(pixel: vec2<f32>) -> vec2<f32> {
     return clamp(pixel, view.viewport.xy + 0.5, view.viewport.xy + view.viewport.zw - 0.5);
 }
 
+// The picture is premultiplied. What exceeds its alpha is added light, which covers nothing.
+fn paint_in(source: vec4<f32>) -> vec3<f32> {
+    return min(source.rgb, vec3(saturate(source.a)));
+}
+
 fn color_at(pixel: vec2<f32>) -> vec3<f32> {
-    return saturate(from_compositing_space(textureLoad(picture, vec2<i32>(inside_viewport(pixel)), 0).rgb));
+    let source = textureLoad(picture, vec2<i32>(inside_viewport(pixel)), 0);
+    let cover = saturate(source.a);
+    // Where nothing is drawn, a plate that has slipped finds bare paper.
+    return select(vec3(1.0), saturate(from_compositing_space(paint_in(source) / max(cover, 1.0e-4))), cover > 1.0e-4);
 }
 
 @fragment
@@ -33,5 +41,6 @@ fn fragment(@builtin(position) position: vec4<f32>) -> @location(0) vec4<f32> {
         color_at(pixel + slip * YELLOW_SLIP),
         color_at(pixel),
     );
-    return vec4(to_compositing_space(print(settings, place, pixel, proofs) * source.a), source.a);
+    let light = min(source.rgb, vec3(1.0)) - paint_in(source);
+    return vec4(to_compositing_space(print(settings, place, pixel, proofs)) * saturate(source.a) + light, source.a);
 }

@@ -21,12 +21,12 @@ use super::{InkLines, uniform::PenUniform};
 use crate::{
     base::{sanitize::Warnings, shader_path},
     draw::{
-        AfterOpaque,
+        AfterOpaque, compilation::PassPipelines,
         view_bindings::{
-            UNFILTERED, ViewBinder, pixel_ratio, scratch_texture, tonemapping_defs, view_layout,
+            UNFILTERED, ViewBinder, scratch_texture, tonemapping_defs, view_layout,
         },
     },
-    table::ViewValues,
+    table::{ViewValues, pixel_ratio},
 };
 
 const MARK_FORMAT: TextureFormat = TextureFormat::Rgba8Unorm;
@@ -196,12 +196,17 @@ fn prepare(
     mut pipelines: ResMut<SpecializedRenderPipelines<LinePipelines>>,
     (device, queue): (Res<RenderDevice>, Res<RenderQueue>),
     mut textures: ResMut<TextureCache>,
+    mut passes: ResMut<PassPipelines>,
 ) {
     for (view, pen, camera, target, msaa, tonemapping, values) in &views {
         let (format, samples) = (target.main_texture_format(), msaa.samples());
         let exact = values.is_some_and(|values| values.exact_colors);
         let tonemapping = tonemapping.copied().filter(|_| !camera.hdr && !exact);
-        let mut pipeline = |key| pipelines.specialize(&cache, &layouts, key);
+        let mut pipeline = |pass, key| {
+            let id = pipelines.specialize(&cache, &layouts, key);
+            passes.note(view, pass, id);
+            id
+        };
         let mut texture = |label, format| {
             let size = target.main_texture().size();
             textures.get(&device, scratch_texture(label, size, format, TextureUsages::RENDER_ATTACHMENT))
@@ -209,8 +214,8 @@ fn prepare(
         let mut pen = UniformBuffer::from(pen.clone());
         pen.write_buffer(&device, &queue);
         commands.entity(view).insert(PreparedLines {
-            find_edges: pipeline(LineKey::FindEdges { format, samples, tonemapping }),
-            draw_lines: pipeline(LineKey::DrawLines { format, samples }),
+            find_edges: pipeline("find_edges", LineKey::FindEdges { format, samples, tonemapping }),
+            draw_lines: pipeline("draw_lines", LineKey::DrawLines { format, samples }),
             pen,
             marks: texture("line_marks", MARK_FORMAT),
             inks: texture("line_inks", format),

@@ -16,7 +16,7 @@ const PRESS_RATE: f32 = 1.8;
 const MAX_PRESS: f32 = 2.0;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Touches>().add_systems(
+    app.register_type::<Helpers>().init_resource::<Touches>().add_systems(
         PostUpdate,
         (gather, respond, take_back_helpers)
             .chain()
@@ -53,11 +53,15 @@ struct FrameInput {
 }
 
 /// The components that an entity was given for its liquid, to be taken back when it needs them no more.
-#[derive(Component, Default)]
+/// It is cloned and saved with them, so that a copy does not take them for the game's.
+#[derive(Component, Reflect, Clone, Default)]
+#[reflect(Component, Default, Clone)]
 struct Helpers {
     plane: bool,
     trail: bool,
+    #[reflect(ignore)]
     plane_needed: bool,
+    #[reflect(ignore)]
     trail_needed: bool,
 }
 

@@ -7,12 +7,13 @@ mod widgets;
 use std::sync::Arc;
 
 use bevy::{
+    camera::RenderTarget,
     ecs::component::Mutable,
     prelude::*,
     reflect::{GetTypeRegistration, TypeRegistry},
 };
 use bevy_egui::{
-    EguiContext, EguiPlugin, EguiPostUpdateSet, EguiPrimaryContextPass, PrimaryEguiContext, egui,
+    EguiContext, EguiGlobalSettings, EguiPlugin, EguiPostUpdateSet, EguiPrimaryContextPass, PrimaryEguiContext, egui,
 };
 
 use crate::base::ShaderworksSystems;
@@ -43,6 +44,7 @@ pub struct PanelPlugin;
 impl Plugin for PanelPlugin {
     fn build(&self, app: &mut App) {
         app.add_systems(EguiPrimaryContextPass, show_panel.in_set(ShaderworksSystems::Panel))
+            .add_systems(PostUpdate, keep_a_context.run_if(any_with_component::<PanelSection>).after(EguiPostUpdateSet::PostProcessOutput))
             .configure_sets(PostUpdate, ShaderworksSystems::Effects.after(EguiPostUpdateSet::EndPass));
     }
 
@@ -50,6 +52,26 @@ impl Plugin for PanelPlugin {
         if !app.is_plugin_added::<EguiPlugin>() {
             warn!("`PanelPlugin` shows nothing without bevy_egui's `EguiPlugin`; add that to the app");
         }
+    }
+}
+
+/// bevy_egui gives its context to the first camera only, so the panel would go with that camera.
+fn keep_a_context(
+    mut commands: Commands,
+    contexts: Query<(), With<PrimaryEguiContext>>,
+    cameras: Query<(Entity, &Camera, &RenderTarget), Without<EguiContext>>,
+    settings: Option<Res<EguiGlobalSettings>>,
+    mut had_one: Local<bool>,
+) {
+    *had_one |= !contexts.is_empty();
+    let active = cameras.iter().filter(|(_, camera, _)| camera.is_active);
+    let on_top = active.max_by_key(|(_, camera, target)| (matches!(target, RenderTarget::Window(_)), camera.order));
+    let (Some((camera, ..)), Some(settings), true) = (on_top, settings, *had_one && contexts.is_empty()) else { return };
+    *had_one = false;
+    if settings.auto_create_primary_context {
+        commands.entity(camera).try_insert(PrimaryEguiContext);
+    } else {
+        warn!("the panel's camera has gone; put `PrimaryEguiContext` on another to show it again");
     }
 }
 

@@ -9,6 +9,7 @@
 #import bevy_shaderworks::{
     finish::finish,
     color::{decode_srgb, encode_srgb, luminance, premultiplied, straight},
+    range_fade::range_opacity,
     table::texel,
     view::{NOWHERE, clip_from_pixel, clip_position, pixel_from_clip, pixels_per_unit, viewport},
 }
@@ -41,7 +42,7 @@ struct Particles {
 @group(#{MATERIAL_BIND_GROUP}) @binding(6) var flow: texture_2d<f32>;
 @group(#{MATERIAL_BIND_GROUP}) @binding(7) var flow_sampler: sampler;
 
-// Mirrors sheets.rs.
+// Mirrors `ShapeMesh::TRIANGLES`.
 const CHUNK: u32 = 8192u;
 // In pixels. A smaller particle is drawn this size, and fainter.
 const SMALLEST_RADIUS: f32 = 0.7;
@@ -255,7 +256,7 @@ fn vertex(in: Vertex) -> Varyings {
     let cell_opacity = min(area / cell_area, 1.0);
 #endif
     let faint = radius / drawn_radius;
-    out.opacities = particles.tint.a * vec2(as_disc * faint * faint, (1.0 - as_disc) * cell_opacity);
+    out.opacities = particles.tint.a * range_opacity(in.instance) * vec2(as_disc * faint * faint, (1.0 - as_disc) * cell_opacity);
     out.center = center;
     out.radius = drawn_radius;
 #ifdef DISTANCE_FOG

@@ -1,14 +1,11 @@
 //! The helper entities that draw picture particles.
 //!
-//! A sheet is one picture. Its particles are drawn in chunks: children that share one mesh of
+//! A sheet is one picture. Its particles are drawn in chunks: helpers that share one mesh of
 //! numbered triangles, and know their place by their `MeshTag`.
 
 use bevy::{
-    asset::uuid_handle,
-    camera::{
-        primitives::Aabb,
-        visibility::{NoAutoAabb, RenderLayers},
-    },
+    camera::{primitives::Aabb, visibility::NoAutoAabb},
+    ecs::entity_disabling::Disabled,
     mesh::MeshTag,
     prelude::*,
     render::render_resource::TextureFormat,
@@ -22,29 +19,25 @@ use crate::{
     base::{
         EffectSteps, Step, ever_spawned,
         sanitize::{self, Warnings},
-        texture,
+        texture, modified,
     },
-    draw::numbered_shapes,
+    draw::{Compilation, ShapeMesh, helper::{Helper, Lease}},
     pointer::{PointerPlane, TrailImages},
     table::{ShapeTable, Slot},
 };
 
-/// Mirrored in particles.wgsl.
-const CHUNK: u32 = 8192;
 const MAX_DENSITY: u32 = 4096;
-const CHUNK_MESH: Handle<Mesh> = uuid_handle!("2f6d8a41-9b37-4c0e-a6d9-58e1b3c7f402");
 
 pub(super) fn plugin(app: &mut App) {
     app.register_required_components::<PictureParticles, Sheets>()
-        .add_systems(Startup, add_shared_assets)
+        .add_systems(Startup, add_stand_in)
         .add_systems(
             EffectSteps,
-            (update_sheets, remove_sheets).run_if(ever_spawned::<PictureParticles>).in_set(Step::Build),
+            (clear.in_set(Step::Clear), update_sheets.in_set(Step::Build)).run_if(ever_spawned::<PictureParticles>),
         );
 }
 
-fn add_shared_assets(mut meshes: ResMut<Assets<Mesh>>, mut images: ResMut<Assets<Image>>) -> Result {
-    meshes.insert(&CHUNK_MESH, numbered_shapes(CHUNK, 3, &[0, 1, 2]))?;
+fn add_stand_in(mut images: ResMut<Assets<Image>>) -> Result {
     Ok(images.insert(&NO_INTEGER_PICTURE, texture(UVec2::ONE, TextureFormat::R16Uint, None))?)
 }
 
@@ -54,46 +47,25 @@ struct Sheets(Vec<Sheet>);
 
 struct Sheet {
     picture: AssetId<Image>,
-
     live: Slot,
     material: Handle<ParticleMaterial>,
-    layers: RenderLayers,
-    chunks: Vec<Entity>,
+    chunks: Vec<Lease>,
 }
 
-impl Sheet {
-    fn keep_chunks(&mut self, count: usize, commands: &mut Commands) {
-        for chunk in self.chunks.drain(count.min(self.chunks.len())..) {
-            commands.entity(chunk).try_despawn();
-        }
-    }
-}
-
+/// Disabled entities are kept up too, or they would miss an edit to their picture.
 fn update_sheets(
     mut commands: Commands,
-    mut effects: Query<(
-        Entity,
-        &mut PictureParticles,
-        &mut Sheets,
-        &mut PointerPlane,
-        &TrailImages,
-        Option<&RenderLayers>,
-    )>,
-    chunks: Query<(), With<MeshMaterial3d<ParticleMaterial>>>,
+    mut effects: Query<(Entity, &mut PictureParticles, &mut Sheets, &mut PointerPlane, &TrailImages), Allow<Disabled>>,
+    chunks: Query<(), With<Helper>>,
+    mut compilation: ResMut<Compilation>,
     mut image_events: MessageReader<AssetEvent<Image>>,
     (images, server): (Res<Assets<Image>>, Res<AssetServer>),
     mut materials: ResMut<Assets<ParticleMaterial>>,
     mut table: ResMut<ShapeTable>,
     mut warnings: ResMut<Warnings>,
 ) -> Result {
-    let edited: Vec<_> = (image_events.read())
-        .filter_map(|event| match event {
-            AssetEvent::Modified { id } => Some(*id),
-            _ => None,
-        })
-        .collect();
-
-    for (entity, mut particles, mut sheets, mut plane, trail, layers) in &mut effects {
+    let edited = modified(&mut image_events);
+    for (entity, mut particles, mut sheets, mut plane, trail) in &mut effects {
         let particles = particles.bypass_change_detection();
         let form_of = |picture: &Handle<Image>| images.get(picture).map(PictureForm::of);
         // Bevy has logged the cause of a failure, so a transition only needs to stop waiting.
@@ -123,6 +95,7 @@ fn update_sheets(
         }
 
         let mut unused = core::mem::take(&mut sheets.0);
+ let was_shown = !unused.is_empty();
         for (picture, scatter, gathering) in shown {
             let form = match form_of(picture) {
                 Some(Ok(form)) => form,
@@ -140,7 +113,6 @@ fn update_sheets(
                         picture: picture.id(),
                         live,
                         material: materials.reserve_handle(),
-                        layers: default(),
                         chunks: Vec::new(),
                     }
                 }
@@ -154,45 +126,41 @@ fn update_sheets(
             let live = if moves { sheet.live.address() } else { 0 };
             let material = ParticleMaterial::new(particles, picture, form, plane.size, trail, live);
             let bounds = Aabb { center: Vec3A::ZERO, half_extents: material.reach().into() };
-            let layers = layers.cloned().unwrap_or_default();
             let changed = materials.get(&sheet.material) != Some(&material);
             // An edited image may have a new GPU texture, which only a new bind group would see.
             if changed || edited.contains(&picture.id()) {
                 materials.insert(&sheet.material, material)?;
             }
 
-            // A game that despawns the entity's children takes the chunks with them.
-            let intact = sheet.chunks.iter().all(|chunk| chunks.contains(*chunk));
-            let count = form.grid(particles.density).element_product().div_ceil(CHUNK) as usize;
-            sheet.keep_chunks(if intact { count } else { 0 }, &mut commands);
-            if changed || layers != sheet.layers {
-                for chunk in &sheet.chunks {
-                    commands.entity(*chunk).try_insert((bounds, layers.clone()));
-                }
+            // A game that clears its world between levels takes the chunks too.
+            let intact = sheet.chunks.iter().all(|chunk| chunks.contains(chunk.helper));
+            let count = form.grid(particles.density).element_product().div_ceil(ShapeMesh::TRIANGLES) as usize;
+            sheet.chunks.truncate(if intact { count } else { 0 });
+            for chunk in sheet.chunks.iter().filter(|_| changed) {
+                commands.entity(chunk.helper).try_insert(bounds);
             }
             for index in sheet.chunks.len()..count {
-                let look =
-                    (Mesh3d(CHUNK_MESH), MeshMaterial3d(sheet.material.clone()), MeshTag(index as u32));
-                sheet.chunks.push(
-                    commands
-                        .spawn((look, bounds, NoAutoAabb, layers.clone(), Pickable::IGNORE, ChildOf(entity)))
-                        .id(),
-                );
+                let mesh = (Mesh3d(ShapeMesh::Triangles.handle()), MeshTag(index as u32), bounds, NoAutoAabb);
+                let chunk = Lease::spawn(&mut commands, entity, (mesh, MeshMaterial3d(sheet.material.clone())));
+                compilation.edited.extend(was_shown.then_some(chunk.helper));
+                sheet.chunks.push(chunk);
             }
-            sheet.layers = layers;
             sheets.0.push(sheet);
         }
-        unused.iter_mut().for_each(|sheet| sheet.keep_chunks(0, &mut commands));
     }
     Ok(())
 }
 
-fn remove_sheets(
+/// A scene of a whole world brings chunks that belong to nobody.
+fn clear(
     mut commands: Commands,
-    mut removed: Query<(Entity, &mut Sheets), Without<PictureParticles>>,
+    ended: Query<Entity, (With<Sheets>, Without<PictureParticles>)>,
+    strays: Query<Entity, (With<MeshMaterial3d<ParticleMaterial>>, Without<Helper>)>,
 ) {
-    for (entity, mut sheets) in &mut removed {
-        sheets.0.iter_mut().for_each(|sheet| sheet.keep_chunks(0, &mut commands));
+    for entity in &ended {
         commands.entity(entity).try_remove::<Sheets>();
+    }
+    for stray in &strays {
+        commands.entity(stray).try_despawn();
     }
 }

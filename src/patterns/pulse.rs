@@ -1,8 +1,8 @@
 //! A ring that plays once at a point.
 
 use bevy::{
-    asset::uuid_handle,
-    camera::{primitives::Aabb, visibility::NoAutoAabb},
+    asset::uuid::{Uuid, uuid},
+    camera::primitives::Aabb,
     prelude::*,
 };
 use serde::{Deserialize, Serialize};
@@ -19,21 +19,20 @@ use crate::{
         sanitize::{self, Warnings},
     },
     draw::{
-        self, Blending, Drawable, PipelineKey, QUAD, ShaderDefs, ShapeBindings, WarmUp, numbered_shapes,
+        self, Blending, Drawable, PipelineKey, ShapeMesh, ShaderDefs, ShapeBindings, WarmUp,
         see_through_material,
-        tag::{self, HasTexels},
+        outfit::{self, Outfit, Shape},
     },
-    playback::{self, Clocks, Playback, Progress},
+    playback::{self, Clocks, Playback, Progress, Repeat},
     preset::{self, Preset},
     ramp::Ramp,
-    table::{self, ShapeTable, Slot},
+    table::{self, ShapeTable},
 };
 
 const SHADER: &str = "patterns/pulse_3d.wgsl";
 /// Mirrored in pulse.wgsl.
 const SEGMENTS: u32 = 15;
-const MESH: Handle<Mesh> = uuid_handle!("8e3b5d70-21c4-4a9f-b6e8-0d7c4f1a9b35");
-const MATERIAL: Handle<PulseMaterial> = uuid_handle!("c41f9a26-7e58-4b03-92ad-6f0e8d3b7c19");
+const MATERIAL: Uuid = uuid!("c41f9a26-7e58-4b03-92ad-6f0e8d3b7c19");
 
 pub(super) fn plugin(app: &mut App) {
     preset::register::<RingPulse>(app);
@@ -41,15 +40,17 @@ pub(super) fn plugin(app: &mut App) {
     app.add_systems(EffectSteps, advance.run_if(ever_spawned::<RingPulse>).in_set(Step::Simulate));
     if app.draws() {
         draw::add_material::<PulseMaterial>(app);
-        #[cfg(feature = "2d")]
-        draw::material::add_material_2d::<PulseMaterial>(app);
         table::follow_resizes::<PulseMaterial>(app);
-        tag::point_at::<PulseSlot, ()>(app);
-        app.add_systems(Startup, add_mesh).add_systems(
+        outfit::add_shape::<RingPulse, PulseMaterial>(app);
+        #[cfg(feature = "2d")]
+        {
+            draw::material::add_material_2d::<PulseMaterial>(app);
+            outfit::add_garment::<RingPulse, MeshMaterial2d<PulseMaterial>>(app);
+        }
+        app.add_systems(
             EffectSteps,
             (
-                undress.in_set(Step::Clear),
-                (add_material.run_if(none_stored::<PulseMaterial>), dress).in_set(Step::Build),
+                (add_material.run_if(none_stored::<PulseMaterial>), choose_outfits).in_set(Step::Build),
                 write.in_set(Step::Write),
             )
                 .run_if(ever_spawned::<RingPulse>),
@@ -186,7 +187,7 @@ impl Preset for RingPulse {
 
     fn apply_preset(&mut self, look: Self) {
         let current = core::mem::replace(self, look);
-        self.playback.continue_from(&current.playback);
+        self.despawn = self.playback.continue_to_its_end(self.despawn, (&current.playback, current.despawn), (Repeat::Once, true));
     }
 }
 
@@ -197,6 +198,9 @@ fn advance(
 ) {
     for (entity, mut pulse, held) in &mut pulses {
         pulse.bypass_change_detection().playback.tick(&clocks);
+        if !held && pulse.playback.is_moving(&clocks) {
+            clocks.frames.request_another();
+        }
         if pulse.despawn && !held && pulse.playback.is_finished() {
             commands.entity(entity).try_despawn();
         }
@@ -244,71 +248,49 @@ impl bevy::sprite_render::Material2d for PulseMaterial {
     }
 }
 
-fn add_mesh(mut meshes: ResMut<Assets<Mesh>>) -> Result {
-    Ok(meshes.insert(&MESH, numbered_shapes(SEGMENTS + 1, 2, &QUAD))?)
-}
-
 fn add_material(mut materials: ResMut<Assets<PulseMaterial>>) -> Result {
-    Ok(materials.insert(&MATERIAL, PulseMaterial)?)
+    Ok(materials.insert(MATERIAL, PulseMaterial)?)
 }
 
-#[derive(Component)]
-#[component(clone_behavior = Ignore)]
-struct PulseSlot(Slot, PulsePlane);
-
-impl HasTexels for PulseSlot {
-    fn slot(&self) -> &Slot {
-        &self.0
-    }
+impl Shape for RingPulse {
+    type State = ();
 }
 
-#[cfg(feature = "2d")]
-type Dress2d = (Mesh2d, MeshMaterial2d<PulseMaterial>);
-#[cfg(not(feature = "2d"))]
-type Dress2d = ();
-type Dress = (Mesh3d, MeshMaterial3d<PulseMaterial>, Dress2d, PulseSlot, Aabb, NoAutoAabb);
-
-fn dress(
+fn choose_outfits(
     mut commands: Commands,
-    pulses: Query<(Entity, &RingPulse, Option<&PulseSlot>), Or<(Changed<RingPulse>, Without<PulseSlot>)>>,
+    pulses: Query<
+        (Entity, &RingPulse, Option<&Outfit<RingPulse>>),
+        Or<(Changed<RingPulse>, Without<Outfit<RingPulse>>)>,
+    >,
     mut table: ResMut<ShapeTable>,
     mut warnings: ResMut<Warnings>,
 ) {
-    for (entity, pulse, dressed) in &pulses {
+    for (entity, pulse, current) in &pulses {
+        let is_2d = pulse.plane == PulsePlane::World2d;
         if let Some(problem) = pulse.life.problem().or(count_problem("RingPulse", pulse.count)) {
             warnings.once(problem);
         }
-        let mut entity = commands.entity(entity);
-        if dressed.is_none_or(|dressed| dressed.1 != pulse.plane) {
-            let Some(slot) = table.allocate(3) else { continue };
-            if dressed.is_some() {
-                entity.try_remove::<Dress>();
-            }
-            let place = (PulseSlot(slot, pulse.plane), NoAutoAabb);
-            match pulse.plane {
-                PulsePlane::Floor => _ = entity.try_insert((place, Mesh3d(MESH), MeshMaterial3d(MATERIAL))),
-                #[cfg(feature = "2d")]
-                PulsePlane::World2d => _ = entity.try_insert((place, Mesh2d(MESH), MeshMaterial2d(MATERIAL))),
-                #[cfg(not(feature = "2d"))]
-                PulsePlane::World2d => {
-                    warnings.once("`PulsePlane::World2d` needs bevy_shaderworks's feature `2d`".into())
-                }
-            }
+        if is_2d && !cfg!(feature = "2d") {
+            warnings.once("`PulsePlane::World2d` needs bevy_shaderworks's feature `2d`".into());
         }
+        let Some(slot) = current.map(|current| current.slot.clone()).or_else(|| table.allocate(3)) else {
+            continue;
+        };
         // Easing may overshoot.
         let reach = sanitize::length(pulse.radius) * (1.4 + pulse.shape().x);
-        entity.try_insert(Aabb { center: Vec3A::ZERO, half_extents: Vec3A::splat(reach) });
+        commands.entity(entity).try_insert(Outfit::<RingPulse> {
+            slot,
+            mesh: ShapeMesh::Strip(SEGMENTS + 1),
+            material: MATERIAL,
+            bounds: Aabb { center: Vec3A::ZERO, half_extents: Vec3A::splat(reach) },
+            is_2d,
+            state: (),
+        });
     }
 }
 
-fn undress(mut commands: Commands, removed: Query<Entity, (With<PulseSlot>, Without<RingPulse>)>) {
-    for entity in &removed {
-        commands.entity(entity).try_remove::<Dress>();
-    }
-}
-
-fn write(pulses: Query<(&RingPulse, &PulseSlot, Option<&Progress>)>, mut table: ResMut<ShapeTable>) {
-    for (pulse, PulseSlot(slot, _), held) in &pulses {
+fn write(pulses: Query<(&RingPulse, &Outfit<RingPulse>, Option<&Progress>)>, mut table: ResMut<ShapeTable>) {
+    for (pulse, Outfit { slot, .. }, held) in &pulses {
         let held = held.map(|progress| sanitize::fraction(progress.0));
         let color = sanitize::linear(pulse.life.sample(held.unwrap_or_else(|| pulse.playback.fraction())));
         let waiting = held.is_none() && pulse.playback.is_waiting();

@@ -1,10 +1,13 @@
 //! The clock that every moving effect shares.
 
-use core::time::Duration;
+mod clocks;
+
 use std::sync::Arc;
 
-use bevy::{asset::UntypedAssetId, ecs::system::SystemParam, prelude::*};
+use bevy::{asset::UntypedAssetId, prelude::*};
 use serde::{Deserialize, Deserializer, Serialize};
+
+pub(crate) use clocks::{Clocks, Stopwatch};
 
 use crate::{
     base::{Private, sanitize},
@@ -17,7 +20,8 @@ const FASTEST: f32 = 1.0e3;
 
 /// How an effect moves through time. It starts when the effect is spawned or its material added.
 ///
-/// Changing `speed`, `paused`, `duration` or `clock` never makes the effect jump.
+/// Changing `speed`, `paused`, `duration` or `clock` never makes the effect jump. A component does
+/// not play while its entity is `Disabled`, and one loaded from a scene starts from its beginning.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -91,12 +95,17 @@ pub enum Clock {
 #[reflect(Component, Default, Clone)]
 pub struct Progress(#[reflect(@0.0..=1.0_f32)] pub f32);
 
+/// How an effect repeats, and whether it then despawns.
+type Ending = (Repeat, bool);
+
 #[derive(Clone, Default)]
 pub struct Playhead {
     elapsed: f64,
     /// The cycle length that `elapsed` was counted with.
     period: Option<f64>,
     stopwatch: Stopwatch,
+    /// The `repeat` and `despawn` that a preset last gave, to tell them from the game's choice.
+    presets_ending: Option<Ending>,
     /// A flat material's texel. It names its owner, so that a copy of the material gets its own.
     pub(crate) texel: Option<Arc<(UntypedAssetId, Slot)>>,
 }
@@ -196,6 +205,17 @@ impl Playback {
         self.wait() > 0.0 && self.elapsed() < self.wait()
     }
 
+    /// Whether time is passing for it, even if a single run is over.
+    pub(crate) fn is_running(&self, clocks: &Clocks) -> bool {
+        let rewound = self.repeat == Repeat::Once && self.rate() < 0.0 && self.elapsed() <= 0.0;
+        self.rate() != 0.0 && !rewound && clocks.is_running(self.clock)
+    }
+
+    /// Whether it is running, and has somewhere to go.
+    pub(crate) fn is_moving(&self, clocks: &Clocks) -> bool {
+        self.is_running(clocks) && !(self.is_finished() && self.rate() > 0.0)
+    }
+
     /// Catches up with the clock, and returns the seconds of playback that passed.
     pub(crate) fn tick(&mut self, clocks: &Clocks) -> f64 {
         self.set_period(self.duration);
@@ -229,6 +249,19 @@ impl Playback {
         self._private = earlier._private.clone();
     }
 
+    /// [`Self::continue_from`], for an effect that can despawn its entity. Where the game chose another
+    /// ending than the `usual` one, or than the last preset's, that stays. Returns `despawn`.
+    pub(crate) fn continue_to_its_end(&mut self, despawn: bool, earlier: (&Self, bool), usual: Ending) -> bool {
+        let (earlier, earlier_despawn) = earlier;
+        self.continue_from(earlier);
+        if (earlier.repeat, earlier_despawn) == self._private.0.presets_ending.unwrap_or(usual) {
+            self._private.0.presets_ending = Some((self.repeat, despawn));
+            return despawn;
+        }
+        (self.repeat, self.phase) = (earlier.repeat, earlier.phase);
+        earlier_despawn
+    }
+
     fn period(&self) -> f64 {
         self._private.0.period.unwrap_or_else(|| cycle_length(self.duration))
     }
@@ -244,25 +277,6 @@ impl Playback {
 
 fn cycle_length(seconds: f32) -> f64 {
     sanitize::within(seconds, SHORTEST_CYCLE, sanitize::FARTHEST).into()
-}
-
-#[derive(SystemParam)]
-pub struct Clocks<'w> {
-    virtual_time: Res<'w, Time<Virtual>>,
-    real_time: Res<'w, Time<Real>>,
-}
-
-/// Measures from one reading to the next. Unlike `Time::delta`, it also sees a clock that a game
-/// set directly, and reads zero the first time.
-#[derive(Clone, Default)]
-pub(crate) struct Stopwatch(Option<[Duration; 2]>);
-
-impl Stopwatch {
-    pub(crate) fn lap(&mut self, clock: Clock, clocks: &Clocks) -> f64 {
-        let now = [clocks.virtual_time.elapsed(), clocks.real_time.elapsed()];
-        let before = self.0.replace(now).unwrap_or(now);
-        now[clock as usize].saturating_sub(before[clock as usize]).as_secs_f64()
-    }
 }
 
 /// Reads a playback whose missing fields take the defaults of the effect `E`, not of `Playback`.

@@ -86,6 +86,7 @@ impl PointerPlane {
 
 /// The pointers on a [`PointerPlane`] this frame, ready before `Update`.
 #[derive(Component, Clone, Debug, Default)]
+#[component(clone_behavior = Ignore)]
 pub struct PlaneHits {
     hits: Vec<PlaneHit>,
     /// Width over height, for a plane on a camera or a node.

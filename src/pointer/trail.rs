@@ -1,7 +1,7 @@
 //! Trail maps as components and images.
 
 use bevy::{
-    ecs::entity::EntityHashMap, image::ImageSampler, prelude::*, render::render_resource::TextureFormat,
+    ecs::{entity::EntityHashMap, entity_disabling::Disabled}, image::ImageSampler, prelude::*, render::render_resource::TextureFormat,
 };
 use half::f16;
 use serde::{Deserialize, Serialize};
@@ -92,6 +92,7 @@ impl Default for TrailMap {
 ///
 /// A change of resolution replaces the handles, and only that marks this component changed.
 #[derive(Component, Clone, Debug)]
+#[component(clone_behavior = Ignore)]
 pub struct TrailImages {
     strength: Handle<Image>,
     flow: Handle<Image>,
@@ -150,6 +151,7 @@ pub struct TrailBrush {
     #[reflect(@0.0..=10.0_f32)]
     pub reach: f32,
     /// Paints on this entity's map only.
+    #[entities]
     pub map: Option<Entity>,
     #[doc(hidden)]
     #[reflect(ignore)]
@@ -163,6 +165,7 @@ impl Default for TrailBrush {
 }
 
 #[derive(Component)]
+#[component(clone_behavior = Ignore)]
 struct Trail {
     field: TrailField,
     stopwatch: Stopwatch,
@@ -179,7 +182,7 @@ impl TrailMap {
 fn add_images(
     added: On<Add, TrailMap>,
     mut commands: Commands,
-    maps: Query<&TrailMap>,
+    maps: Query<&TrailMap, Allow<Disabled>>,
     images: Option<ResMut<Assets<Image>>>,
 ) {
     if let (Ok(map), Some(mut images)) = (maps.get(added.entity), images) {
@@ -198,7 +201,6 @@ fn paint_trails(
         &TrailMap,
         &PointerPlane,
         &PlaneHits,
-        &GlobalTransform,
         &mut Trail,
         &mut TrailImages,
     )>,
@@ -209,7 +211,7 @@ fn paint_trails(
     mut warnings: ResMut<Warnings>,
     clocks: Clocks,
 ) {
-    for (entity, map, plane, hits, transform, mut trail, mut handles) in &mut maps {
+    for (entity, map, plane, hits, mut trail, mut handles) in &mut maps {
         match map.usable_resolution() {
             Some(resolution) if resolution != trail.field.resolution() => {
                 trail.field = TrailField::new(resolution);
@@ -221,7 +223,9 @@ fn paint_trails(
             )),
         }
 
-        let world_from_uv = plane.world_from_uv(transform);
+        // Its `GlobalTransform` is a frame old, and for a new map is the origin.
+        let transform = transforms.compute_global_transform(entity).unwrap_or_default();
+        let world_from_uv = plane.world_from_uv(&transform);
         let (across, down) = (world_from_uv.matrix3.x_axis, world_from_uv.matrix3.y_axis);
         let sides = hits
             .flat_aspect
@@ -232,7 +236,9 @@ fn paint_trails(
             .filter_map(|hit| Some(Stroke { from: hit.previous_uv?, to: hit.uv, radius }))
             .collect();
 
-        let before = core::mem::take(&mut trail.brushes);
+        // After a time disabled, a brush has not come straight from where it was last seen.
+        let is_continuous = trail.stopwatch.was_read_last_frame(&clocks);
+        let before = Some(core::mem::take(&mut trail.brushes)).filter(|_| is_continuous).unwrap_or_default();
         for (painter, brush) in brushes.iter().filter(|(_, brush)| brush.map.is_none_or(|map| map == entity))
         {
             let Ok(position) = transforms.compute_global_transform(painter).map(|at| at.translation_vec3a())
@@ -253,6 +259,7 @@ fn paint_trails(
 
         let seconds = trail.stopwatch.lap(map.clock, &clocks) as f32;
         if trail.field.advance(seconds, map, sides / sides.max_element(), &strokes) {
+            clocks.frames.request_another();
             for (handle, bytes) in
                 [(&handles.strength, strength_bytes(&trail.field)), (&handles.flow, flow_bytes(&trail.field))]
             {

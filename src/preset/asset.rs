@@ -3,8 +3,8 @@
 use core::marker::PhantomData;
 
 use bevy::{
-    asset::{AsAssetId, AssetLoader, AsyncReadExt, LoadContext, io::Reader},
-    ecs::component::Mutable,
+    asset::{AsAssetId, AssetLoader, AsyncReadExt, ReflectHandle, LoadContext, io::Reader},
+    ecs::{component::Mutable, entity_disabling::Disabled},
     prelude::*,
 };
 
@@ -31,7 +31,8 @@ pub struct PresetFile<P: Preset>(pub P);
 ///
 /// The effect may be a component, or the material of the entity's mesh or UI node. Edits show
 /// under Bevy's `file_watcher` feature. A file with a mistake is logged, and the look stays.
-#[derive(Component, Clone, Debug)]
+#[derive(Component, Reflect, Clone, Debug)]
+#[reflect(Component, Clone)]
 pub struct UsePreset<P: Preset>(pub Handle<PresetFile<P>>);
 
 impl<P: Preset> AsAssetId for UsePreset<P> {
@@ -59,11 +60,11 @@ impl<P: Preset> AssetLoader for PresetLoader<P> {
 
 pub(super) fn register<P: Preset>(app: &mut App) {
     if app.world().contains_resource::<AssetServer>() {
-        app.init_asset::<PresetFile<P>>().register_asset_loader(PresetLoader::<P>(PhantomData));
+        app.register_type::<UsePreset<P>>().register_type_data::<Handle<PresetFile<P>>, ReflectHandle>().init_asset::<PresetFile<P>>().register_asset_loader(PresetLoader::<P>(PhantomData));
     }
 }
 
-type NeedsPreset<P, C> = Or<(Changed<UsePreset<P>>, AssetChanged<UsePreset<P>>, Added<C>)>;
+type NeedsPreset<P, C> = (Or<(Changed<UsePreset<P>>, AssetChanged<UsePreset<P>>, Added<C>)>, Allow<Disabled>);
 
 /// Applies `UsePreset<P>` to the part of the component `C` that `part` picks.
 pub(crate) fn apply_to_component<C: Component<Mutability = Mutable>, P: Preset>(

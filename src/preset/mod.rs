@@ -38,7 +38,8 @@ pub trait Preset: Reflectable + Clone + Default + Serialize + DeserializeOwned {
         Self::presets().into_iter().find_map(|(known, look)| (known == name).then_some(look))
     }
 
-    /// Takes on another look, and keeps its own handles, entities, path and place in time.
+    /// Takes on another look, and keeps its own handles, entities, path and place in time. A line or
+    /// pulse whose `repeat` or `despawn` was set in code keeps those too.
     fn apply_preset(&mut self, look: Self) {
         *self = look;
     }
@@ -53,7 +54,8 @@ pub trait Preset: Reflectable + Clone + Default + Serialize + DeserializeOwned {
         text::read(bytes)
     }
 
-    /// Writes a preset file, whole or not at all. On the web, which has no files, it fails.
+    /// Writes a preset file, whole or not at all. It follows a symbolic link, and refuses a read-only
+    /// file. On the web, which has no files, it fails.
     fn save(&self, path: impl AsRef<std::path::Path>) -> std::io::Result<()> {
         text::save(path.as_ref(), &self.to_ron())
     }

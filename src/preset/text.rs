@@ -84,6 +84,20 @@ fn parse<T: DeserializeOwned>(text: &str) -> Result<T, PresetError> {
 #[cfg(not(target_arch = "wasm32"))]
 pub(super) fn save(path: &Path, text: &str) -> io::Result<()> {
     use io::Write;
+    /// Ends a loop of links, which `metadata` then reports.
+    const MAX_LINKS: usize = 64;
+    // The file is replaced by a rename, which would heed neither a link nor a lock.
+    let links = core::iter::successors(Some(path.to_owned()), |link| {
+        Some(link.parent()?.join(link.read_link().ok()?))
+    });
+    let path = links.take(MAX_LINKS).last().unwrap_or_default();
+    match path.metadata() {
+        Ok(metadata) if metadata.permissions().readonly() => {
+            return Err(io::Error::new(io::ErrorKind::PermissionDenied, "the file is read-only"));
+        }
+        Err(error) if error.kind() != io::ErrorKind::NotFound => return Err(error),
+        _ => {}
+    }
     let mut file = atomic_write_file::AtomicWriteFile::open(path)?;
     file.write_all(text.as_bytes())?;
     file.commit()

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use crate::{
-    base::{Private, ShaderworksSystems, ever_spawned, sanitize},
+    base::{AppExt, SchedulePlugin, Private, ShaderworksSystems, ever_spawned, sanitize},
     playback::{Clocks, Playback},
 };
 
@@ -12,7 +12,7 @@ pub struct MotionPlugin;
 
 impl Plugin for MotionPlugin {
     fn build(&self, app: &mut App) {
-        app.register_type::<Spin>().register_type::<Orbit>().add_systems(
+        app.add_once(SchedulePlugin).register_type::<Spin>().register_type::<Orbit>().add_systems(
             PostUpdate,
             (spin.run_if(ever_spawned::<Spin>), orbit.run_if(ever_spawned::<Orbit>))
                 .chain()
@@ -98,6 +98,9 @@ fn spin(clocks: Clocks, mut spinning: Query<(&mut Spin, &mut Transform)>) {
     for (mut spin, mut transform) in &mut spinning {
         let spin = spin.bypass_change_detection();
         let turn = spin.rotation_speed.map(sanitize::finite).as_dvec3() * spin.playback.tick(&clocks);
+        if spin.rotation_speed != Vec3::ZERO && spin.playback.is_running(&clocks) {
+            clocks.frames.request_another();
+        }
         if turn != default() {
             let angles = &mut spin._private.0;
             let own = transform.rotation * angles.rotation().inverse();
@@ -111,6 +114,9 @@ fn orbit(clocks: Clocks, mut orbiting: Query<(&mut Orbit, &mut Transform)>) {
     for (mut orbit, mut transform) in &mut orbiting {
         let orbit = orbit.bypass_change_detection();
         let angle = f64::from(sanitize::finite(orbit.rotation_speed)) * orbit.playback.tick(&clocks);
+        if orbit.rotation_speed != 0.0 && orbit.axis != Vec3::ZERO && orbit.playback.is_running(&clocks) {
+            clocks.frames.request_another();
+        }
         if let Some(axis) = orbit.axis.as_dvec3().try_normalize().filter(|_| angle != 0.0) {
             let center = orbit.center.map(sanitize::finite).as_dvec3();
             let arm = transform.translation.as_dvec3() - center;

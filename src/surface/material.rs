@@ -19,8 +19,8 @@ use super::{
     rig::{MAX_LIGHTS, RigUniform},
 };
 use crate::{
-    base::{Private, ever_stored, shader},
-    draw::{Compilation, Drawable, PipelineKey, ShaderDefs},
+    base::{Private, shader},
+    draw::{Drawable, PipelineKey, ShaderDefs},
     preset::Preset,
     table::{MaterialTable, Slot},
 };
@@ -46,7 +46,6 @@ pub struct LitMaterial<S: Style> {
 pub struct Prepared {
     /// Where each rig light that follows an entity finds it.
     pub(super) followed: [Option<Slot>; MAX_LIGHTS],
-    key: Option<PipelineKey>,
 }
 
 impl<S: Style> Default for LitMaterial<S> {
@@ -219,27 +218,5 @@ impl<S: Style> HoldsLit<S> for LitMaterial<S> {
 
     fn lit_mut(&mut self) -> &mut Self {
         self
-    }
-}
-
-pub(super) fn add_systems<S: Style>(app: &mut App) {
-    app.add_systems(Last, wait_for_new_shaders::<S>.run_if(ever_stored::<LitMaterial<S>>));
-}
-
-/// An edit that needs another shader, such as a change of shading, must not blink the mesh out.
-fn wait_for_new_shaders<S: Style>(
-    mut events: MessageReader<AssetEvent<LitMaterial<S>>>,
-    mut materials: ResMut<Assets<LitMaterial<S>>>,
-    mut compilation: ResMut<Compilation>,
-) {
-    for event in events.read() {
-        if let AssetEvent::Added { id } | AssetEvent::Modified { id } = event
-            && let Some(material) = materials.bypass_change_detection().get_mut_untracked(*id)
-        {
-            let key = Some(material.key());
-            compilation.wait |=
-                matches!(event, AssetEvent::Modified { .. }) && key != material._private.0.key;
-            material._private.0.key = key;
-        }
     }
 }

@@ -3,12 +3,13 @@
 use core::any::TypeId;
 
 use bevy::{
-    app::{HierarchyPropagatePlugin, Propagate, PropagateSet},
+    app::Propagate,
+    ecs::{entity::EntityMapper, entity_disabling::Disabled},
     prelude::*,
 };
 
 use super::{Style, twins};
-use crate::base::{EffectSteps, Step, ever_spawned};
+use crate::base::{EffectSteps, Step, ever_spawned, inherit, map_entities_within};
 
 /// Draws every `StandardMaterial` on and beneath this entity in a [`Style`], with its colours,
 /// textures, metal, glass and alpha kept.
@@ -39,7 +40,12 @@ use crate::base::{EffectSteps, Step, ever_spawned};
 ///   and attenuation are not.
 #[derive(Component, Reflect, Clone, Debug, Default, Deref, DerefMut)]
 #[reflect(Component, Default, Clone)]
+#[component(map_entities = map_style_entities::<S, _>)]
 pub struct Restyle<S: Style>(pub S);
+
+fn map_style_entities<S: Style, M: EntityMapper>(restyle: &mut Restyle<S>, mapper: &mut M) {
+    map_entities_within(&mut restyle.0, mapper);
+}
 
 /// Leaves this entity and its descendants out of any [`Restyle`] above it.
 #[derive(Component, Reflect, Clone, Copy, Debug, Default)]
@@ -62,7 +68,8 @@ impl Restyled {
 }
 
 /// Beside a `Restyle`, for code that knows no style.
-#[derive(Component, Clone)]
+#[derive(Component)]
+#[component(clone_behavior = Ignore)]
 pub(super) struct ActiveStyle {
     style: TypeId,
     remove: fn(&mut EntityCommands),
@@ -78,12 +85,8 @@ pub(super) struct StyleSource {
 }
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_plugins(HierarchyPropagatePlugin::<StyleSource>::new(EffectSteps))
-        .configure_sets(
-            EffectSteps,
-            PropagateSet::<StyleSource>::default().run_if(ever_spawned::<ActiveStyle>).in_set(Step::Inherit),
-        )
-        .add_systems(EffectSteps, mark_sources.run_if(ever_spawned::<ActiveStyle>).in_set(Step::Simulate));
+    inherit::<StyleSource, ActiveStyle>(app);
+    app        .add_systems(EffectSteps, mark_sources.run_if(ever_spawned::<ActiveStyle>).in_set(Step::Simulate));
 }
 
 pub(super) fn add_style<S: Style>(app: &mut App) {
@@ -97,7 +100,7 @@ pub(super) fn add_style<S: Style>(app: &mut App) {
 fn replace_other_style<S: Style>(
     added: On<Add, Restyle<S>>,
     mut commands: Commands,
-    active: Query<&ActiveStyle>,
+    active: Query<&ActiveStyle, Allow<Disabled>>,
 ) {
     let mut entity = commands.entity(added.entity);
     entity.try_insert(ActiveStyle {
@@ -111,21 +114,21 @@ fn replace_other_style<S: Style>(
     }
 }
 
-fn end_style<S: Style>(removed: On<Remove, Restyle<S>>, mut commands: Commands, active: Query<&ActiveStyle>) {
+fn end_style<S: Style>(removed: On<Remove, Restyle<S>>, mut commands: Commands, active: Query<&ActiveStyle, Allow<Disabled>>) {
     if active.get(removed.entity).is_ok_and(|active| active.style == TypeId::of::<S>()) {
         commands.entity(removed.entity).try_remove::<ActiveStyle>();
     }
 }
 
-fn note_edits<S: Style>(mut edited: Query<&mut ActiveStyle, Changed<Restyle<S>>>) {
+fn note_edits<S: Style>(mut edited: Query<&mut ActiveStyle, (Changed<Restyle<S>>, Allow<Disabled>)>) {
     edited.iter_mut().for_each(|mut active| active.set_changed());
 }
 
 fn mark_sources(
     mut commands: Commands,
-    changed: Query<Entity, Or<(Changed<ActiveStyle>, Added<KeepMaterials>)>>,
+    changed: Query<Entity, (Or<(Changed<ActiveStyle>, Added<KeepMaterials>)>, Allow<Disabled>)>,
     mut removed: (RemovedComponents<ActiveStyle>, RemovedComponents<KeepMaterials>),
-    roles: Query<(Option<&ActiveStyle>, Has<KeepMaterials>)>,
+    roles: Query<(Option<&ActiveStyle>, Has<KeepMaterials>), Allow<Disabled>>,
     mut edition: Local<u32>,
 ) {
     *edition = edition.wrapping_add(1);

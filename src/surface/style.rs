@@ -134,7 +134,6 @@ impl<S: Style> Plugin for StylePlugin<S> {
             app.sub_app_mut(RenderApp).insert_resource(values.clone());
             app.add_systems(Last, write_values::<S>.run_if(resource_changed::<StyleValues<S>>));
             rig::follow_for::<S, LitMaterial<S>>(app);
-            super::material::add_systems::<S>(app);
             restyle::add_style::<S>(app);
         }
         app.insert_resource(values);

@@ -1,12 +1,12 @@
 //! Colours one hierarchy without touching its materials.
 
 use bevy::{
-    app::{HierarchyPropagatePlugin, Propagate, PropagateSet},
+    app::Propagate,
     prelude::*,
 };
 
 use crate::{
-    base::{EffectSteps, Private, Step, ever_spawned, sanitize},
+    base::{EffectSteps, Private, Step, ever_spawned, inherit, sanitize},
     draw::tag::{self, HasTexels, ReadsTint},
     table::{MaterialTable, Slot},
 };
@@ -82,12 +82,8 @@ impl HasTexels for TintSlot {
 }
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_plugins(HierarchyPropagatePlugin::<TintSlot>::new(EffectSteps))
-        .configure_sets(
-            EffectSteps,
-            PropagateSet::<TintSlot>::default().run_if(ever_spawned::<Tint>).in_set(Step::Inherit),
-        )
-        .add_systems(EffectSteps, write_tints.run_if(ever_spawned::<Tint>).in_set(Step::Simulate));
+    inherit::<TintSlot, Tint>(app);
+    app        .add_systems(EffectSteps, write_tints.run_if(ever_spawned::<Tint>).in_set(Step::Simulate));
     // Other materials may have their own use for the tag.
     tag::point_at::<TintSlot, With<ReadsTint>>(app);
 }

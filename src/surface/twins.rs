@@ -4,7 +4,7 @@ use core::any::TypeId;
 
 use bevy::{
     ecs::{
-        archetype::Archetype,
+        archetype::Archetype, entity_disabling::Disabled,
         component::{ComponentId, ComponentIdFor},
     },
     platform::collections::{HashMap, HashSet},
@@ -112,7 +112,7 @@ fn restore<M: Original>(
         if !style.is_some_and(|(_, style)| conversions.known.contains(&(component.get(), style))) {
             let original = MeshMaterial3d(M::recorded(record).clone());
             commands.entity(entity).queue_silenced(remove_traces).try_insert_if_new(original);
-            compilation.wait |= visibility.is_some_and(|visibility| visibility.get());
+            compilation.edited.extend(visibility.is_some_and(|visibility| visibility.get()).then_some(entity));
         }
     }
 }
@@ -124,16 +124,15 @@ struct Twins<S: Style, M: Original>(Vec<(S, HashMap<AssetId<M>, WeakHandle>)>);
 fn convert<S: Style, M: Original>(
     mut commands: Commands,
     meshes: Query<
-        (Entity, &StyleSource, AnyOf<(&MeshMaterial3d<M>, &M::Record)>, Option<&ViewVisibility>),
+        (Entity, &StyleSource, AnyOf<(&MeshMaterial3d<M>, &M::Record)>),
         Or<(Changed<StyleSource>, With<MeshMaterial3d<M>>)>,
     >,
-    styles: Query<&Restyle<S>>,
+    styles: Query<&Restyle<S>, Allow<Disabled>>,
     originals: Res<Assets<M>>,
     mut materials: ResMut<Assets<M::Twin<S>>>,
     mut twins: ResMut<Twins<S, M>>,
-    mut compilation: ResMut<Compilation>,
 ) {
-    for (entity, source, (own, record), visibility) in &meshes {
+    for (entity, source, (own, record)) in &meshes {
         let Some(Restyle(style)) = source.style.and_then(|(source, _)| styles.get(source).ok()) else {
             continue;
         };
@@ -158,7 +157,6 @@ fn convert<S: Style, M: Original>(
             .queue_silenced(remove_traces)
             .try_remove::<MeshMaterial3d<M>>()
             .try_insert((MeshMaterial3d(twin), M::record(handle.clone())));
-        compilation.wait |= visibility.is_some_and(|visibility| visibility.get());
     }
 }
 

@@ -5,6 +5,7 @@
 //! buffers.
 
 mod free_list;
+mod scale;
 mod upload;
 mod view;
 
@@ -18,9 +19,9 @@ use bevy::{
     asset::uuid_handle,
     prelude::*,
     render::{render_resource::TextureFormat, renderer::RenderDevice},
-    window::PrimaryWindow,
 };
 
+pub(crate) use scale::pixel_ratio;
 pub(crate) use view::ViewValues;
 
 use crate::base::{EffectSteps, Step, embed_shaders, texture};
@@ -47,11 +48,11 @@ pub(crate) fn plugin(app: &mut App) {
     fn add<const GROWS: bool>(app: &mut App) {
         app.init_resource::<Table<GROWS>>().add_plugins(upload::plugin::<GROWS>).add_systems(
             EffectSteps,
-            (write_scale_factor::<GROWS>, fit_texture::<GROWS>).chain().after(Step::Tag).before(Step::Rebind),
+            fit_texture::<GROWS>.after(Step::Tag).before(Step::Rebind),
         );
     }
     embed_shaders!(app, "table.wgsl");
-    app.add_plugins((add::<false>, add::<true>, upload::diagnostic, view::plugin))
+    app.add_plugins((add::<false>, add::<true>, upload::diagnostic, scale::plugin, view::plugin))
         .add_systems(Startup, read_device_limit);
 }
 
@@ -177,14 +178,6 @@ impl<const GROWS: bool> Table<GROWS> {
 
 fn read_device_limit(device: Res<RenderDevice>, mut table: ResMut<ShapeTable>) {
     table.max_rows = device.limits().max_texture_dimension_2d.min(MAX_ROWS);
-}
-
-fn write_scale_factor<const GROWS: bool>(
-    window: Query<&Window, With<PrimaryWindow>>,
-    mut table: ResMut<Table<GROWS>>,
-) {
-    let scale_factor = window.single().map_or(1.0, Window::scale_factor);
-    table.write(SCALE_FACTOR_ADDRESS, &[Vec4::splat(scale_factor)]);
 }
 
 /// A growing table doubles as needed, and shrinks once three quarters of it are free.

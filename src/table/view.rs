@@ -58,16 +58,22 @@ fn write<const BEGINS: bool>(
     images: Res<RenderAssets<GpuImage>>,
     mut context: RenderContext,
 ) {
-    let Some(table) = images.get(&MaterialTable::IMAGE) else { return };
     let values = if BEGINS { *view.into_inner() } else { default() };
     let texels = [Vec4::X * f32::from(values.exact_colors), values.settings[0], values.settings[1]];
+    if let Some(table) = images.get(&MaterialTable::IMAGE) {
+        write_between_passes(&mut context, table, VIEW_ADDRESS, &texels);
+    }
+}
+
+/// Writing through the queue would not do: that lands before the whole frame.
+pub(super) fn write_between_passes(context: &mut RenderContext, table: &GpuImage, address: u32, texels: &[Vec4]) {
     let buffer = context.render_device().create_buffer_with_data(&BufferInitDescriptor {
         label: Some("view_values"),
-        contents: bytemuck::cast_slice(&texels),
+        contents: bytemuck::cast_slice(texels),
         usage: BufferUsages::COPY_SRC,
     });
     let mut destination = table.texture.as_image_copy();
-    destination.origin.x = VIEW_ADDRESS;
+    destination.origin.x = address;
     context.command_encoder().copy_buffer_to_texture(
         TexelCopyBufferInfo { buffer: &buffer, layout: default() },
         destination,

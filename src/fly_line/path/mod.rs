@@ -1,9 +1,12 @@
 //! The paths that lines fly along, sampled once into points.
 
+mod saved;
+
 use core::f32::consts::PI;
 use std::sync::Arc;
 
-use bevy::{math::curve::CurveExt, prelude::*};
+use bevy::{ecs::entity::{EntityMapper, MapEntities}, math::curve::CurveExt, prelude::*};
+use serde::{Deserialize, Serialize};
 
 use crate::base::sanitize;
 
@@ -16,8 +19,11 @@ const FLATNESS: f32 = 0.007;
 /// The course of a [`FlyLine`](super::FlyLine). Clones share their points.
 ///
 /// A path needs two different, finite points and may be given at most 4,096. One that breaks
-/// these rules draws nothing, and its line logs a warning.
-#[derive(Clone, Debug, Default, PartialEq)]
+/// these rules draws nothing, and its line logs a warning. A scene saves its points and the
+/// entities that it follows.
+#[derive(Reflect, Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[reflect(opaque, Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(from = "saved::SavedPath", into = "saved::SavedPath")]
 pub struct FlyPath {
     /// Positions, and in `w` how far along each is, from 0 to 1.
     points: Arc<[Vec4]>,
@@ -27,6 +33,8 @@ pub struct FlyPath {
     /// Whether it is a curve with no corner, in [`ARC_SEGMENTS`] segments.
     is_arc: bool,
     fault: Option<&'static str>,
+    /// Where it is, if all of its points are in one place.
+    spot: Option<Vec3>,
     following: Option<Box<Following>>,
 }
 
@@ -73,7 +81,7 @@ impl FlyPath {
     pub fn catmull_rom(points: impl IntoIterator<Item = Vec3>) -> Self {
         let points = match distinct(points) {
             Ok(points) => points,
-            Err(fault) => return Self::faulty(fault),
+            Err(faulty) => return faulty,
         };
         let spans = points.len() - 1;
         // Past either end, the curve is taken to carry straight on.
@@ -100,7 +108,7 @@ impl FlyPath {
                     .enumerate()
                     .map(|(index, point)| (index as f32 / (points.len() - 1) as f32, *point)),
             ),
-            Err(fault) => Self::faulty(fault),
+            Err(faulty) => faulty,
         }
     }
 
@@ -168,6 +176,10 @@ impl FlyPath {
         (self.points.is_empty() && self.following.is_none()).then(|| self.fault.unwrap_or(TOO_FEW))
     }
 
+    pub(super) fn spot(&self) -> Option<Vec3> {
+        self.spot
+    }
+
     pub(super) fn follows(&self) -> bool {
         self.following.is_some()
     }
@@ -193,6 +205,10 @@ impl FlyPath {
 
     fn faulty(fault: &'static str) -> Self {
         Self { fault: Some(fault), ..default() }
+    }
+
+    fn too_short(spot: Option<Vec3>) -> Self {
+        Self { spot, ..Self::faulty(TOO_FEW) }
     }
 
     fn even(position: impl Fn(f32) -> Vec3) -> Self {
@@ -237,7 +253,7 @@ impl FlyPath {
                 parameters.push(t);
             }
         }
-        let [_, .., last] = &mut parameters[..] else { return Self::faulty(TOO_FEW) };
+        let [_, .., last] = &mut parameters[..] else { return Self::too_short(points.first().map(|point| point.truncate())) };
         *last = 1.0;
         Self {
             points: points.iter().map(|point| point.with_w(point.w / length)).collect(),
@@ -248,6 +264,17 @@ impl FlyPath {
     }
 }
 
+impl MapEntities for FlyPath {
+    fn map_entities<M: EntityMapper>(&mut self, mapper: &mut M) {
+        for end in self.following.iter_mut().flat_map(|following| &mut following.ends) {
+            if let ArcEnd::Entity(entity) = end {
+                *entity = mapper.get_mapped(*entity);
+            }
+        }
+    }
+}
+
+const TOO_MANY: &str = "it has more than 4096 points";
 const TOO_FEW: &str = "it needs two different points";
 const NOT_FINITE: &str = "a point is not finite, or is over 100 million units away";
 
@@ -256,16 +283,16 @@ fn is_usable(point: Vec3) -> bool {
 }
 
 /// Reads no further than the limit, so an endless iterator is refused too.
-fn distinct(points: impl IntoIterator<Item = Vec3>) -> Result<Vec<Vec3>, &'static str> {
+fn distinct(points: impl IntoIterator<Item = Vec3>) -> Result<Vec<Vec3>, FlyPath> {
     let mut points: Vec<_> = points.into_iter().take(MAX_POINTS + 1).collect();
     if points.len() > MAX_POINTS {
-        return Err("it has more than 4096 points");
+        return Err(FlyPath::faulty(TOO_MANY));
     }
     if !points.iter().all(|point| is_usable(*point)) {
-        return Err(NOT_FINITE);
+        return Err(FlyPath::faulty(NOT_FINITE));
     }
     points.dedup_by(|a, b| a.distance(*b) == 0.0);
-    if points.len() < 2 { Err(TOO_FEW) } else { Ok(points) }
+    if points.len() < 2 { Err(FlyPath::too_short(points.first().copied())) } else { Ok(points) }
 }
 
 /// The span between the middle two points.

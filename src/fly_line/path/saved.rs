@@ -1,0 +1,73 @@
+//! A path as a scene file holds it. These names are permanent.
+
+use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::{ArcEnd, FlyPath, Following, MAX_POINTS, TOO_MANY};
+use crate::base::sanitize;
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(super) struct SavedPath {
+    /// Each with the curve's own parameter.
+    points: Vec<(f32, Vec3)>,
+    by_parameter: bool,
+    is_arc: bool,
+    following: Option<SavedFollowing>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct SavedFollowing {
+    ends: [SavedEnd; 2],
+    seen: [Option<Vec3>; 2],
+    height: f32,
+}
+
+/// An entity is its bits, as Bevy writes one. Bevy's own impl needs a feature that a game may lack.
+#[derive(Serialize, Deserialize)]
+enum SavedEnd {
+    Point(Vec3),
+    Entity(u64),
+}
+
+impl From<FlyPath> for SavedPath {
+    fn from(path: FlyPath) -> Self {
+        let samples = || path.parameters.iter().copied().zip(path.points.iter());
+        Self {
+            points: samples().map(|(t, point)| (t, point.truncate())).chain(path.spot.map(|spot| (0.0, spot))).collect(),
+            by_parameter: samples().all(|(t, point)| t == point.w),
+            is_arc: path.is_arc,
+            following: path.following.as_ref().map(|following| SavedFollowing {
+                ends: following.ends.map(|end| match end {
+                    ArcEnd::Point(point) => SavedEnd::Point(point),
+                    ArcEnd::Entity(entity) => SavedEnd::Entity(entity.to_bits()),
+                }),
+                seen: following.seen,
+                height: following.height,
+            }),
+        }
+    }
+}
+
+/// It goes through the same checks as a new path, since a file may have been edited.
+impl From<SavedPath> for FlyPath {
+    fn from(saved: SavedPath) -> Self {
+        if saved.points.len() > MAX_POINTS {
+            return Self::faulty(TOO_MANY);
+        }
+        let path = Self::through(saved.points.into_iter().map(|(t, point)| (sanitize::fraction(t), point)));
+        let following = saved.following.map(|following| Following {
+            ends: following.ends.map(|end| match end {
+                SavedEnd::Point(point) => ArcEnd::Point(point),
+                SavedEnd::Entity(bits) => ArcEnd::Entity(Entity::try_from_bits(bits).unwrap_or(Entity::PLACEHOLDER)),
+            }),
+            seen: following.seen,
+            height: following.height,
+        });
+        Self {
+            is_arc: saved.is_arc,
+            following: following.map(Box::new),
+            ..if saved.by_parameter { path.by_parameter() } else { path }
+        }
+    }
+}
