@@ -23,6 +23,7 @@ const PICTURES: [(&str, &str); 3] = [
     ("Coffee", "pictures/coffee.jpg"),
 ];
 const MAX_MEGABYTES: u64 = 256;
+const MAX_DECODED_MEGABYTES: u64 = 512;
 /// Larger pictures are shrunk: no grid shows more, and every GPU takes this size.
 const MAX_SIDE: u32 = 2048;
 const STROKE_SECONDS: f32 = 0.9;
@@ -62,15 +63,21 @@ fn main() -> AppExit {
 /// Goes by the file's contents, not its name, and turns a photograph upright.
 fn open_picture(path: &Path) -> Result<Image, String> {
     let bytes = common::read_file(path, MAX_MEGABYTES)?;
-    let decode = || {
+    let decode = || -> Result<_, Box<dyn std::error::Error>> {
         let mut decoder =
             image::ImageReader::with_format(std::io::Cursor::new(&bytes), image::guess_format(&bytes)?)
                 .into_decoder()?;
-        image::Limits::default().reserve(decoder.total_bytes())?;
+        if decoder.total_bytes() > MAX_DECODED_MEGABYTES << 20 {
+            let (width, height) = decoder.dimensions();
+            return Err(format!(
+                "its {width} × {height} pixels take more than {MAX_DECODED_MEGABYTES} MiB, the limit"
+            )
+            .into());
+        }
         let orientation = decoder.orientation()?;
         let mut picture = image::DynamicImage::from_decoder(decoder)?;
         picture.apply_orientation(orientation);
-        image::ImageResult::Ok(picture)
+        Ok(picture)
     };
     let picture = decode()
         .map_err(|error| format!("cannot show {} as a PNG, JPEG or WebP picture: {error}", path.display()))?;

@@ -53,19 +53,14 @@ pub fn run(app: &mut App, file: &Path) -> Result<(), String> {
 
     let save = |app: &App, file: &Path| {
         let pixels: Vec<_> = app.read(&target).chunks(4).flat_map(|pixel| &pixel[..3]).copied().collect();
-        let written = image::save_buffer_with_format(
-            file,
-            &pixels,
-            flags.size.x,
-            flags.size.y,
-            image::ColorType::Rgb8,
-            image::ImageFormat::Png,
-        );
+        let written = image::save_buffer(file, &pixels, flags.size.x, flags.size.y, image::ColorType::Rgb8);
         written.map_err(|error| format!("cannot write {}: {error}", file.display()))
     };
     if let Some(frames) = flags.frames {
         let numbered = |frame| {
-            file.with_file_name(format!("{}_{frame:04}.png", file.file_stem().unwrap_or_default().display()))
+            let (stem, extension) =
+                (file.file_stem().unwrap_or_default(), file.extension().unwrap_or_default());
+            file.with_file_name(format!("{}_{frame:04}.{}", stem.display(), extension.display()))
         };
         for frame in indicatif::ProgressIterator::progress(0..frames) {
             save(app, &numbered(frame))?;

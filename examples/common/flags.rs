@@ -13,8 +13,8 @@ const MAX_SECONDS: f64 = 1.0e8;
 #[derive(clap::Parser, Resource, Clone)]
 #[command(about = None, long_about = None)]
 pub struct Flags {
-    /// Draw without a window or panel, write this PNG and exit
-    #[arg(long, value_name = "FILE")]
+    /// Draw without a window or panel, write this PNG, JPEG or WebP file, and exit
+    #[arg(long, value_name = "FILE", value_parser = picture_file)]
     screenshot: Option<PathBuf>,
     /// The size of the window or picture
     #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = size)]
@@ -35,6 +35,11 @@ fn size(text: &str) -> Result<UVec2, String> {
     let sides =
         text.split_once(['x', 'X']).and_then(|(width, height)| Some(UVec2::new(side(width)?, side(height)?)));
     sides.ok_or(format!("give a width and height from 1 to {MAX_SIDE}, such as 1280x720"))
+}
+
+fn picture_file(text: &str) -> Result<PathBuf, &'static str> {
+    let is_writable = image::ImageFormat::from_path(text).is_ok_and(|format| format.writing_enabled());
+    is_writable.then(|| text.into()).ok_or("give a name that ends in .png, .jpg or .webp")
 }
 
 fn seconds(text: &str) -> Result<Duration, String> {
@@ -119,7 +124,8 @@ impl Flags {
         }
     }
 
-    pub(super) fn watched_folder(&self) -> Option<String> {
+    #[cfg(not(target_arch = "wasm32"))]
+    fn watched_folder(&self) -> Option<String> {
         let file = self.preset_file().filter(|file| file.is_file() && self.output().is_none())?;
         Some(file.parent()?.to_str()?.into())
     }

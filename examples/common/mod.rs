@@ -44,7 +44,7 @@ pub fn app(flags: &Flags) -> App {
         // For files named on the command line or dropped on the window.
         unapproved_path_mode: UnapprovedPathMode::Allow,
         meta_check: AssetMetaCheck::Never,
-        watch_for_changes_override: Some(flags.watched_folder().is_some()),
+        watch_for_changes_override: Some(!cfg!(target_arch = "wasm32") && flags.output().is_none()),
         ..default()
     };
     #[cfg(not(target_arch = "wasm32"))]

@@ -25,10 +25,10 @@ use bevy::{
 pub(crate) use entities::map_entities_within;
 pub(crate) use frames::Frames;
 pub(crate) use holder::Holder;
-pub(crate) use waking::{inherit, refresh_on_waking};
 pub(crate) use private::Private;
 pub use schedule::ShaderworksSystems;
 pub(crate) use schedule::{EffectSteps, SchedulePlugin, Step, ever_spawned, ever_stored, none_stored};
+pub(crate) use waking::{inherit, refresh_on_waking};
 
 pub(crate) trait AppExt {
     /// Adds a plugin that several effects share.

@@ -4,7 +4,10 @@ use bevy::{
     app::AnimationSystems,
     asset::AssetEventSystems,
     camera::visibility::VisibilitySystems,
-    ecs::{entity_disabling::Disabled, schedule::{ScheduleLabel, SingleThreadedExecutor}},
+    ecs::{
+        entity_disabling::Disabled,
+        schedule::{ScheduleLabel, SingleThreadedExecutor},
+    },
     picking::PickingSystems,
     prelude::*,
 };
@@ -60,11 +63,13 @@ impl Plugin for SchedulePlugin {
     fn build(&self, app: &mut App) {
         use Step::*;
         app.init_resource::<Warnings>()
-.add_plugins(super::frames::plugin)
+            .add_plugins(super::frames::plugin)
             .configure_sets(PreUpdate, ShaderworksSystems::Pointers.after(PickingSystems::Hover))
             .edit_schedule(EffectSteps, |steps| {
                 steps.set_executor(SingleThreadedExecutor::new());
-                steps.configure_sets((Presets, Simulate, Inherit, Clear, Build, Undress, Dress, Write, Tag, Rebind).chain());
+                steps.configure_sets(
+                    (Presets, Simulate, Inherit, Clear, Build, Undress, Dress, Write, Tag, Rebind).chain(),
+                );
             })
             .configure_sets(
                 PostUpdate,
@@ -85,7 +90,10 @@ fn run_steps(world: &mut World) {
 
 /// A run condition, so that an effect that a game never uses costs it no system runs. It stays
 /// true once met, which lets systems tidy up after the last entity.
-pub(crate) fn ever_spawned<C: Component>(mut met: Local<bool>, entities: Query<(), (With<C>, Allow<Disabled>)>) -> bool {
+pub(crate) fn ever_spawned<C: Component>(
+    mut met: Local<bool>,
+    entities: Query<(), (With<C>, Allow<Disabled>)>,
+) -> bool {
     *met = *met || !entities.is_empty();
     *met
 }

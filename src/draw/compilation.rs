@@ -28,7 +28,9 @@ use super::{
 
 pub(super) fn plugin(app: &mut App) {
     let compilation = Compilation::default();
-    app.insert_resource(compilation.clone()).add_systems(First, start_frame).add_systems(Last, note_edited_meshes);
+    app.insert_resource(compilation.clone())
+        .add_systems(First, start_frame)
+        .add_systems(Last, note_edited_meshes);
     app.sub_app_mut(RenderApp)
         .insert_resource(compilation)
         .init_resource::<Needs>()
@@ -137,7 +139,8 @@ fn find_3d_needs(
 
 #[cfg(feature = "2d")]
 pub(super) fn watch_2d<M: bevy::sprite_render::Material2d>(app: &mut App) {
-    let find = |mut needs: ResMut<Needs>, views: Res<bevy::sprite_render::SpecializedMaterial2dPipelineCache<M>>| {
+    let find = |mut needs: ResMut<Needs>,
+                views: Res<bevy::sprite_render::SpecializedMaterial2dPipelineCache<M>>| {
         for (entity, pipelines) in &mut needs.0 {
             pipelines.extend(views.values().filter_map(|view| view.get(&MainEntity::from(*entity))));
         }
@@ -178,7 +181,8 @@ fn wait_for_edited(
     mut passes: ResMut<PassPipelines>,
     mut cache: ResMut<PipelineCache>,
 ) {
-    let replaced = passes.now.iter().filter(|(pass, now)| passes.before.get(*pass).is_some_and(|before| before != *now));
+    let replaced =
+        passes.now.iter().filter(|(pass, now)| passes.before.get(*pass).is_some_and(|before| before != *now));
     let edited = compilation.edited.iter().filter_map(|entity| needs.0.get(entity)).flatten();
     let mut awaited: Vec<_> = edited.chain(replaced.map(|(_, pipeline)| pipeline)).copied().collect();
     awaited.retain(|pipeline| cache.get_render_pipeline(*pipeline).is_none());
@@ -200,13 +204,20 @@ fn is_on_its_way(pipeline: CachedRenderPipelineId, cache: &PipelineCache, server
     let shaders = || descriptor.fragment.iter().map(|stage| &stage.shader).chain([&descriptor.vertex.shader]);
     matches!(cached.state, CachedPipelineState::Creating(_))
         || shaders().any(|shader| server.recursive_dependency_load_state(shader).is_loading())
-        || shaders().all(|shader| shader.path().is_some_and(|path| *path.source() == AssetSourceId::from("embedded")))
+        || shaders()
+            .all(|shader| shader.path().is_some_and(|path| *path.source() == AssetSourceId::from("embedded")))
 }
 
-fn report_ready(compilation: Res<Compilation>, needs: Res<Needs>, cache: Res<PipelineCache>, server: Res<AssetServer>) {
+fn report_ready(
+    compilation: Res<Compilation>,
+    needs: Res<Needs>,
+    cache: Res<PipelineCache>,
+    server: Res<AssetServer>,
+) {
     let is_ready = |(mesh, is_3d): &(Entity, bool)| {
         let pipelines = needs.0.get(mesh).map_or(&[][..], Vec::as_slice);
-        !(*is_3d && pipelines.is_empty()) && !pipelines.iter().any(|pipeline| is_on_its_way(*pipeline, &cache, &server))
+        !(*is_3d && pipelines.is_empty())
+            && !pipelines.iter().any(|pipeline| is_on_its_way(*pipeline, &cache, &server))
     };
     if let Ok(mut ready) = compilation.ready.lock() {
         let done = compilation.warming.iter().filter(|warming| warming.meshes.iter().all(is_ready));

@@ -44,7 +44,10 @@ impl Lease {
     pub(crate) fn spawn(commands: &mut Commands, owner: Entity, look: impl Bundle) -> Self {
         let held = Arc::new(());
         let helper = Helper { owner, lease: Arc::downgrade(&held) };
-        Self { helper: commands.spawn((helper, look, Visibility::default(), Pickable::IGNORE)).id(), _held: held }
+        Self {
+            helper: commands.spawn((helper, look, Visibility::default(), Pickable::IGNORE)).id(),
+            _held: held,
+        }
     }
 }
 

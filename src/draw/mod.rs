@@ -2,9 +2,9 @@
 
 pub(crate) mod compilation;
 pub(crate) mod helper;
-pub(crate) mod outfit;
 mod key;
 pub(crate) mod material;
+pub(crate) mod outfit;
 mod pass_order;
 mod shapes;
 pub(crate) mod tag;
@@ -36,14 +36,22 @@ impl Plugin for DrawPlugin {
     fn build(&self, app: &mut App) {
         app.add_once(SchedulePlugin).register_type::<Progress>().add_plugins((warm_up::plugin, tag::plugin));
         if app.draws() {
-            embed_shaders!(app, "finish.wgsl", "mesh_vertex.wgsl", "prepass_output.wgsl", "range_fade.wgsl", "vertex_3d.wgsl", "view.wgsl");
+            embed_shaders!(
+                app,
+                "finish.wgsl",
+                "mesh_vertex.wgsl",
+                "prepass_output.wgsl",
+                "range_fade.wgsl",
+                "vertex_3d.wgsl",
+                "view.wgsl"
+            );
             app.add_plugins((
                 library::plugin,
                 table::plugin,
                 compilation::plugin,
-helper::plugin,
-outfit::plugin,
-shapes::plugin,
+                helper::plugin,
+                outfit::plugin,
+                shapes::plugin,
                 pass_order::PassOrderPlugin,
             ));
         }

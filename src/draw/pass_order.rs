@@ -71,7 +71,9 @@ fn passes_after(graph: &ScheduleGraph, set: InternedSystemSet) -> Vec<InternedSy
     let follows = |system| node(set).is_some_and(|set| graph.dependency().graph().contains_edge(set, system));
     // Bevy refuses an order against a function that was added twice.
     let is_single = |own: &InternedSystemSet| {
-        node(*own).is_some_and(|own| graph.hierarchy().graph().neighbors_directed(own, Direction::Outgoing).count() == 1)
+        node(*own).is_some_and(|own| {
+            graph.hierarchy().graph().neighbors_directed(own, Direction::Outgoing).count() == 1
+        })
     };
     (graph.systems.iter())
         .filter(|(key, ..)| follows(NodeId::System(*key)))

@@ -10,7 +10,10 @@ use bevy::{
         core_3d::CORE_3D_DEPTH_FORMAT,
         tonemapping::Tonemapping,
     },
-    ecs::{component::Mutable, system::{SystemParamItem, lifetimeless::SRes}},
+    ecs::{
+        component::Mutable,
+        system::{SystemParamItem, lifetimeless::SRes},
+    },
     prelude::*,
     render::{
         Extract, Render, RenderApp, RenderStartup, RenderSystems,
@@ -26,7 +29,9 @@ use bevy::{
 };
 
 use super::{
-    AfterOpaque, Drawable, PipelineKey, compilation::PassPipelines, pass_order::AfterPostProcess,
+    AfterOpaque, Drawable, PipelineKey,
+    compilation::PassPipelines,
+    pass_order::AfterPostProcess,
     view_bindings::{UNFILTERED, ViewBinder, scratch_texture, tonemapping_defs, view_layout},
 };
 use crate::base::{EffectSteps, Holder, Step, ever_spawned, refresh_on_waking};
@@ -61,8 +66,11 @@ impl<M: Asset> Holder for ViewMaterial<M> {
 }
 
 /// Draws `M` on every camera that has the component `C`.
-pub(crate) fn add_view_effect<C: Component<Mutability = Mutable>, M: ViewEffect>(app: &mut App, material_of: fn(&C) -> M) {
- refresh_on_waking::<C>(app);
+pub(crate) fn add_view_effect<C: Component<Mutability = Mutable>, M: ViewEffect>(
+    app: &mut App,
+    material_of: fn(&C) -> M,
+) {
+    refresh_on_waking::<C>(app);
     let mirror = mirror::<C, M>.with_input(material_of);
     app.add_systems(EffectSteps, mirror.run_if(ever_spawned::<C>).in_set(Step::Build));
     if !app.world().contains_resource::<Assets<M>>() {
@@ -242,7 +250,14 @@ fn extract<M: ViewEffect>(
 }
 
 fn specialize<M: ViewEffect>(
-    mut views: Query<(Entity, &mut ViewDraw<M>, &ExtractedCamera, &ExtractedView, &Msaa, Option<&Tonemapping>)>,
+    mut views: Query<(
+        Entity,
+        &mut ViewDraw<M>,
+        &ExtractedCamera,
+        &ExtractedView,
+        &Msaa,
+        Option<&Tonemapping>,
+    )>,
     materials: Res<RenderAssets<Prepared<M>>>,
     pipeline: Res<ViewPipeline<M>>,
     mut pipelines: ResMut<SpecializedRenderPipelines<ViewPipeline<M>>>,
@@ -260,8 +275,8 @@ fn specialize<M: ViewEffect>(
                 compositing: camera.compositing_space,
             };
             let id = pipelines.specialize(&cache, &pipeline, key);
- passes.note(entity, M::label(), id);
- id
+            passes.note(entity, M::label(), id);
+            id
         });
     }
 }

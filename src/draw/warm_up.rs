@@ -77,7 +77,8 @@ fn warm_up(
             }
             let helping = helpers.iter().filter(|(_, helper)| parts.contains(&helper.owner));
             parts.extend(helping.map(|(helper, _)| helper).collect::<Vec<_>>());
-            let meshes: Vec<_> = parts.into_iter().filter_map(|part| Some((part, meshes.get(part).ok()?))).collect();
+            let meshes: Vec<_> =
+                parts.into_iter().filter_map(|part| Some((part, meshes.get(part).ok()?))).collect();
             let ready =
                 !meshes.is_empty() && compilation.ready.lock().is_ok_and(|ready| ready.contains(&entity));
             compilation.warming.push(Warming { entity, meshes });

@@ -5,11 +5,11 @@
 use core::ops::DerefMut;
 use std::sync::Arc;
 
-use bevy::{platform::collections::HashMap, ecs::component::Mutable, prelude::*};
+use bevy::{ecs::component::Mutable, platform::collections::HashMap, prelude::*};
 
 use super::{Canvases, FlatEffect, material::FlatMaterial};
 use crate::{
-    base::{AppExt, Frames, EffectSteps, Holder, Step, ever_spawned, ever_stored, sanitize},
+    base::{AppExt, EffectSteps, Frames, Holder, Step, ever_spawned, ever_stored, sanitize},
     draw::{
         tag::{self, HasTexels, ReadsProgress},
         view_pass::ViewMaterial,
@@ -126,9 +126,11 @@ fn redraw_if_seen<E: FlatMaterial>(
     frames: Res<Frames>,
 ) {
     let is_seen_moving = |(entity, material)| {
-        moving.get(&material).zip(holders.get(entity).ok()).is_some_and(|(only_progress, (visibility, held))| {
-            visibility.is_none_or(|visibility| visibility.get()) && !(held && *only_progress)
-        })
+        moving.get(&material).zip(holders.get(entity).ok()).is_some_and(
+            |(only_progress, (visibility, held))| {
+                visibility.is_none_or(|visibility| visibility.get()) && !(held && *only_progress)
+            },
+        )
     };
     if !moving.is_empty() && canvases.iter().any(is_seen_moving) {
         frames.request_another();
@@ -147,10 +149,7 @@ fn hold_by_progress<E: FlatEffect, H: Holder<Material = E>>(app: &mut App) {
                 }
             }
         };
-    app.add_systems(
-        EffectSteps,
-        hold.run_if(ever_spawned::<Progress>).in_set(Step::Write).after(Animate),
-    );
+    app.add_systems(EffectSteps, hold.run_if(ever_spawned::<Progress>).in_set(Step::Write).after(Animate));
 }
 
 #[derive(Component)]

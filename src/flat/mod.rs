@@ -119,7 +119,7 @@ where
         {
             if app.draws() && app.is_plugin_added::<bevy::ui_render::UiRenderPlugin>() {
                 app.add_plugins(UiMaterialPlugin::<E>::default());
- draw::compilation::wait_for_edits::<MaterialNode<E>>(app);
+                draw::compilation::wait_for_edits::<MaterialNode<E>>(app);
             }
             preset::apply_to_material::<MaterialNode<E>, E>(app, |material| material);
         }

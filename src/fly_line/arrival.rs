@@ -88,9 +88,10 @@ fn fly(
         let held_before = core::mem::replace(&mut line._private.0.0, held);
         let spot = line.path.spot().filter(|_| line.flies_once() || line.path.follows());
         let mut arrive = |at_start: bool, late_by: f64| {
-            let (Some(end), Ok(transform)) =
-                (line.path.position(f32::from(!at_start)).or(spot), transforms.compute_global_transform(entity))
-            else {
+            let (Some(end), Ok(transform)) = (
+                line.path.position(f32::from(!at_start)).or(spot),
+                transforms.compute_global_transform(entity),
+            ) else {
                 return;
             };
             commands.trigger(FlyLineArrived {

@@ -5,10 +5,7 @@ use std::sync::Arc;
 use bevy::prelude::*;
 
 use super::{FlyLine, LineForm, LineWidth, path::ARC_SEGMENTS};
-use crate::{
-    draw::ShapeMesh,
-    playback::Repeat,
-};
+use crate::{draw::ShapeMesh, playback::Repeat};
 
 /// In logical pixels. Up to this width, nobody can see that a thread's joints are not round.
 const WIDEST_THREAD: f32 = 4.0;

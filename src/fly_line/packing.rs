@@ -138,7 +138,10 @@ fn problem(line: &FlyLine) -> Option<String> {
 /// A line with no outfit is tried in every frame, since the table may have had no room for it.
 fn pack(
     mut commands: Commands,
-    lines: Query<(Entity, &FlyLine, Option<&Outfit<FlyLine>>), Or<(Changed<FlyLine>, Without<Outfit<FlyLine>>)>>,
+    lines: Query<
+        (Entity, &FlyLine, Option<&Outfit<FlyLine>>),
+        Or<(Changed<FlyLine>, Without<Outfit<FlyLine>>)>,
+    >,
     mut shared: ResMut<Shared>,
     mut table: ResMut<ShapeTable>,
     mut warnings: ResMut<Warnings>,
@@ -167,7 +170,8 @@ fn outfit(
 ) -> Option<Outfit<FlyLine>> {
     let geometry = Geometry::of(line);
     let reused = current.filter(|current| current.slot.len() == HEADER + geometry.points);
-    let slot = reused.map(|reused| reused.slot.clone()).or_else(|| table.allocate(HEADER + geometry.points))?;
+    let slot =
+        reused.map(|reused| reused.slot.clone()).or_else(|| table.allocate(HEADER + geometry.points))?;
     let ramp = shared.ramp(&line.ramp, table)?;
     let easing = match line.playback.easing {
         EaseFunction::Linear => None,
@@ -239,7 +243,7 @@ fn keep_time(
 ) {
     let now = time.elapsed_secs_wrapped_f64();
     for (line, mut outfit, held) in &mut lines {
- let Outfit { slot, state: Packed { anchor, .. }, .. } = outfit.bypass_change_detection();
+        let Outfit { slot, state: Packed { anchor, .. }, .. } = outfit.bypass_change_detection();
         let (cycles, rate, mode) = motion(&line.playback, held);
         let drawn = anchor.cycles + anchor.rate * (now - anchor.since);
         if anchor.mode != Some(mode) || anchor.rate != rate || (drawn - cycles).abs() > 1.0e-5 {

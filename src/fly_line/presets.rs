@@ -3,7 +3,13 @@
 use bevy::prelude::*;
 
 use super::{FlyLine, FlyPath, LineForm, LinePace, LineWidth};
-use crate::{base::hex::rgb, draw::Blending, playback::{Playback, Repeat}, preset::Preset, ramp::Ramp};
+use crate::{
+    base::hex::rgb,
+    draw::Blending,
+    playback::{Playback, Repeat},
+    preset::Preset,
+    ramp::Ramp,
+};
 
 impl Default for FlyLine {
     fn default() -> Self {
@@ -101,7 +107,11 @@ impl Preset for FlyLine {
     fn apply_preset(&mut self, look: Self) {
         let current = core::mem::replace(self, look);
         self.path = current.path;
-        self.despawn = self.playback.continue_to_its_end(self.despawn, (&current.playback, current.despawn), (Repeat::Loop, false));
+        self.despawn = self.playback.continue_to_its_end(
+            self.despawn,
+            (&current.playback, current.despawn),
+            (Repeat::Loop, false),
+        );
         self._private = current._private;
     }
 }

@@ -21,10 +21,9 @@ use super::{InkLines, uniform::PenUniform};
 use crate::{
     base::{sanitize::Warnings, shader_path},
     draw::{
-        AfterOpaque, compilation::PassPipelines,
-        view_bindings::{
-            UNFILTERED, ViewBinder, scratch_texture, tonemapping_defs, view_layout,
-        },
+        AfterOpaque,
+        compilation::PassPipelines,
+        view_bindings::{UNFILTERED, ViewBinder, scratch_texture, tonemapping_defs, view_layout},
     },
     table::{ViewValues, pixel_ratio},
 };

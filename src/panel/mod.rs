@@ -13,7 +13,8 @@ use bevy::{
     reflect::{GetTypeRegistration, TypeRegistry},
 };
 use bevy_egui::{
-    EguiContext, EguiGlobalSettings, EguiPlugin, EguiPostUpdateSet, EguiPrimaryContextPass, PrimaryEguiContext, egui,
+    EguiContext, EguiGlobalSettings, EguiPlugin, EguiPostUpdateSet, EguiPrimaryContextPass,
+    PrimaryEguiContext, egui,
 };
 
 use crate::base::ShaderworksSystems;
@@ -44,7 +45,12 @@ pub struct PanelPlugin;
 impl Plugin for PanelPlugin {
     fn build(&self, app: &mut App) {
         app.add_systems(EguiPrimaryContextPass, show_panel.in_set(ShaderworksSystems::Panel))
-            .add_systems(PostUpdate, keep_a_context.run_if(any_with_component::<PanelSection>).after(EguiPostUpdateSet::PostProcessOutput))
+            .add_systems(
+                PostUpdate,
+                keep_a_context
+                    .run_if(any_with_component::<PanelSection>)
+                    .after(EguiPostUpdateSet::PostProcessOutput),
+            )
             .configure_sets(PostUpdate, ShaderworksSystems::Effects.after(EguiPostUpdateSet::EndPass));
     }
 
@@ -65,8 +71,12 @@ fn keep_a_context(
 ) {
     *had_one |= !contexts.is_empty();
     let active = cameras.iter().filter(|(_, camera, _)| camera.is_active);
-    let on_top = active.max_by_key(|(_, camera, target)| (matches!(target, RenderTarget::Window(_)), camera.order));
-    let (Some((camera, ..)), Some(settings), true) = (on_top, settings, *had_one && contexts.is_empty()) else { return };
+    let on_top =
+        active.max_by_key(|(_, camera, target)| (matches!(target, RenderTarget::Window(_)), camera.order));
+    let (Some((camera, ..)), Some(settings), true) = (on_top, settings, *had_one && contexts.is_empty())
+    else {
+        return;
+    };
     *had_one = false;
     if settings.auto_create_primary_context {
         commands.entity(camera).try_insert(PrimaryEguiContext);

@@ -193,7 +193,8 @@ fn advance(clocks: Clocks, mut effects: Query<&mut PictureParticles>) {
         let particles = particles.bypass_change_detection();
         let seconds = particles.playback.tick(&clocks).abs() as f32;
         let step = seconds / sanitize::within(particles.transition_time, 1.0e-3, sanitize::FARTHEST);
-        if (particles.drift != 0.0 || particles.is_transitioning()) && particles.playback.is_running(&clocks) {
+        if (particles.drift != 0.0 || particles.is_transitioning()) && particles.playback.is_running(&clocks)
+        {
             clocks.frames.request_another();
         }
         let staging = &mut particles._private.0;

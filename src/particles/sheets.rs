@@ -17,11 +17,14 @@ use super::{
 };
 use crate::{
     base::{
-        EffectSteps, Step, ever_spawned,
+        EffectSteps, Step, ever_spawned, modified,
         sanitize::{self, Warnings},
-        texture, modified,
+        texture,
     },
-    draw::{Compilation, ShapeMesh, helper::{Helper, Lease}},
+    draw::{
+        Compilation, ShapeMesh,
+        helper::{Helper, Lease},
+    },
     pointer::{PointerPlane, TrailImages},
     table::{ShapeTable, Slot},
 };
@@ -33,7 +36,8 @@ pub(super) fn plugin(app: &mut App) {
         .add_systems(Startup, add_stand_in)
         .add_systems(
             EffectSteps,
-            (clear.in_set(Step::Clear), update_sheets.in_set(Step::Build)).run_if(ever_spawned::<PictureParticles>),
+            (clear.in_set(Step::Clear), update_sheets.in_set(Step::Build))
+                .run_if(ever_spawned::<PictureParticles>),
         );
 }
 
@@ -55,7 +59,10 @@ struct Sheet {
 /// Disabled entities are kept up too, or they would miss an edit to their picture.
 fn update_sheets(
     mut commands: Commands,
-    mut effects: Query<(Entity, &mut PictureParticles, &mut Sheets, &mut PointerPlane, &TrailImages), Allow<Disabled>>,
+    mut effects: Query<
+        (Entity, &mut PictureParticles, &mut Sheets, &mut PointerPlane, &TrailImages),
+        Allow<Disabled>,
+    >,
     chunks: Query<(), With<Helper>>,
     mut compilation: ResMut<Compilation>,
     mut image_events: MessageReader<AssetEvent<Image>>,
@@ -95,7 +102,7 @@ fn update_sheets(
         }
 
         let mut unused = core::mem::take(&mut sheets.0);
- let was_shown = !unused.is_empty();
+        let was_shown = !unused.is_empty();
         for (picture, scatter, gathering) in shown {
             let form = match form_of(picture) {
                 Some(Ok(form)) => form,
@@ -134,14 +141,16 @@ fn update_sheets(
 
             // A game that clears its world between levels takes the chunks too.
             let intact = sheet.chunks.iter().all(|chunk| chunks.contains(chunk.helper));
-            let count = form.grid(particles.density).element_product().div_ceil(ShapeMesh::TRIANGLES) as usize;
+            let count =
+                form.grid(particles.density).element_product().div_ceil(ShapeMesh::TRIANGLES) as usize;
             sheet.chunks.truncate(if intact { count } else { 0 });
             for chunk in sheet.chunks.iter().filter(|_| changed) {
                 commands.entity(chunk.helper).try_insert(bounds);
             }
             for index in sheet.chunks.len()..count {
                 let mesh = (Mesh3d(ShapeMesh::Triangles.handle()), MeshTag(index as u32), bounds, NoAutoAabb);
-                let chunk = Lease::spawn(&mut commands, entity, (mesh, MeshMaterial3d(sheet.material.clone())));
+                let chunk =
+                    Lease::spawn(&mut commands, entity, (mesh, MeshMaterial3d(sheet.material.clone())));
                 compilation.edited.extend(was_shown.then_some(chunk.helper));
                 sheet.chunks.push(chunk);
             }

@@ -19,9 +19,9 @@ use crate::{
         sanitize::{self, Warnings},
     },
     draw::{
-        self, Blending, Drawable, PipelineKey, ShapeMesh, ShaderDefs, ShapeBindings, WarmUp,
-        see_through_material,
+        self, Blending, Drawable, PipelineKey, ShaderDefs, ShapeBindings, ShapeMesh, WarmUp,
         outfit::{self, Outfit, Shape},
+        see_through_material,
     },
     playback::{self, Clocks, Playback, Progress, Repeat},
     preset::{self, Preset},
@@ -187,7 +187,11 @@ impl Preset for RingPulse {
 
     fn apply_preset(&mut self, look: Self) {
         let current = core::mem::replace(self, look);
-        self.despawn = self.playback.continue_to_its_end(self.despawn, (&current.playback, current.despawn), (Repeat::Once, true));
+        self.despawn = self.playback.continue_to_its_end(
+            self.despawn,
+            (&current.playback, current.despawn),
+            (Repeat::Once, true),
+        );
     }
 }
 

@@ -251,7 +251,12 @@ impl Playback {
 
     /// [`Self::continue_from`], for an effect that can despawn its entity. Where the game chose another
     /// ending than the `usual` one, or than the last preset's, that stays. Returns `despawn`.
-    pub(crate) fn continue_to_its_end(&mut self, despawn: bool, earlier: (&Self, bool), usual: Ending) -> bool {
+    pub(crate) fn continue_to_its_end(
+        &mut self,
+        despawn: bool,
+        earlier: (&Self, bool),
+        usual: Ending,
+    ) -> bool {
         let (earlier, earlier_despawn) = earlier;
         self.continue_from(earlier);
         if (earlier.repeat, earlier_despawn) == self._private.0.presets_ending.unwrap_or(usual) {

@@ -1,7 +1,10 @@
 //! Trail maps as components and images.
 
 use bevy::{
-    ecs::{entity::EntityHashMap, entity_disabling::Disabled}, image::ImageSampler, prelude::*, render::render_resource::TextureFormat,
+    ecs::{entity::EntityHashMap, entity_disabling::Disabled},
+    image::ImageSampler,
+    prelude::*,
+    render::render_resource::TextureFormat,
 };
 use half::f16;
 use serde::{Deserialize, Serialize};
@@ -196,14 +199,7 @@ fn add_images(
 
 fn paint_trails(
     mut commands: Commands,
-    mut maps: Query<(
-        Entity,
-        &TrailMap,
-        &PointerPlane,
-        &PlaneHits,
-        &mut Trail,
-        &mut TrailImages,
-    )>,
+    mut maps: Query<(Entity, &TrailMap, &PointerPlane, &PlaneHits, &mut Trail, &mut TrailImages)>,
     removed: Query<Entity, (With<Trail>, Without<TrailMap>)>,
     brushes: Query<(Entity, &TrailBrush)>,
     transforms: TransformHelper,

@@ -3,7 +3,7 @@
 use core::marker::PhantomData;
 
 use bevy::{
-    asset::{AsAssetId, AssetLoader, AsyncReadExt, ReflectHandle, LoadContext, io::Reader},
+    asset::{AsAssetId, AssetLoader, AsyncReadExt, LoadContext, io::Reader},
     ecs::{component::Mutable, entity_disabling::Disabled},
     prelude::*,
 };
@@ -60,7 +60,9 @@ impl<P: Preset> AssetLoader for PresetLoader<P> {
 
 pub(super) fn register<P: Preset>(app: &mut App) {
     if app.world().contains_resource::<AssetServer>() {
-        app.register_type::<UsePreset<P>>().register_type_data::<Handle<PresetFile<P>>, ReflectHandle>().init_asset::<PresetFile<P>>().register_asset_loader(PresetLoader::<P>(PhantomData));
+        app.register_type::<UsePreset<P>>()
+            .init_asset::<PresetFile<P>>()
+            .register_asset_loader(PresetLoader::<P>(PhantomData));
     }
 }
 

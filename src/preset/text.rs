@@ -2,7 +2,11 @@
 
 use std::{io, path::Path};
 
-use ron::{Options, extensions::Extensions};
+use ron::{
+    Error, Options,
+    error::{Position, SpannedError},
+    extensions::Extensions,
+};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use super::Preset;
@@ -66,11 +70,42 @@ pub(super) fn read<P: Preset>(bytes: &[u8]) -> Result<P, PresetError> {
     parse::<File<P>>(text).map(|file| file.settings)
 }
 
+/// `path` is where serde was. For a slip of punctuation that is only the struct, so the field is
+/// found in the text.
+fn describe(text: &str, error: SpannedError, path: &str) -> PresetError {
+    let Position { line, col } = error.span.end;
+    let line_start: usize = text.split_inclusive('\n').take(line - 1).map(str::len).sum();
+    let column = text[line_start..].char_indices().nth(col - 1);
+    let (before, after) = text.split_at(column.map_or(text.len(), |(offset, _)| line_start + offset));
+
+    let path = path.trim_end_matches(['.', '?']);
+    let mut place = if path.is_empty() { format!("line {line}") } else { format!("line {line}, `{path}`") };
+    let is_punctuation = matches!(
+        error.code,
+        Error::ExpectedComma
+            | Error::ExpectedIdentifier
+            | Error::SuggestRawIdentifier(_)
+            | Error::ExpectedStructLikeEnd
+            | Error::ExpectedMapColon
+    );
+    let last_field = before.rsplit_once(':').and_then(|(head, _)| {
+        head.trim_end().rsplit(|letter: char| !letter.is_alphanumeric() && letter != '_').next()
+    });
+    if let Some(field) = last_field.filter(|field| is_punctuation && !path.ends_with(field)) {
+        place += &format!(", after `{field}`");
+    }
+    PresetError(match error.code {
+        // RON would advise a raw identifier, and no name of ours is one.
+        Error::SuggestRawIdentifier(found) => format!("{place}: `{found}` stands where a name is needed"),
+        Error::ExpectedComma | Error::ExpectedStructLikeEnd if after.starts_with('.') => {
+            format!("{place}: it takes a whole number")
+        }
+        code => format!("{place}: {code}"),
+    })
+}
+
 fn parse<T: DeserializeOwned>(text: &str) -> Result<T, PresetError> {
-    let describe = |error: ron::error::SpannedError, field: &str| {
-        let field = if matches!(field, "" | "." | "?") { String::new() } else { format!(", `{field}`") };
-        PresetError(format!("line {}{field}: {}", error.span.end.line, error.code))
-    };
+    let describe = |error, path: &str| describe(text, error, path);
     let mut reader =
         ron::Deserializer::from_str_with_options(text, &options()).map_err(|error| describe(error, ""))?;
     let value = serde_path_to_error::deserialize(&mut reader).map_err(|error| {

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use crate::{
-    base::{AppExt, SchedulePlugin, Private, ShaderworksSystems, ever_spawned, sanitize},
+    base::{AppExt, Private, SchedulePlugin, ShaderworksSystems, ever_spawned, sanitize},
     playback::{Clocks, Playback},
 };
 

@@ -86,7 +86,7 @@ pub(super) struct StyleSource {
 
 pub(super) fn plugin(app: &mut App) {
     inherit::<StyleSource, ActiveStyle>(app);
-    app        .add_systems(EffectSteps, mark_sources.run_if(ever_spawned::<ActiveStyle>).in_set(Step::Simulate));
+    app.add_systems(EffectSteps, mark_sources.run_if(ever_spawned::<ActiveStyle>).in_set(Step::Simulate));
 }
 
 pub(super) fn add_style<S: Style>(app: &mut App) {
@@ -114,7 +114,11 @@ fn replace_other_style<S: Style>(
     }
 }
 
-fn end_style<S: Style>(removed: On<Remove, Restyle<S>>, mut commands: Commands, active: Query<&ActiveStyle, Allow<Disabled>>) {
+fn end_style<S: Style>(
+    removed: On<Remove, Restyle<S>>,
+    mut commands: Commands,
+    active: Query<&ActiveStyle, Allow<Disabled>>,
+) {
     if active.get(removed.entity).is_ok_and(|active| active.style == TypeId::of::<S>()) {
         commands.entity(removed.entity).try_remove::<ActiveStyle>();
     }

@@ -1,9 +1,6 @@
 //! Colours one hierarchy without touching its materials.
 
-use bevy::{
-    app::Propagate,
-    prelude::*,
-};
+use bevy::{app::Propagate, prelude::*};
 
 use crate::{
     base::{EffectSteps, Private, Step, ever_spawned, inherit, sanitize},
@@ -83,7 +80,7 @@ impl HasTexels for TintSlot {
 
 pub(super) fn plugin(app: &mut App) {
     inherit::<TintSlot, Tint>(app);
-    app        .add_systems(EffectSteps, write_tints.run_if(ever_spawned::<Tint>).in_set(Step::Simulate));
+    app.add_systems(EffectSteps, write_tints.run_if(ever_spawned::<Tint>).in_set(Step::Simulate));
     // Other materials may have their own use for the tag.
     tag::point_at::<TintSlot, With<ReadsTint>>(app);
 }

@@ -4,8 +4,9 @@ use core::any::TypeId;
 
 use bevy::{
     ecs::{
-        archetype::Archetype, entity_disabling::Disabled,
+        archetype::Archetype,
         component::{ComponentId, ComponentIdFor},
+        entity_disabling::Disabled,
     },
     platform::collections::{HashMap, HashSet},
     prelude::*,
@@ -112,7 +113,9 @@ fn restore<M: Original>(
         if !style.is_some_and(|(_, style)| conversions.known.contains(&(component.get(), style))) {
             let original = MeshMaterial3d(M::recorded(record).clone());
             commands.entity(entity).queue_silenced(remove_traces).try_insert_if_new(original);
-            compilation.edited.extend(visibility.is_some_and(|visibility| visibility.get()).then_some(entity));
+            compilation
+                .edited
+                .extend(visibility.is_some_and(|visibility| visibility.get()).then_some(entity));
         }
     }
 }

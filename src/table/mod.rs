@@ -46,10 +46,9 @@ pub(crate) type ShapeTable = Table<true>;
 
 pub(crate) fn plugin(app: &mut App) {
     fn add<const GROWS: bool>(app: &mut App) {
-        app.init_resource::<Table<GROWS>>().add_plugins(upload::plugin::<GROWS>).add_systems(
-            EffectSteps,
-            fit_texture::<GROWS>.after(Step::Tag).before(Step::Rebind),
-        );
+        app.init_resource::<Table<GROWS>>()
+            .add_plugins(upload::plugin::<GROWS>)
+            .add_systems(EffectSteps, fit_texture::<GROWS>.after(Step::Tag).before(Step::Rebind));
     }
     embed_shaders!(app, "table.wgsl");
     app.add_plugins((add::<false>, add::<true>, upload::diagnostic, scale::plugin, view::plugin))

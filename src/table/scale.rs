@@ -22,7 +22,8 @@ use crate::base::{ShaderworksSystems, sanitize};
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(PostUpdate, write_usual.after(CameraUpdateSystems).after(ShaderworksSystems::Effects));
     let around = |first_pass: bevy::ecs::schedule::InternedSystemSet| {
-        (write::<true>.before(first_pass), write::<false>.after(upscaling)).run_if(any_with_component::<UnusualScale>)
+        (write::<true>.before(first_pass), write::<false>.after(upscaling))
+            .run_if(any_with_component::<UnusualScale>)
     };
     app.sub_app_mut(RenderApp)
         .add_systems(ExtractSchedule, extract)

@@ -66,7 +66,12 @@ fn write<const BEGINS: bool>(
 }
 
 /// Writing through the queue would not do: that lands before the whole frame.
-pub(super) fn write_between_passes(context: &mut RenderContext, table: &GpuImage, address: u32, texels: &[Vec4]) {
+pub(super) fn write_between_passes(
+    context: &mut RenderContext,
+    table: &GpuImage,
+    address: u32,
+    texels: &[Vec4],
+) {
     let buffer = context.render_device().create_buffer_with_data(&BufferInitDescriptor {
         label: Some("view_values"),
         contents: bytemuck::cast_slice(texels),

@@ -5,7 +5,11 @@ mod saved;
 use core::f32::consts::PI;
 use std::sync::Arc;
 
-use bevy::{ecs::entity::{EntityMapper, MapEntities}, math::curve::CurveExt, prelude::*};
+use bevy::{
+    ecs::entity::{EntityMapper, MapEntities},
+    math::curve::CurveExt,
+    prelude::*,
+};
 use serde::{Deserialize, Serialize};
 
 use crate::base::sanitize;
@@ -253,7 +257,9 @@ impl FlyPath {
                 parameters.push(t);
             }
         }
-        let [_, .., last] = &mut parameters[..] else { return Self::too_short(points.first().map(|point| point.truncate())) };
+        let [_, .., last] = &mut parameters[..] else {
+            return Self::too_short(points.first().map(|point| point.truncate()));
+        };
         *last = 1.0;
         Self {
             points: points.iter().map(|point| point.with_w(point.w / length)).collect(),

@@ -34,7 +34,10 @@ impl From<FlyPath> for SavedPath {
     fn from(path: FlyPath) -> Self {
         let samples = || path.parameters.iter().copied().zip(path.points.iter());
         Self {
-            points: samples().map(|(t, point)| (t, point.truncate())).chain(path.spot.map(|spot| (0.0, spot))).collect(),
+            points: samples()
+                .map(|(t, point)| (t, point.truncate()))
+                .chain(path.spot.map(|spot| (0.0, spot)))
+                .collect(),
             by_parameter: samples().all(|(t, point)| t == point.w),
             is_arc: path.is_arc,
             following: path.following.as_ref().map(|following| SavedFollowing {
@@ -59,7 +62,9 @@ impl From<SavedPath> for FlyPath {
         let following = saved.following.map(|following| Following {
             ends: following.ends.map(|end| match end {
                 SavedEnd::Point(point) => ArcEnd::Point(point),
-                SavedEnd::Entity(bits) => ArcEnd::Entity(Entity::try_from_bits(bits).unwrap_or(Entity::PLACEHOLDER)),
+                SavedEnd::Entity(bits) => {
+                    ArcEnd::Entity(Entity::try_from_bits(bits).unwrap_or(Entity::PLACEHOLDER))
+                }
             }),
             seen: following.seen,
             height: following.height,
