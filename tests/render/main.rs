@@ -1,5 +1,6 @@
 //! Every test that needs an app. They are one binary because each binary links all of Bevy.
 
+mod authoring;
 mod fly_line;
 mod harness;
 mod ink_lines;

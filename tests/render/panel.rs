@@ -19,6 +19,18 @@ use crate::harness::{Setup, Stage};
 #[derive(Resource, Default)]
 struct Texts(Vec<(String, Vec2)>);
 
+/// The last text that egui was asked to put on the clipboard.
+#[derive(Resource, Default)]
+struct Copied(String);
+
+fn read_copied(mut context: Single<&mut EguiContext>, mut copied: ResMut<Copied>) {
+    for command in context.get_mut().output_mut(|output| std::mem::take(&mut output.commands)) {
+        if let egui::OutputCommand::CopyText(text) = command {
+            copied.0 = text;
+        }
+    }
+}
+
 fn read_texts(mut context: Single<&mut EguiContext>, mut texts: ResMut<Texts>) {
     let context = context.get_mut();
     let layers: Vec<_> = context.memory(|memory| memory.layer_ids().collect());
@@ -35,20 +47,27 @@ fn read_texts(mut context: Single<&mut EguiContext>, mut texts: ResMut<Texts>) {
     });
 }
 
-struct Desk {
-    stage: Stage,
+pub struct Desk {
+    pub stage: Stage,
     window: Entity,
     camera: Entity,
 }
 
 impl Desk {
     fn new() -> Self {
-        let plugins = |app: &mut App| {
-            app.add_plugins((ShaderworksPlugins, EguiPlugin::default(), PanelPlugin, PanOrbitCameraPlugin))
-                .insert_resource(EguiFocusIncludesHover(true));
-            app.init_resource::<Texts>()
-                .add_systems(EguiPrimaryContextPass, read_texts.after(ShaderworksSystems::Panel));
-        };
+        Self::with(Self::plugins)
+    }
+
+    pub fn plugins(app: &mut App) {
+        app.add_plugins((ShaderworksPlugins, EguiPlugin::default(), PanelPlugin, PanOrbitCameraPlugin))
+            .insert_resource(EguiFocusIncludesHover(true));
+        app.init_resource::<Texts>()
+            .init_resource::<Copied>()
+            .add_systems(EguiPrimaryContextPass, (read_texts, read_copied).after(ShaderworksSystems::Panel));
+    }
+
+    /// `plugins` must call [`Self::plugins`].
+    pub fn with(plugins: fn(&mut App)) -> Self {
         let mut stage = Stage::with(Setup { plugins, size: UVec2::new(800, 720), ..default() });
         let (window, camera) = (stage.window(1.0), stage.camera());
         stage.put(camera, (RenderTarget::default(), PanOrbitCamera::default()));
@@ -73,7 +92,7 @@ impl Desk {
         self.stage.step(0.02);
     }
 
-    fn click(&mut self, text: &str) {
+    pub fn click(&mut self, text: &str) {
         let place = self.find(text);
         self.drag(place, place);
     }
@@ -140,4 +159,54 @@ fn neither_the_camera_nor_an_effect_reacts_to_the_panel() {
 
     desk.drag(Vec2::new(100.0, 400.0), Vec2::new(160.0, 400.0));
     assert!(hit(&desk) && desk.stage.get::<Transform>(desk.camera) != Some(&view));
+}
+
+#[test]
+fn copy_and_save_give_the_preset_and_a_failed_save_says_why() {
+    let mut desk = Desk::new();
+    let look = RingMaterial { width: 0.123, ..RingMaterial::sonar() };
+    let handle: Handle<RingMaterial> = desk.stage.add_asset(look.clone());
+    desk.stage.spawn(PanelSection::asset("Ring", &handle));
+    desk.click("Copy");
+    assert_eq!(desk.stage.resource::<Copied>().0, look.to_ron());
+
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("looks/mine.ron");
+    desk.click("Save…");
+    desk.click("ring.ron");
+    let key = |key| egui::Event::Key {
+        key,
+        physical_key: None,
+        pressed: true,
+        repeat: false,
+        modifiers: egui::Modifiers::COMMAND,
+    };
+    for event in [key(egui::Key::A), egui::Event::Text(file.display().to_string())] {
+        desk.stage.write_message(bevy_egui::input::EguiInputEvent { context: desk.camera, event });
+    }
+    desk.click("Save");
+    desk.stage.play(0.2, 10);
+    let texts = &desk.stage.resource::<Texts>().0;
+    assert!(
+        texts.iter().any(|(text, _)| text.starts_with("Cannot save") && text.contains("mine.ron")),
+        "{texts:?}"
+    );
+
+    std::fs::create_dir(file.parent().unwrap()).unwrap();
+    desk.click("Save");
+    desk.find(&format!("Saved {}", file.display()));
+    assert_eq!(std::fs::read_to_string(file).unwrap(), look.to_ron());
+}
+
+#[test]
+fn the_panel_comes_back_on_the_next_camera() {
+    let mut desk = Desk::new();
+    desk.stage.spawn(PanelSection::resource::<ClearColor>("Background"));
+    desk.find("Reset");
+    desk.stage.despawn(desk.camera);
+    desk.stage.resource_mut::<Texts>().0.clear();
+    desk.stage.play(0.3, 10);
+    let camera = desk.stage.camera();
+    desk.stage.put(camera, RenderTarget::default());
+    desk.find("Reset");
 }

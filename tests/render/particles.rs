@@ -350,3 +350,23 @@ fn a_transparent_pixels_colour_leaves_no_fringe() {
     assert!(!shot.places(|color| color.x > 0.9).is_empty());
     assert!(shot.places(|color| color.y > 0.01).is_empty());
 }
+
+#[test]
+fn spread_is_how_far_they_stray_sideways_as_they_rise() {
+    let (mut stage, particles) =
+        stage_with(|sparse| PictureParticles { size: 0.5, lift: 1.0, spread: 0.0, push: 0.0, ..sparse });
+    let camera = stage.query_filtered::<Entity, With<Camera>>().single(&stage).unwrap();
+    // Seen head on without perspective, a rise alone changes nothing.
+    let lens = OrthographicProjection { scale: 1.0 / 32.0, ..OrthographicProjection::default_3d() };
+    stage.put(camera, Projection::from(lens));
+    stage.put(particles, TrailMap { radius: 1.0, full_speed: 0.1, ..default() });
+    let resting = stage.shot().bounds();
+    let pointer = stage.pointer();
+    stage.sweep(pointer, [58.0, 64.0], [70.0, 64.0], 0.2, 60);
+    assert_eq!(stage.shot().bounds(), resting);
+    let [little, much] = [0.2, 1.0].map(|spread| {
+        edit(&mut stage, particles, |settings| settings.spread = spread).bounds().width() - resting.width()
+    });
+    // At 1 they leave at 45 degrees, so by 0.71 of `lift` at most.
+    assert!(little > 2.0 && much > 2.5 * little && much < 2.0 * 0.71 * 32.0 + 2.0, "{little}, {much}");
+}

@@ -97,6 +97,10 @@ fn a_mistake_is_given_with_its_line_and_name() {
     assert_names(liquid("\n\nplayback: (repeat: Forever),"), &["line 7", "playback.repeat", "Forever"]);
     assert_names(liquid("seed: -1,"), &["line 5", "seed"]);
     assert_names(liquid("veins: \"3\","), &["line 5", "veins"]);
+    assert_names(liquid("seed: 2.0,"), &["line 5", "seed", "whole number"]);
+    assert_names(liquid("/* é */ veins: 8,5,"), &["line 5", "veins", "`5` stands where a name is needed"]);
+    assert_names(liquid("quality: 3,"), &["line 5", "quality", "`3` stands where a name is needed"]);
+    assert_names(liquid("veins: 8.0\nseed: 1,"), &["veins", "comma"]);
     assert_names(
         LiquidMaterial::from_ron(b"(version: 2, effect: \"liquid\", settings: (new: 1))"),
         &["version", "2"],
@@ -121,6 +125,36 @@ fn a_preset_keeps_handles_entities_and_the_path() {
     material.apply_preset(HalftoneMaterial::from_ron(material.to_ron().as_bytes()).unwrap());
     assert!(material.surface.base_color_texture.is_some());
     assert!(matches!(material.style.lighting, Lighting::Rig(rig) if rig.lights[0].follow == Some(lamp)));
+}
+
+#[test]
+fn a_preset_keeps_the_ending_that_the_game_chose_and_otherwise_sets_it() {
+    let ending = |line: &FlyLine| (line.playback.repeat, line.despawn);
+    let mut shot = FlyLine::arc(Vec3::ZERO, Vec3::X).once();
+    shot.apply_preset(FlyLine::default());
+    assert_eq!(ending(&shot), (Repeat::Once, true));
+    let mut pulse = RingPulse::once(1.0);
+    pulse.apply_preset(RingPulse::default());
+    assert_eq!((pulse.playback.repeat, pulse.despawn), (Repeat::Once, true));
+
+    let mut route = FlyLine::arc(Vec3::ZERO, Vec3::X);
+    for repeat in [Repeat::PingPong, Repeat::Loop] {
+        route.apply_preset(FlyLine { playback: Playback { repeat, ..default() }, ..default() });
+        assert_eq!(ending(&route), (repeat, false));
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn saving_follows_a_link_and_refuses_a_locked_file() {
+    use std::{fs, os::unix::fs::PermissionsExt};
+    let folder = tempfile::tempdir().unwrap();
+    let [real, link] = ["real.ron", "link.ron"].map(|name| folder.path().join(name));
+    std::os::unix::fs::symlink("real.ron", &link).unwrap();
+    Inks::manga().save(&link).unwrap();
+    fs::set_permissions(&real, PermissionsExt::from_mode(0o444)).unwrap();
+    assert!(Inks::comic().save(&link).unwrap_err().to_string().contains("read-only"));
+    assert!(link.is_symlink() && fs::read_to_string(real).unwrap() == Inks::manga().to_ron());
 }
 
 #[test]

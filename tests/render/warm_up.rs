@@ -1,6 +1,6 @@
 //! `WarmUp`.
 
-use bevy::prelude::*;
+use bevy::{asset::uuid_handle, prelude::*, render::render_resource::AsBindGroup, shader::ShaderRef};
 use bevy_shaderworks::prelude::*;
 
 use crate::{
@@ -37,4 +37,44 @@ fn a_warmed_effect_is_never_seen_and_then_draws_in_its_first_frames() {
         );
         assert_eq!(stage.pipeline_count(), compiled, "{} needed another shader", effect.name);
     }
+}
+
+#[derive(Asset, TypePath, AsBindGroup, Clone)]
+struct NeverCompiles {}
+
+const BROKEN: Handle<Shader> = uuid_handle!("c41d7e92-3b60-4f85-a9d3-08e5b27f6c14");
+
+impl Material for NeverCompiles {
+    fn fragment_shader() -> ShaderRef {
+        BROKEN.into()
+    }
+}
+
+#[test]
+fn a_games_own_stuck_shader_holds_up_no_warm_up_and_no_edit() {
+    let plugins =
+        |app: &mut App| _ = app.add_plugins((ShaderworksPlugins, MaterialPlugin::<NeverCompiles>::default()));
+    let mut stage = Stage::with(Setup { background_compilation: true, plugins, ..default() });
+    stage.camera();
+    stage.shot();
+    stage.shader(
+        &BROKEN,
+        "#import nowhere::red\n@fragment fn fragment() -> @location(0) vec4<f32> { return red(); }",
+    );
+    stage.quad(NeverCompiles {});
+    let warming = [stage.quad(LiquidMaterial::lava()), stage.quad(NeverCompiles {})];
+    warming.iter().for_each(|entity| _ = stage.put(*entity, WarmUp::default()));
+    for _ in 0..4000 {
+        stage.step(0.0);
+        if warming.iter().all(|entity| stage.get_entity(*entity).is_err()) {
+            break;
+        }
+        std::thread::sleep(std::time::Duration::from_millis(5));
+    }
+    assert!(warming.iter().all(|entity| stage.get_entity(*entity).is_err()));
+
+    let (pipelines, lava) = (stage.pipeline_count(), stage.quad(LiquidMaterial::lava()));
+    assert!((0..12).all(|_| !stage.frame(0.016).drawn().is_empty()) && stage.pipeline_count() == pipelines);
+    stage.edit::<LiquidMaterial>(lava, |lava| lava.quality = LiquidQuality::Low);
+    assert!((0..6).all(|_| !stage.frame(0.016).drawn().is_empty()));
 }

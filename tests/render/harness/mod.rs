@@ -4,6 +4,7 @@
 pub mod headless;
 mod picture;
 mod pointers;
+mod probe;
 pub mod props;
 
 use std::{
@@ -19,6 +20,7 @@ use bevy::{
     prelude::*,
     render::{
         RenderApp,
+        pipelined_rendering::PipelinedRenderingPlugin,
         render_resource::{CachedPipeline, FragmentState, PipelineCache, PipelineDescriptor, TextureFormat},
         renderer::RenderDevice,
     },
@@ -28,6 +30,7 @@ use bevy_shaderworks::prelude::*;
 
 use headless::Headless;
 pub use picture::{Picture, encode};
+pub use probe::Probe;
 
 pub const SIZE: UVec2 = UVec2::splat(128);
 pub const CENTER: UVec2 = UVec2::splat(64);
@@ -41,25 +44,31 @@ pub fn exclusive() -> MutexGuard<'static, ()> {
     turn
 }
 
-/// Bevy decides once for each process whether there are storage buffers. So this runs the calling
-/// test again in a new process, where it gives a stage under WebGL2's limits; here it gives `None`.
-pub fn webgl2_stage() -> Option<Stage> {
-    const SETTING: &str = "WGPU_SETTINGS_PRIO";
-    if std::env::var(SETTING).is_ok_and(|limits| limits == "webgl2") {
-        let stage = Stage::new();
-        assert_eq!(stage.resource::<RenderDevice>().limits().max_storage_buffers_per_shader_stage, 0);
-        return Some(stage);
+/// Runs the calling test again in a new process with this environment variable, for what Bevy
+/// decides only once. True there, and false here.
+pub fn is_own_process(variable: &str, value: &str) -> bool {
+    if std::env::var(variable).is_ok_and(|found| found == value) {
+        return true;
     }
     let _turn = exclusive();
     let mut again = std::process::Command::new(std::env::current_exe().unwrap());
     let output = again
         .args(["--exact", std::thread::current().name().unwrap()])
-        .env(SETTING, "webgl2")
+        .env(variable, value)
         .output()
         .unwrap();
     let report = String::from_utf8_lossy(&output.stdout);
     assert!(report.contains(" 1 passed"), "{report}");
-    None
+    false
+}
+
+/// A stage under WebGL2's limits, in the process that [`is_own_process`] starts.
+pub fn webgl2_stage() -> Option<Stage> {
+    is_own_process("WGPU_SETTINGS_PRIO", "webgl2").then(|| {
+        let stage = Stage::new();
+        assert_eq!(stage.resource::<RenderDevice>().limits().max_storage_buffers_per_shader_stage, 0);
+        stage
+    })
 }
 
 /// How to set a [`Stage`] up.
@@ -67,6 +76,8 @@ pub struct Setup {
     pub size: UVec2,
     /// As in a game, where a mesh is not drawn until its shader is ready.
     pub background_compilation: bool,
+    /// As in a game, where the renderer has a thread of its own. Frames then come by `Readback`.
+    pub pipelined: bool,
     /// Keeps values above 1, and NaN.
     pub float_target: bool,
     /// The assets folder, which is then watched for edits. By default there is none.
@@ -79,6 +90,7 @@ impl Default for Setup {
         Self {
             size: SIZE,
             background_compilation: false,
+            pipelined: false,
             float_target: false,
             assets: None,
             plugins: |app| _ = app.add_plugins(ShaderworksPlugins),
@@ -128,9 +140,9 @@ impl Stage {
             ..default()
         };
         let mut app = App::new();
-        app.add_plugins(
-            headless::plugins(setup.background_compilation).set(assets).disable::<bevy::winit::WinitPlugin>(),
-        );
+        let bevy =
+            headless::plugins(setup.background_compilation).set(assets).disable::<bevy::winit::WinitPlugin>();
+        app.add_plugins(if setup.pipelined { bevy.enable::<PipelinedRenderingPlugin>() } else { bevy });
         (setup.plugins)(&mut app);
         app.insert_resource(ClearColor(Color::BLACK)).insert_resource(GlobalAmbientLight::NONE).start();
 
@@ -184,6 +196,11 @@ impl Stage {
     /// A square from −1 to 1.
     pub fn quad<M: Material>(&mut self, material: M) -> Entity {
         self.mesh(Rectangle::from_length(2.0), material)
+    }
+
+    pub fn shader(&mut self, handle: &Handle<Shader>, source: impl Into<String>) {
+        let shader = Shader::from_wgsl(source.into(), format!("{}.wgsl", handle.id()));
+        self.resource_mut::<Assets<Shader>>().insert(handle, shader).unwrap();
     }
 
     pub fn put(&mut self, entity: Entity, bundle: impl Bundle) -> Entity {

@@ -1,22 +1,25 @@
-//! Cameras and passes.
+//! What a game sets on its cameras.
 
 use bevy::{
-    anti_alias::taa::TemporalAntiAliasing,
-    camera::{Hdr, ScalingMode, visibility::RenderLayers},
+    camera::{
+        Hdr,
+        visibility::{RenderLayers, VisibilityRange},
+    },
     core_pipeline::{
         oit::OrderIndependentTransparencySettings,
-        prepass::{DeferredPrepass, DepthPrepass, MotionVectorPrepass, NormalPrepass},
+        prepass::{DepthPrepass, NormalPrepass},
         tonemapping::Tonemapping,
     },
-    pbr::DefaultOpaqueRendererMethod,
-    post_process::bloom::Bloom,
     prelude::*,
-    render::render_resource::TextureUsages,
+    render::{
+        render_resource::TextureUsages,
+        view::{ColorGrading, ColorGradingGlobal},
+    },
 };
 use bevy_shaderworks::prelude::*;
 
 use super::{EFFECTS, IN_WORLD, Kind, Show, effects, prepare};
-use crate::harness::{CENTER, Picture, Stage, props, webgl2_stage};
+use crate::harness::{CENTER, Stage, encode, headless::Headless, props, webgl2_stage};
 
 #[test]
 fn hdr_and_msaa_toggle_while_running_and_keep_the_colours() {
@@ -43,74 +46,6 @@ fn hdr_and_msaa_toggle_while_running_and_keep_the_colours() {
             }
         });
     }
-}
-
-/// Every effect must look as it does on a plain camera.
-fn looks_the_same_with(change: impl Fn(&mut Stage, Entity)) {
-    let mut stage = Stage::new();
-    stage.insert_resource(ClearColor(Color::srgb(0.0, 0.0, 0.3)));
-    let show = prepare(&mut stage);
-    let pictures = |stage: &mut Stage| -> Vec<Picture> {
-        EFFECTS
-            .iter()
-            .map(|effect| effect.with(stage, show, |stage, _| stage.shot().around(CENTER, 24)))
-            .collect()
-    };
-    let plain = pictures(&mut stage);
-    change(&mut stage, show.camera);
-    for ((effect, plain), changed) in EFFECTS.iter().zip(plain).zip(pictures(&mut stage)) {
-        let difference =
-            crate::harness::encode(plain.mean()).distance(crate::harness::encode(changed.mean()));
-        assert!(changed.mean().x > 0.005 && difference < 6.0, "{} differs by {difference}", effect.name);
-    }
-}
-
-#[test]
-fn taa_draws_every_effect_in_its_place() {
-    let mut stage = Stage::new();
-    let show = prepare(&mut stage);
-    let bounds = |stage: &mut Stage| -> Vec<Rect> {
-        EFFECTS
-            .iter()
-            .map(|effect| {
-                effect.with(stage, show, |stage, _| {
-                    stage.play(0.001, 12_000);
-                    stage.shot().bounds()
-                })
-            })
-            .collect()
-    };
-    let plain = bounds(&mut stage);
-    stage.put(show.camera, TemporalAntiAliasing::default());
-    for ((effect, plain), smoothed) in EFFECTS.iter().zip(plain).zip(bounds(&mut stage)) {
-        assert!(
-            plain.min.distance(smoothed.min) < 3.0 && plain.max.distance(smoothed.max) < 3.0,
-            "{}: {smoothed:?}",
-            effect.name
-        );
-    }
-}
-
-#[test]
-fn prepasses_and_bloom() {
-    looks_the_same_with(|stage, camera| {
-        stage.put(
-            camera,
-            (DepthPrepass, NormalPrepass, MotionVectorPrepass, Bloom { intensity: 0.02, ..Bloom::NATURAL }),
-        );
-    });
-}
-
-#[test]
-fn a_deferred_and_orthographic_camera() {
-    looks_the_same_with(|stage, camera| {
-        stage.insert_resource(DefaultOpaqueRendererMethod::deferred());
-        let lens = OrthographicProjection {
-            scaling_mode: ScalingMode::FixedVertical { viewport_height: 4.0 },
-            ..OrthographicProjection::default_3d()
-        };
-        stage.put(camera, (DepthPrepass, DeferredPrepass, Projection::from(lens)));
-    });
 }
 
 #[test]
@@ -171,60 +106,96 @@ fn masked_holes_show_the_wall_and_let_light_through() {
 fn fog_matches_standard_and_added_light_fades_to_nothing() {
     let mut stage = Stage::new();
     let show = prepare(&mut stage);
-    stage.put(
-        show.camera,
-        DistanceFog {
-            color: Color::srgb(0.2, 0.5, 0.7),
-            falloff: FogFalloff::Linear { start: 0.5, end: 2.0 },
-            ..default()
-        },
-    );
-    let standard = stage.quad(StandardMaterial::default());
-    let fog = stage.shot().levels(CENTER);
-    stage.despawn(standard);
-    for effect in effects(IN_WORLD) {
-        let faded = effect.with(&mut stage, show, |stage, _| stage.shot().levels(CENTER));
-        assert!(faded.distance(fog) < 2.0, "{} fades to {faded}, not {fog}", effect.name);
-        if effect.name != "liquid" {
+    // The first leaves about half of the light, and the second none.
+    for end in [9.0, 2.0] {
+        let falloff = FogFalloff::Linear { start: 0.5, end };
+        let fog = DistanceFog { color: Color::srgb(0.2, 0.5, 0.7), falloff, ..default() };
+        let clear_and_fogged = |stage: &mut Stage, _| {
+            stage.entity_mut(show.camera).remove::<DistanceFog>();
+            let clear = stage.shot().at(CENTER);
+            stage.put(show.camera, fog.clone());
+            (clear, stage.shot().at(CENTER))
+        };
+        let [haze, white] = [Color::BLACK, Color::WHITE].map(|color| {
+            let standard = stage.quad(props::unlit(color));
+            let (_, fogged) = clear_and_fogged(&mut stage, standard);
+            stage.despawn(standard);
+            fogged
+        });
+        for (effect, additive) in effects(IN_WORLD).flat_map(|effect| [(effect, false), (effect, true)]) {
+            let (clear, fogged) = effect.with(&mut stage, Show { additive, ..show }, clear_and_fogged);
+            let is_light = additive && effect.name != "liquid";
+            let wanted = clear * (white - haze) + if is_light { Vec3::ZERO } else { haze };
             assert!(
-                effect.with(&mut stage, Show { additive: true, ..show }, |stage, _| stage
-                    .shot()
-                    .drawn()
-                    .is_empty()),
-                "{}",
+                encode(fogged).distance(encode(wanted)) < 3.0,
+                "{} fades to {fogged}, not {wanted}",
                 effect.name
             );
         }
     }
 }
 
+fn make_green_glass(settings: &mut dyn PartialReflect, _: f32) {
+    super::walk(settings, &mut |part| {
+        if let Some(color) = part.try_downcast_mut::<Color>() {
+            *color = props::GREEN.with_alpha(0.45);
+        } else if let Some(mode) = part.try_downcast_mut::<AlphaMode>() {
+            *mode = AlphaMode::Blend;
+        }
+    });
+    settings.try_downcast_mut::<LiquidMaterial>().into_iter().for_each(|liquid| liquid.opacity = 0.45);
+}
+
+fn use_oit(stage: &mut Stage, camera: Entity) {
+    stage.put(camera, OrderIndependentTransparencySettings::default());
+    stage.get_mut::<Camera3d>(camera).unwrap().depth_texture_usages =
+        (TextureUsages::RENDER_ATTACHMENT | TextureUsages::TEXTURE_BINDING).into();
+}
+
 #[test]
 fn blended_effects_stay_see_through_under_oit_and_cast_no_solid_shadow() {
     let mut stage = Stage::new();
     shadowed_wall(&mut stage);
-    let camera = stage.camera();
-    stage.put(camera, OrderIndependentTransparencySettings::default());
-    stage.get_mut::<Camera3d>(camera).unwrap().depth_texture_usages =
-        (TextureUsages::RENDER_ATTACHMENT | TextureUsages::TEXTURE_BINDING).into();
+    let show = Show { edit: make_green_glass, ..Show::new(stage.camera()) };
+    use_oit(&mut stage, show.camera);
     let bare = stage.shot();
-    let make_green_glass = |settings: &mut dyn PartialReflect, _| {
-        super::walk(settings, &mut |part| {
-            if let Some(color) = part.try_downcast_mut::<Color>() {
-                *color = props::GREEN.with_alpha(0.45);
-            } else if let Some(mode) = part.try_downcast_mut::<AlphaMode>() {
-                *mode = AlphaMode::Blend;
-            }
-        });
-        settings.try_downcast_mut::<LiquidMaterial>().into_iter().for_each(|liquid| liquid.opacity = 0.45);
-    };
     for effect in effects(IN_WORLD) {
-        let picture =
-            effect.with(&mut stage, Show { edit: make_green_glass, ..Show::new(camera) }, |stage, _| {
-                stage.shot()
-            });
+        let picture = effect.with(&mut stage, show, |stage, _| stage.shot());
         let (through, shadow) = (picture.around(CENTER, 2).mean(), picture.around([15, 64], 4).mean());
         assert!(through.x > 0.01 && through.y > 0.005, "{} shows {through}", effect.name);
         assert!(shadow.x > 0.5 * bare.around([15, 64], 4).mean().x, "{} casts a solid shadow", effect.name);
+    }
+}
+
+#[test]
+fn oit_puts_effects_between_panes_that_sorting_gets_wrong() {
+    let mut stage = Stage::new();
+    let show = Show { edit: make_green_glass, ..prepare(&mut stage) };
+    let panes = [(props::RED, 0.5), (props::BLUE, -0.5)].map(|(color, z)| {
+        let pane = stage
+            .quad(StandardMaterial { alpha_mode: AlphaMode::Blend, ..props::unlit(color.with_alpha(0.6)) });
+        (stage.put(pane, Transform::from_xyz(0.0, 0.0, z)), z)
+    });
+    let colors = |stage: &mut Stage| -> Vec<_> {
+        let color = |effect: &super::Effect| {
+            // Shapes are not among OIT's layers, and so lie beneath them all.
+            stage.put(
+                panes[1].0,
+                if effect.kind == Kind::Shape { Visibility::Hidden } else { Visibility::Inherited },
+            );
+            effect.with(stage, show, |stage, _| stage.shot().levels(CENTER))
+        };
+        effects(IN_WORLD).map(color).collect()
+    };
+    let sorted = colors(&mut stage);
+    for (pane, z) in panes {
+        stage.edit::<StandardMaterial>(pane, |material| material.depth_bias = -4.0 * z);
+    }
+    let missorted = colors(&mut stage);
+    use_oit(&mut stage, show.camera);
+    for (index, (effect, mended)) in effects(IN_WORLD).zip(colors(&mut stage)).enumerate() {
+        assert!(missorted[index].distance(sorted[index]) > 15.0, "the order shows on {}", effect.name);
+        assert!(mended.distance(sorted[index]) < 5.0, "{} is {mended}, not {}", effect.name, sorted[index]);
     }
 }
 
@@ -266,4 +237,108 @@ fn screen_effects_keep_to_their_own_viewport() {
             );
         }
     }
+}
+
+#[test]
+fn each_half_of_a_split_screen_draws_the_world_as_a_whole_screen_does() {
+    let mut stage = Stage::new();
+    let show = prepare(&mut stage);
+    let shots = |stage: &mut Stage| -> Vec<_> {
+        effects(IN_WORLD).map(|effect| effect.with(stage, show, |stage, _| stage.shot())).collect()
+    };
+    let whole = shots(&mut stage);
+    stage.despawn(show.camera);
+    stage.split_screen();
+    for ((effect, whole), split) in effects(IN_WORLD).zip(whole).zip(shots(&mut stage)) {
+        let [left, right] = [0, 64].map(|x| split.crop([x, 0], [64, 128]));
+        let middle = whole.crop([32, 0], [64, 128]);
+        assert!(left.difference(&right) < 0.05, "{} differs between the halves", effect.name);
+        assert_eq!(right.bounds(), middle.bounds(), "{}", effect.name);
+        assert!((right.brightness() / middle.brightness() - 1.0).abs() < 0.05, "{}", effect.name);
+    }
+}
+
+#[test]
+fn colour_grading_acts_on_them_as_on_standard() {
+    let mut stage = Stage::new();
+    let show = prepare(&mut stage);
+    let global = ColorGradingGlobal { exposure: -1.0, post_saturation: 0.3, ..default() };
+    for effect in effects(IN_WORLD) {
+        stage.put(show.camera, ColorGrading::default());
+        let (plain, graded) = effect.with(&mut stage, show, |stage, _| {
+            let plain = stage.shot().at(CENTER);
+            stage.put(show.camera, ColorGrading { global: global.clone(), ..default() });
+            (plain, stage.shot().levels(CENTER))
+        });
+        let standard = stage.quad(props::unlit(LinearRgba::from_vec3(plain).into()));
+        let wanted = stage.shot().levels(CENTER);
+        stage.despawn(standard);
+        assert!(
+            wanted.distance(encode(plain)) > 15.0 && graded.distance(wanted) < 3.0,
+            "{}: {graded}",
+            effect.name
+        );
+    }
+}
+
+#[test]
+fn a_visibility_range_fades_them_as_it_does_standard() {
+    let mut stage = Stage::new();
+    let show = prepare(&mut stage);
+    let wall = stage.mesh(props::wall(8.0), props::unlit(props::BLUE));
+    stage.put(wall, Transform::from_xyz(0.0, 0.0, -1.0));
+    let bare = stage.shot();
+    let distance = stage.get::<Transform>(show.camera).unwrap().translation.z;
+    let ending_at =
+        |end: f32| VisibilityRange { start_margin: 0.0..0.0, end_margin: end - 2.0..end, use_aabb: false };
+    for prepass in [false, true] {
+        if prepass {
+            stage.put(show.camera, (DepthPrepass, NormalPrepass));
+        }
+        for effect in effects(IN_WORLD) {
+            effect.with(&mut stage, show, |stage, entity| {
+                let whole = stage.shot();
+                stage.put(entity, ending_at(distance + 1.0));
+                let off_half = (stage.shot().mean() - (whole.mean() + bare.mean()) / 2.0).length();
+                let share = off_half / whole.mean().distance(bare.mean());
+                assert!(share < 0.12, "{} is {share} off half way, with a prepass: {prepass}", effect.name);
+                stage.put(entity, ending_at(distance - 0.1));
+                assert!(stage.shot() == bare, "{} shows out of range", effect.name);
+            });
+        }
+    }
+}
+
+#[test]
+fn a_transparent_clear_colour_keeps_each_effects_coverage() {
+    let mut stage = Stage::new();
+    let show = Show { edit: make_green_glass, ..prepare(&mut stage) };
+    for effect in effects(IN_WORLD) {
+        effect.with(&mut stage, show, |stage, _| {
+            stage.insert_resource(ClearColor(Color::WHITE));
+            let on_white = stage.shot();
+            stage.insert_resource(ClearColor(Color::NONE));
+            let mut laid_over = stage.shot();
+            let bytes = stage.app.read(&stage.target);
+            for (pixel, bytes) in laid_over.pixels.iter_mut().zip(bytes.chunks(4)) {
+                *pixel += 1.0 - f32::from(bytes[3]) / 255.0;
+            }
+            assert!(bytes[3] == 0 && laid_over.difference(&on_white) < 0.2, "{}", effect.name);
+        });
+    }
+
+    let veil =
+        StandardMaterial { alpha_mode: AlphaMode::Blend, ..props::unlit(Color::WHITE.with_alpha(0.5)) };
+    stage.quad(veil);
+    let plain = (stage.shot(), stage.app.read(&stage.target));
+    stage.put(show.camera, PrintFilter::default());
+    assert!(stage.shot().difference(&plain.0) < 0.5, "see-through white takes no ink");
+    assert!(
+        stage
+            .app
+            .read(&stage.target)
+            .chunks(4)
+            .zip(plain.1.chunks(4))
+            .all(|(now, before)| now[3] == before[3])
+    );
 }

@@ -3,7 +3,6 @@
 use bevy::{
     diagnostic::{DiagnosticPath, DiagnosticsStore},
     prelude::*,
-    render::RenderApp,
 };
 use bevy_egui::EguiPlugin;
 use bevy_shaderworks::prelude::*;
@@ -31,7 +30,7 @@ fn census(stage: &mut Stage) -> Vec<usize> {
 }
 
 /// The number of texels in all images, which includes the table of per-entity values.
-fn texels(stage: &Stage) -> u32 {
+pub(super) fn texels(stage: &Stage) -> u32 {
     stage.resource::<Assets<Image>>().iter().map(|(_, image)| image.size().element_product()).sum()
 }
 
@@ -68,33 +67,6 @@ fn steady_animation_under_an_open_panel_modifies_no_material() {
     stage.play(1000.0 / 60.0, 60);
     assert_eq!(stage.resource::<Touched>().0, 0);
     assert_eq!((census(&mut stage), texels(&stage)), before);
-}
-
-/// How many systems run in one frame of an empty scene, in both worlds.
-fn systems_run(plugins: fn(&mut App)) -> usize {
-    let mut stage = Stage::with(Setup { plugins, size: UVec2::splat(16), ..default() });
-    stage.camera();
-    stage.shot();
-    let last_runs = |app: &App| -> Vec<_> {
-        [app.world(), app.sub_app(RenderApp).world()]
-            .into_iter()
-            .flat_map(|world| world.resource::<Schedules>().iter())
-            .flat_map(|(label, schedule)| {
-                let systems = schedule.systems().into_iter().flatten();
-                systems.map(move |(key, system)| (format!("{label:?}"), key, system.get_last_run()))
-            })
-            .collect()
-    };
-    let before = last_runs(&stage.app);
-    stage.step(0.0);
-    last_runs(&stage.app).iter().filter(|run| !before.contains(run)).count()
-}
-
-#[test]
-fn unused_effects_run_only_a_few_shared_systems() {
-    let bare = systems_run(|_| {});
-    let extra = systems_run(|app| _ = app.add_plugins(ShaderworksPlugins)) - bare;
-    assert!(bare > 100 && extra < 20, "{extra} on top of {bare}");
 }
 
 #[test]

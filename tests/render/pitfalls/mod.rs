@@ -5,10 +5,15 @@ mod apps;
 mod bad_values;
 mod cameras;
 mod cost;
+mod crowds;
+mod entities;
 mod meshes;
+mod passes;
+mod renderer;
+mod scenes;
 mod time;
 
-use bevy::prelude::*;
+use bevy::{asset::uuid::Uuid, prelude::*};
 use bevy_shaderworks::prelude::*;
 
 use crate::harness::{Stage, props};
@@ -33,6 +38,8 @@ pub struct Show {
     /// Changes the settings before they are spawned.
     pub edit: fn(&mut dyn PartialReflect, f32),
     pub value: f32,
+    /// Gives its assets ids that a scene file can hold.
+    pub savable: bool,
 }
 
 pub struct Effect {
@@ -44,7 +51,18 @@ pub struct Effect {
 
 impl Show {
     pub fn new(camera: Entity) -> Self {
-        Self { camera, additive: false, edit: |_, _| {}, value: 0.0 }
+        Self { camera, additive: false, edit: |_, _| {}, value: 0.0, savable: false }
+    }
+
+    /// A server has no store for some assets.
+    fn store<A: Asset>(&self, world: &mut World, asset: A) -> Handle<A> {
+        let Some(mut assets) = world.get_resource_mut::<Assets<A>>() else { return default() };
+        if !self.savable {
+            return assets.add(asset);
+        }
+        let handle = Handle::from(Uuid::from_u128(assets.len() as u128 + 1));
+        assets.insert(&handle, asset).unwrap();
+        handle
     }
 
     fn edited<T: PartialReflect>(&self, mut settings: T) -> T {
@@ -57,9 +75,9 @@ impl Show {
     }
 
     fn on_mesh<M: Material + PartialReflect>(&self, world: &mut World, material: M) -> Entity {
-        let material = MeshMaterial3d::<M>(world.add_asset(self.edited(material)));
-        let mesh = world.get_resource_mut::<Assets<Mesh>>().map(|mut meshes| meshes.add(props::wall(2.0)));
-        world.spawn((Mesh3d(mesh.unwrap_or_default()), material)).id()
+        let material = MeshMaterial3d(self.store(world, self.edited(material)));
+        let mesh = Mesh3d(self.store(world, props::wall(2.0)));
+        world.spawn((mesh, material)).id()
     }
 
     fn lit<S: Style>(&self, world: &mut World, style: S) -> Entity {
@@ -101,6 +119,7 @@ pub const EFFECTS: &[Effect] = &[
     effect!("halftone in inks", Solid, HalftonePlugin, |world, show| show.lit(world, Halftone { anchor: DotAnchor::Surface, layers: Halftone::comic().layers, ..Halftone::risograph() })),
     effect!("blinn-phong", Solid, BlinnPhongPlugin, |world, show| show.lit(world, BlinnPhong::plastic())),
     effect!("blinn-phong per vertex", Solid, BlinnPhongPlugin, |world, show| show.lit(world, BlinnPhong::gouraud())),
+    effect!("restyled and tinted", Solid, HalftonePlugin, restyled),
     effect!("liquid", Solid, LiquidPlugin, |world, show| show.on_mesh(world, LiquidMaterial::marble())),
     effect!("gradient", Decal, PatternsPlugin, |world, show| show.on_mesh(world, GradientMaterial { ramp: Ramp::even([ORANGE, GREY]), blending: show.blending(), ..default() })),
     effect!("sector", Decal, PatternsPlugin, |world, show| show.on_mesh(world, SectorMaterial { ramp: Ramp::even([ORANGE, GREY]), rotation_speed: 0.6, blending: show.blending(), ..default() })),
@@ -114,6 +133,12 @@ pub const EFFECTS: &[Effect] = &[
     effect!("print filter", Screen, HalftonePlugin, |world, show| world.entity_mut(show.camera).insert(PrintFilter(show.edited(Inks::newsprint()))).id()),
     effect!("print page", Screen, HalftonePlugin, |world, show| world.entity_mut(show.camera).insert(show.edited(PrintPage { horizon_glow: 0.0, ..PrintPage::risograph() })).id()),
 ];
+
+fn restyled(world: &mut World, show: Show) -> Entity {
+    let alpha_mode = if show.additive { AlphaMode::Add } else { AlphaMode::Opaque };
+    let mesh = show.on_mesh(world, StandardMaterial { alpha_mode, ..props::matte(ORANGE) });
+    world.entity_mut(mesh).insert((Restyle(Halftone::default()), Tint::new(Color::srgb(0.9, 1.0, 1.0)))).id()
+}
 
 fn pulse(world: &mut World, show: Show) -> Entity {
     let pulse = RingPulse {
@@ -133,16 +158,14 @@ fn pulse(world: &mut World, show: Show) -> Entity {
 }
 
 fn particles(world: &mut World, show: Show) -> Entity {
-    let picture = world
-        .get_resource_mut::<Assets<Image>>()
-        .map(|mut images| images.add(props::picture(2, 2, |_, _| [255; 4])));
+    let picture = show.store(world, props::picture(2, 2, |_, _| [255; 4]));
     let particles = PictureParticles {
         size: 2.0,
         density: 7,
         tint: ORANGE,
         drift: 0.05,
         blending: show.blending(),
-        ..PictureParticles::new(picture.unwrap_or_default())
+        ..PictureParticles::new(picture)
     };
     world.spawn(show.edited(particles)).id()
 }
@@ -184,6 +207,27 @@ pub fn prepare(stage: &mut Stage) -> Show {
     Show::new(stage.camera())
 }
 
+/// Edits the settings of a running effect, whatever holds them.
+pub fn edit_settings(stage: &mut Stage, entity: Entity, mut visit: impl FnMut(&mut dyn PartialReflect)) {
+    macro_rules! try_each {
+        ($($component:ty),*; $($material:ty),*) => {
+            $(stage.get_mut::<$component>(entity).into_iter().for_each(|mut effect| walk(&mut *effect, &mut visit));)*
+            $(if stage.entity(entity).contains::<MeshMaterial3d<$material>>() {
+                stage.edit::<$material>(entity, |material| walk(material, &mut visit));
+            })*
+        };
+    }
+    try_each!(
+        RingPulse, FlyLine, PictureParticles, LiquidBackground, PrintFilter, PrintPage;
+        HalftoneMaterial, BlinnPhongMaterial, LiquidMaterial, GradientMaterial, SectorMaterial, RingMaterial
+    );
+}
+
+/// Edits every `T` in those settings.
+pub fn edit_each<T: Reflect>(stage: &mut Stage, entity: Entity, edit: impl Fn(&mut T)) {
+    edit_settings(stage, entity, |part| part.try_downcast_mut().into_iter().for_each(&edit));
+}
+
 /// Calls `visit` on every part of a value, outermost first.
 pub fn walk(value: &mut dyn PartialReflect, visit: &mut dyn FnMut(&mut dyn PartialReflect)) {
     use bevy::reflect::ReflectMut::*;
@@ -194,6 +238,9 @@ pub fn walk(value: &mut dyn PartialReflect, visit: &mut dyn FnMut(&mut dyn Parti
         }
         Enum(parts) => {
             (0..parts.field_len()).for_each(|index| walk(parts.field_at_mut(index).unwrap(), visit))
+        }
+        TupleStruct(parts) => {
+            (0..parts.field_len()).for_each(|index| walk(parts.field_mut(index).unwrap(), visit))
         }
         List(parts) => (0..parts.len()).for_each(|index| walk(parts.get_mut(index).unwrap(), visit)),
         _ => {}

@@ -1,6 +1,6 @@
 //! Clocks.
 
-use bevy::prelude::*;
+use bevy::{prelude::*, window::RequestRedraw};
 use bevy_shaderworks::prelude::*;
 
 use super::{EFFECTS, Effect, Show, prepare};
@@ -8,7 +8,7 @@ use crate::harness::{Picture, Stage};
 
 fn moving() -> impl Iterator<Item = &'static Effect> {
     EFFECTS.iter().filter(|effect| {
-        ["liquid", "sector", "ring", "pulse", "ribbon", "points", "particles", "background"]
+        ["liquid", "sector", "ring", "pulse", "ribbon", "thin ribbon", "points", "particles", "background"]
             .contains(&effect.name)
     })
 }
@@ -17,17 +17,8 @@ fn set_playback(settings: &mut dyn PartialReflect, edit: impl Fn(&mut Playback))
     super::walk(settings, &mut |part| part.try_downcast_mut::<Playback>().into_iter().for_each(&edit));
 }
 
-/// Edits the playback of a running effect, whatever holds it.
 fn edit_playback(stage: &mut Stage, entity: Entity, edit: impl Fn(&mut Playback)) {
-    macro_rules! try_each {
-        ($($component:ty),*; $($material:ty),*) => {
-            $(stage.get_mut::<$component>(entity).into_iter().for_each(|mut effect| edit(&mut effect.playback));)*
-            $(if stage.entity(entity).contains::<MeshMaterial3d<$material>>() {
-                stage.edit::<$material>(entity, |material| edit(&mut material.playback));
-            })*
-        };
-    }
-    try_each!(RingPulse, FlyLine, PictureParticles, LiquidBackground; LiquidMaterial, SectorMaterial, RingMaterial);
+    super::edit_each(stage, entity, edit);
 }
 
 fn after(stage: &mut Stage, effect: &Effect, show: Show, play: impl FnOnce(&mut Stage, Entity)) -> Picture {
@@ -117,5 +108,27 @@ fn pausing_one_effect_leaves_its_twin_running() {
         let changed = stage.shot().changes(&stage.frame(0.8)).bounds();
         assert!(!changed.is_empty() && changed.min.y >= 64.0, "{}: {changed:?}", effect.name);
         twins.into_iter().for_each(|twin| effect.remove(&mut stage, twin));
+    }
+}
+
+#[test]
+fn what_moves_asks_for_redraws_and_what_is_still_does_not() {
+    let mut stage = Stage::sized(16, 16);
+    let show = prepare(&mut stage);
+    let asks = |stage: &mut Stage| {
+        stage.play(0.4, 10);
+        stage.resource_mut::<Messages<RequestRedraw>>().clear();
+        stage.step(0.1);
+        !stage.resource::<Messages<RequestRedraw>>().is_empty()
+    };
+    for effect in EFFECTS {
+        effect.with(&mut stage, show, |stage, entity| {
+            assert_eq!(asks(stage), moving().any(|other| other.name == effect.name), "{}", effect.name);
+            stage.resource_mut::<Time<Virtual>>().pause();
+            assert!(!asks(stage), "{} asks while the game is paused", effect.name);
+            stage.resource_mut::<Time<Virtual>>().unpause();
+            edit_playback(stage, entity, |playback| playback.paused = true);
+            assert!(!asks(stage), "{} asks while it is paused", effect.name);
+        });
     }
 }

@@ -1,0 +1,6 @@
+//! A game's own effects, styles and materials, through the public API alone.
+
+mod extended;
+mod flat;
+mod library;
+mod style;

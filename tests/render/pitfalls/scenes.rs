@@ -1,0 +1,139 @@
+//! Prefabs and scene files.
+
+use bevy::{
+    ecs::entity::{EntityHashMap, EntityHashSet},
+    prelude::*,
+    world_serialization::{DynamicWorldBuilder, serde::WorldDeserializer},
+};
+use bevy_shaderworks::prelude::*;
+use serde::de::DeserializeSeed;
+
+use super::{EFFECTS, IN_WORLD, Kind, Show, effects, prepare};
+use crate::harness::{Stage, props};
+
+/// Everything of ours on these entities, and of Bevy's what has a text form and is not the camera.
+fn save(stage: &Stage, entities: impl IntoIterator<Item = Entity>) -> String {
+    let registry = stage.resource::<AppTypeRegistry>().read();
+    let mut scene =
+        DynamicWorldBuilder::from_world(stage, &registry).extract_entities(entities.into_iter()).build();
+    let bevys = [
+        "Transform",
+        "Visibility",
+        "Mesh3d",
+        "MeshMaterial3d",
+        "MeshTag",
+        "Aabb",
+        "NoAutoAabb",
+        "ChildOf",
+        "Children",
+    ];
+    for entity in &mut scene.entities {
+        entity.components.retain(|part| {
+            let path = part.get_represented_type_info().unwrap().type_path_table();
+            path.crate_name() == Some("bevy_shaderworks") || bevys.contains(&path.ident().unwrap())
+        });
+    }
+    scene.serialize(&registry).unwrap()
+}
+
+fn load(stage: &mut Stage, text: &str, mut entities: EntityHashMap<Entity>) -> EntityHashMap<Entity> {
+    let (registry, mut server) =
+        (stage.resource::<AppTypeRegistry>().clone(), stage.resource::<AssetServer>().clone());
+    let reader = WorldDeserializer { type_registry: &registry.read(), load_from_path: &mut server };
+    let scene = reader.deserialize(&mut ron::Deserializer::from_str(text).unwrap()).unwrap();
+    scene.write_to_world(stage, &mut entities).unwrap();
+    entities
+}
+
+fn placed(stage: &mut Stage) -> EntityHashSet {
+    stage.query_filtered::<Entity, With<Transform>>().iter(stage).collect()
+}
+
+#[test]
+fn a_running_effect_saved_as_text_loads_to_the_same_picture() {
+    let mut stage = Stage::new();
+    // Added light shows anything that is drawn twice.
+    let show = Show { savable: true, additive: true, ..prepare(&mut stage) };
+    let empty = stage.shot();
+    let set = placed(&mut stage);
+    for effect in EFFECTS {
+        let original = (effect.spawn)(&mut stage, show);
+        let wanted = stage.shot();
+        // As a game would: everything in the level, helpers and all.
+        let level: Vec<_> = placed(&mut stage).difference(&set).copied().collect();
+        let is_camera = effect.kind == Kind::Screen;
+        let text = save(&stage, if is_camera { vec![original] } else { level });
+        effect.remove(&mut stage, original);
+        assert!(stage.shot() == empty && wanted != empty, "{}", effect.name);
+
+        let known = is_camera.then_some((original, original)).into_iter().collect();
+        let loaded = load(&mut stage, &text, known)[&original];
+        assert!(stage.shot().difference(&wanted) < 0.02, "{} loads as another picture", effect.name);
+        effect.remove(&mut stage, loaded);
+        assert!(stage.shot() == empty && placed(&mut stage) == set, "{} leaves something", effect.name);
+        assert_eq!(stage.warnings(), [""; 0], "{}", effect.name);
+    }
+}
+
+#[test]
+fn every_effect_spawns_from_a_prefab_twice() {
+    let mut stage = Stage::new();
+    let show = prepare(&mut stage);
+    for effect in effects(IN_WORLD) {
+        let wanted = effect.with(&mut stage, show, |stage, _| stage.shot());
+        let mut prefab = World::new();
+        let entity = (effect.spawn)(&mut stage, show);
+        let registry = stage.resource::<AppTypeRegistry>().clone();
+        let parts = DynamicWorldBuilder::from_world(&stage, &registry.read()).extract_entity(entity).build();
+        parts.write_to_world_with(&mut prefab, &mut default(), &registry.read()).unwrap();
+        stage.despawn(entity);
+
+        let prefab = stage.add_asset(WorldAsset::new(prefab));
+        let roots = [0.0, 30.0]
+            .map(|x| stage.spawn((WorldAssetRoot(prefab.clone()), Transform::from_xyz(x, 0.0, 0.0))).id());
+        assert!(stage.shot().difference(&wanted) < 0.02, "{}", effect.name);
+        roots.into_iter().for_each(|root| _ = stage.despawn(root));
+    }
+}
+
+#[test]
+fn entities_that_settings_name_are_mapped() {
+    let mut stage = Stage::sized(16, 16);
+    let target = stage.spawn(Transform::from_xyz(2.0, 0.0, 0.0)).id();
+    let rig = Lighting::Rig(LightRig::new(1.0, [RigLight { follow: Some(target), ..default() }]));
+    let restyle = Restyle(BlinnPhong { lighting: rig, ..default() });
+    let brush = TrailBrush { map: Some(target), ..default() };
+    let holder = stage.spawn((FlyLine::arc(Vec3::ZERO, target), brush, restyle)).id();
+    stage.step(0.0);
+    let text = save(&stage, [holder, target]);
+    let loaded = load(&mut stage, &text, default());
+    let (holder, target) = (loaded[&holder], loaded[&target]);
+
+    stage.put(target, Transform::from_xyz(0.0, 5.0, 0.0));
+    stage.play(0.2, 10);
+    let holder = stage.entity(holder);
+    assert!(holder.get::<FlyLine>().unwrap().path.position(1.0).unwrap().distance(Vec3::Y * 5.0) < 1.0e-4);
+    assert_eq!(holder.get::<TrailBrush>().unwrap().map, Some(target));
+    let lighting = &holder.get::<Restyle<BlinnPhong>>().unwrap().lighting;
+    assert!(matches!(lighting, Lighting::Rig(rig) if rig.lights[0].follow == Some(target)));
+}
+
+/// The file was saved by version 0.1.0, with one of each of its components. Never edit it.
+#[test]
+fn a_scene_of_the_first_release_loads_with_every_value() {
+    let mut stage = Stage::new();
+    prepare(&mut stage);
+    let text = include_str!("../../scenes/v1.scn.ron");
+    let loaded = load(&mut stage, text, default());
+    let again = save(&stage, loaded.values().copied());
+    let kept: Vec<_> = again.lines().map(str::trim).collect();
+    // An entity's own number is the one thing that changes.
+    let is_entity =
+        |line: &str| line.starts_with(|first: char| first.is_ascii_digit()) && line.ends_with(": (");
+    let lost: Vec<_> =
+        text.lines().map(str::trim).filter(|line| !is_entity(line) && !kept.contains(line)).collect();
+    assert_eq!(lost, [""; 0]);
+
+    stage.quad(props::unlit(props::RED));
+    assert!(!stage.shot().drawn().is_empty());
+}
