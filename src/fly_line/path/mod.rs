@@ -36,6 +36,7 @@ pub struct FlyPath {
     length: f32,
     /// Whether it is a curve with no corner, in [`ARC_SEGMENTS`] segments.
     is_arc: bool,
+    #[serde(skip)] // Or serde would borrow it from the file.
     fault: Option<&'static str>,
     /// Where it is, if all of its points are in one place.
     spot: Option<Vec3>,

@@ -142,7 +142,7 @@ fn a_vertex_extension_draws_what_moving_the_mesh_does() {
     let (mut stage, camera) = stage();
     check(&mut stage, camera, Halftone { anchor: DotAnchor::Screen, ..Halftone::comic() }, 0.1);
     check(&mut stage, camera, BlinnPhong::plastic(), 0.1);
-    // These need our own vertex stage, and fall back to world space and to lighting each fragment.
+    // These need our own vertex stage, and fall back to the screen and to lighting each fragment.
     check(&mut stage, camera, Halftone { anchor: DotAnchor::Surface, ..Halftone::comic() }, 4.0);
     check(&mut stage, camera, BlinnPhong::gouraud(), 4.0);
 }

@@ -96,7 +96,7 @@ fn an_edit_that_needs_another_shader_leaves_no_frame_empty() {
         }
         change!(
             ramp: Ramp => ramp.stops.push(ramp.stops[0].clone()),
-            surface: Surface => surface.emissive = LinearRgba::BLUE,
+            surface: Surface => surface.emissive = props::BLUE,
             particles: PictureParticles => particles.drift = 0.0,
             plates: Inks => *plates = Inks::manga()
         );

@@ -126,12 +126,12 @@ fn a_scene_of_the_first_release_loads_with_every_value() {
     let text = include_str!("../../scenes/v1.scn.ron");
     let loaded = load(&mut stage, text, default());
     let again = save(&stage, loaded.values().copied());
-    let kept: Vec<_> = again.lines().map(str::trim).collect();
+    let kept: std::collections::HashSet<_> = again.lines().map(str::trim).collect();
     // An entity's own number is the one thing that changes.
     let is_entity =
         |line: &str| line.starts_with(|first: char| first.is_ascii_digit()) && line.ends_with(": (");
     let lost: Vec<_> =
-        text.lines().map(str::trim).filter(|line| !is_entity(line) && !kept.contains(line)).collect();
+        text.lines().map(str::trim).filter(|line| !is_entity(line) && !kept.contains(*line)).collect();
     assert_eq!(lost, [""; 0]);
 
     stage.quad(props::unlit(props::RED));
