@@ -42,7 +42,8 @@ flat_material!(Portal);
 fn main() -> AppExit {
     let mut app = common::app(&clap::Parser::parse());
     app.add_plugins(FlatEffectPlugin::<Portal>::default())
-        .insert_resource(ClearColor(rgb(0x080914)))
+        .insert_resource(ClearColor(rgb(0x04050c)))
+        .insert_resource(GlobalAmbientLight::NONE)
         .add_systems(Startup, spawn_scene);
     common::run(app)
 }
@@ -63,7 +64,7 @@ fn spawn_scene(mut commands: Commands, assets: Res<AssetServer>, flags: Res<Flag
         let place = centre * Transform::from_rotation(turn) * Transform::from_xyz(0.0, 1.66, 0.0);
         commands.spawn((mesh(Cuboid::new(0.55, 0.42, 0.5).into()), stone.clone(), place));
     }
-    let glow = PointLight { color: rgb(0x50a8ff), intensity: 200_000.0, ..default() };
-    commands.spawn((glow, Transform::from_xyz(0.0, 1.45, 0.9)));
+    let glow = PointLight { color: rgb(0x50a8ff), intensity: 400_000.0, ..default() };
+    commands.spawn((glow, Transform::from_xyz(0.0, 1.45, 1.1)));
     commands.spawn((common::game_camera(Vec3::new(2.6, 1.8, 7.0), Vec3::Y * 1.4, 36.0), Bloom::NATURAL));
 }

@@ -59,8 +59,8 @@ fn spawn_meadow(mut commands: Commands, assets: Res<AssetServer>, flags: Res<Fla
     let crown =
         |color| part(Sphere::new(1.0).mesh().uv(32, 24).scaled_by(vec3(0.6, 1.2, 0.6)), 2.2, color, 0.05);
     let crowns = [0x3fa650, 0xf0a030, 0x2c8a60].map(crown);
-    let stalk = part(Capsule3d::new(0.016, 0.7).mesh().rings(5).into(), 0.35, 0x3c9040, 0.45);
-    let heads = [0xf04848, 0xfff4e0, 0xffd030].map(|color| part(Sphere::new(0.09).into(), 0.72, color, 0.45));
+    let stalk = part(Capsule3d::new(0.016, 0.7).mesh().rings(5).into(), 0.35, 0x3c9040, 0.3);
+    let heads = [0xf04848, 0xfff4e0, 0xffd030].map(|color| part(Sphere::new(0.09).into(), 0.72, color, 0.3));
     for index in 1..150 {
         // A sunflower's spiral spreads them evenly.
         let foot = Quat::from_rotation_y(2.4 * index as f32) * Vec3::X * 0.53 * (index as f32).sqrt();

@@ -192,9 +192,9 @@ fn fragment(in: Varyings, @builtin(front_facing) is_front: bool) -> @location(0)
     specular = mix(specular, color * (highlight.shininess / 8.0 + 1.0) * (1.0 - scattered) * 0.5, surface.metallic);
 #endif
 #ifdef GLASS
-    let mirroring = grazing_share(surface.point);
-    matte *= 1.0 - lit.surface.transmission * (1.0 - mirroring);
-    surface.clearness *= (1.0 - mirroring) * (1.0 - head_on);
+    matte *= 1.0 - surface.dimming;
+    surface.clearness *= 1.0 - head_on;
+    surface.dimming = 0.0;
 #endif
     let shaded = matte + specular * light.specular + mirrored_light(surface, light, head_on);
     return finish_surface(in, surface, shaded + surface.emissive);

@@ -11,7 +11,7 @@ use bevy::{
         SpecializedMaterialPipelineCache, SpecializedPrepassMaterialPipelineCache,
         SpecializedShadowMaterialPipelineCache,
     },
-    platform::collections::HashMap,
+    platform::collections::{HashMap, HashSet},
     prelude::*,
     render::{
         Extract, Render, RenderApp, RenderSystems,
@@ -193,19 +193,28 @@ fn wait_for_edited(
     passes.before = core::mem::take(&mut passes.now);
 }
 
+/// Bevy retries a missing shader or import for ever. After this many tries, it is taken to be absent.
+const RETRIES: u32 = 30;
+
 /// False once it is ready, and also when it never will be.
-fn is_on_its_way(pipeline: CachedRenderPipelineId, cache: &PipelineCache, server: &AssetServer) -> bool {
+fn is_on_its_way(
+    pipeline: CachedRenderPipelineId,
+    retries: &mut u32,
+    cache: &PipelineCache,
+    server: &AssetServer,
+) -> bool {
     let Some(cached) = cache.pipelines().nth(pipeline.id()) else { return true };
     if !cache.waiting_pipelines().any(|waiting| waiting == pipeline.id()) {
         return false;
     }
-    // Bevy retries a missing shader or import for ever. One that is built in is only late.
     let descriptor = cache.get_render_pipeline_descriptor(pipeline);
     let shaders = || descriptor.fragment.iter().map(|stage| &stage.shader).chain([&descriptor.vertex.shader]);
-    matches!(cached.state, CachedPipelineState::Creating(_))
-        || shaders().any(|shader| server.recursive_dependency_load_state(shader).is_loading())
-        || shaders()
-            .all(|shader| shader.path().is_some_and(|path| *path.source() == AssetSourceId::from("embedded")))
+    let is_only_late = shaders().any(|shader| server.recursive_dependency_load_state(shader).is_loading())
+        || shaders().all(|shader| {
+            shader.path().is_some_and(|path| *path.source() == AssetSourceId::from("embedded"))
+        });
+    *retries += u32::from(!is_only_late && !matches!(cached.state, CachedPipelineState::Creating(_)));
+    *retries < RETRIES
 }
 
 fn report_ready(
@@ -213,11 +222,14 @@ fn report_ready(
     needs: Res<Needs>,
     cache: Res<PipelineCache>,
     server: Res<AssetServer>,
+    mut retries: Local<HashMap<CachedRenderPipelineId, u32>>,
 ) {
+    let mut awaited: HashSet<_> = needs.0.values().flatten().copied().collect();
+    awaited
+        .retain(|pipeline| is_on_its_way(*pipeline, retries.entry(*pipeline).or_default(), &cache, &server));
     let is_ready = |(mesh, is_3d): &(Entity, bool)| {
         let pipelines = needs.0.get(mesh).map_or(&[][..], Vec::as_slice);
-        !(*is_3d && pipelines.is_empty())
-            && !pipelines.iter().any(|pipeline| is_on_its_way(*pipeline, &cache, &server))
+        !(*is_3d && pipelines.is_empty()) && !pipelines.iter().any(|pipeline| awaited.contains(pipeline))
     };
     if let Ok(mut ready) = compilation.ready.lock() {
         let done = compilation.warming.iter().filter(|warming| warming.meshes.iter().all(is_ready));

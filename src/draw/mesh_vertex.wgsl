@@ -50,20 +50,28 @@ struct Varyings {
 #endif
 }
 
+// Mesa 22 reads zero from a buffer just outside a triangle, which would spoil the derivatives
+// along its edges. So a zero takes the value of its neighbours.
+fn filled_in(value: f32) -> f32 {
+    let in_row = select(value, abs(dpdxFine(value)), value == 0.0);
+    return select(in_row, abs(dpdyFine(in_row)), in_row == 0.0);
+}
+
 // The address of the entity's texels in the table, or 0.
 fn texels_of(in: Varyings) -> u32 {
 #ifdef OWN_VERTEX
     return in.texels_and_flags.x;
 #else
-    return tagged_address(mesh[in.instance_index].tag);
+    return u32(filled_in(f32(tagged_address(mesh[in.instance_index].tag))));
 #endif
 }
 
+// The top byte, which has all but the level of detail.
 fn mesh_flags_of(in: Varyings) -> u32 {
 #ifdef OWN_VERTEX
     return in.texels_and_flags.y;
 #else
-    return mesh[in.instance_index].flags;
+    return u32(filled_in(f32(mesh[in.instance_index].flags >> 24u))) << 24u;
 #endif
 }
 

@@ -9,8 +9,10 @@ use crate::{
     playback::{Clocks, Progress, Repeat},
 };
 
-/// More than a slow frame brings, and few enough that waking from an hour's sleep floods nothing.
-const MAX_ARRIVALS: usize = 10;
+const MAX_ARRIVALS: usize = 1000;
+/// A longer frame is a computer waking from sleep, and sends only its last few arrivals.
+const SLEEP_SECONDS: f64 = 30.0;
+const ARRIVALS_AFTER_SLEEP: usize = 10;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(
@@ -21,7 +23,8 @@ pub(super) fn plugin(app: &mut App) {
 
 /// Triggered on a [`FlyLine`]'s entity in the frame when its head is drawn at an end.
 ///
-/// There is one for each arrival, and for the last 10 of a very long frame. A line that goes back
+/// There is one for each arrival, up to the last 1,000 in a frame, or the last 10 in a frame of over
+/// 30 seconds, as after a laptop has slept. A line that goes back
 /// and forth arrives at both ends. With a [`Progress`], it arrives when that reaches 1. A shot whose
 /// ends are in one place draws nothing, and still arrives.
 #[derive(EntityEvent, Clone, Debug)]
@@ -57,11 +60,11 @@ fn follow_ends(mut lines: Query<(Entity, &mut FlyLine)>, transforms: TransformHe
     }
 }
 
-/// The whole numbers passed on the way from `before` to `after`, `after` included.
-fn crossings(before: f64, after: f64) -> impl Iterator<Item = f64> {
+/// The whole numbers passed on the way from `before` to `after`, `after` included, up to the last `limit`.
+fn crossings(before: f64, after: f64, limit: usize) -> impl Iterator<Item = f64> {
     let way = (after - before).signum();
     let (first, last) = ((way * before).floor() + 1.0, (way * after).floor());
-    let count = ((last - first + 1.0) as usize).min(MAX_ARRIVALS);
+    let count = ((last - first + 1.0) as usize).min(limit);
     (0..count).rev().map(move |back| way * (last - back as f64))
 }
 
@@ -109,8 +112,13 @@ fn fly(
         }
 
         let forwards = after > before;
-        for cycle in crossings(before, after) {
-            let late_by = (after - cycle) / line.playback.cycles_per_second();
+        let speed = line.playback.cycles_per_second();
+        let limit =
+            if (after - before) / speed > SLEEP_SECONDS { ARRIVALS_AFTER_SLEEP } else { MAX_ARRIVALS };
+        // A single run has one end to cross, however far past it the frame goes.
+        let last = if line.flies_once() { after.clamp(before.min(0.0), before.max(1.0)) } else { after };
+        for cycle in crossings(before, last, limit) {
+            let late_by = (after - cycle) / speed;
             match line.playback.repeat {
                 Repeat::Loop => arrive(!forwards, late_by),
                 Repeat::PingPong => arrive(cycle % 2.0 == 0.0, late_by),
@@ -119,7 +127,7 @@ fn fly(
             }
         }
         let over = after >= 1.0 + f64::from(line.tail_share()) || line.path.is_lost();
-        let at_rest = line.flies_once() && over && line.playback.cycles_per_second() > 0.0;
+        let at_rest = line.flies_once() && over && speed > 0.0;
         if line.playback.is_running(&clocks) && !at_rest {
             clocks.frames.request_another();
         }

@@ -229,6 +229,7 @@ fn fragment(in: Varyings, @builtin(front_facing) is_front: bool) -> @location(0)
 #endif
     let clear = lit.surface.transmission * (1.0 - surface.metallic) * (1.0 - solidity);
     surface.clearness = clear * tint;
+    surface.dimming = 0.0;
     illumination = mix(illumination, sqrt(illumination), min(2.0 * streaks, 1.0));
     illumination *= 1.0 - 0.99 * outline;
     glow *= 1.0 - outline;

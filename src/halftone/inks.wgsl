@@ -6,6 +6,7 @@
     color::luminance,
     dot_screen::{DotPlace, DotScreen, inked},
     separation::{flat_tints, ink_amounts, overprint, paper_grain, separate_cmyk},
+    view::viewport,
 }
 
 // Mirrors `InksUniform` in inks.rs.
@@ -66,7 +67,7 @@ fn print(inks: Inks, place: DotPlace, frag_coord: vec2<f32>, proofs: Proofs) -> 
 
     var density = vec4(inks.colors[0].a, inks.colors[1].a, inks.colors[2].a, inks.colors[3].a);
 #ifdef GRAIN
-    let noise = paper_grain(frag_coord / place.pixel_ratio);
+    let noise = paper_grain((frag_coord - viewport().xy) / place.pixel_ratio);
     tones = saturate(tones + 2.4 * inks.grain * (0.5 - noise) * sqrt(tones * (1.0 - tones)));
     density *= 1.0 - 0.6 * inks.grain * smoothstep(vec4(0.7), vec4(0.95), noise);
 #endif

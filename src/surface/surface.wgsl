@@ -41,8 +41,11 @@ struct SurfaceSample {
     emissive: vec3<f32>,
     metallic: f32,
     roughness: f32,
-    // Multiplies what is behind glass. A style dims its own colour to make room.
+    // Multiplies what is behind glass.
     clearness: vec3<f32>,
+    // The share of a style's colour that makes room for that. One that keeps its glints on glass
+    // dims itself, and sets this to 0.
+    dimming: f32,
     thickness: f32,
     fog: Fog,
     flash: vec4<f32>,
@@ -212,7 +215,8 @@ fn sample_surface(in: Varyings, is_front: bool) -> SurfaceSample {
 #endif
 #endif
 #ifdef GLASS
-    out.clearness = out.color.rgb * (lit.surface.transmission * (1.0 - out.metallic));
+    out.dimming = lit.surface.transmission * (1.0 - out.metallic) * (1.0 - grazing_share(out.point));
+    out.clearness = out.color.rgb * out.dimming;
     out.thickness = lit.surface.thickness * mean_scale_of(in);
 #endif
     return out;
@@ -236,7 +240,7 @@ fn finish_surface(in: Varyings, surface: SurfaceSample, shaded: vec3<f32>) -> ve
 #ifdef UNLIT
     let color = surface.color.rgb;
 #else
-    let color = shaded;
+    let color = shaded * (1.0 - surface.dimming);
 #endif
     let front = finish_in_fog(vec4(mix(color, surface.flash.rgb, surface.flash.a), alpha), surface.fog, in.position);
 #ifdef GLASS

@@ -176,7 +176,7 @@ fn width_taper_ramp_glow_and_path_do_what_they_say() {
             && colored.at([41, 64]).z > 0.9
             && (width_at(&colored, 105) - 0.5).abs() < 0.05
     );
-    stage.window(2.0);
+    stage.scale(2.0);
     assert!((width_at(&show(&mut stage, plain), 64) - 12.0).abs() < 0.1, "pixels are logical");
 }
 

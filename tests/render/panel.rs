@@ -55,7 +55,7 @@ pub struct Desk {
 
 impl Desk {
     fn new() -> Self {
-        Self::with(Self::plugins)
+        Self::with(Setup { plugins: Self::plugins, ..default() })
     }
 
     pub fn plugins(app: &mut App) {
@@ -66,9 +66,9 @@ impl Desk {
             .add_systems(EguiPrimaryContextPass, (read_texts, read_copied).after(ShaderworksSystems::Panel));
     }
 
-    /// `plugins` must call [`Self::plugins`].
-    pub fn with(plugins: fn(&mut App)) -> Self {
-        let mut stage = Stage::with(Setup { plugins, size: UVec2::new(800, 720), ..default() });
+    /// Its `plugins` must call [`Self::plugins`].
+    pub fn with(setup: Setup) -> Self {
+        let mut stage = Stage::with(Setup { size: UVec2::new(800, 720), ..setup });
         let (window, camera) = (stage.window(1.0), stage.camera());
         stage.put(camera, (RenderTarget::default(), PanOrbitCamera::default()));
         Self { stage, window, camera }

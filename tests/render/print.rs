@@ -189,7 +189,7 @@ fn pixel_sizes_are_logical_and_repetitions_follow_the_viewport() {
         (DotSize::Pixels(8.0), 2.0, 16.0),
         (DotSize::Repetitions(10.0), 2.0, 12.8),
     ] {
-        stage.window(scale_factor);
+        stage.scale(scale_factor);
         stage.edit(wall, |old| *old = shaded(0.2, DotScreen { size, ..round(0.0) }, DotAnchor::Screen));
         let picture = stage.shot();
         let dot = picture.crop([0, 128 - wanted as u32], [wanted as u32; 2]).places(|pixel| pixel.x < 0.5);

@@ -52,10 +52,15 @@ fn fragment(in: Fragment) -> @location(0) vec4<f32> {
     return present(in, vec4(color.rgb, step(canvas.uv.x, canvas.progress)));
 }";
 
-/// No plugin of ours is added but the effect's own.
-fn stage() -> (Stage, tempfile::TempDir) {
+fn assets() -> tempfile::TempDir {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("wipe.wgsl"), SOURCE).unwrap();
+    folder
+}
+
+/// No plugin of ours is added but the effect's own.
+fn stage() -> (Stage, tempfile::TempDir) {
+    let folder = assets();
     let plugins = |app: &mut App| _ = app.add_plugins(FlatEffectPlugin::<Wipe>::default());
     let assets = Some(folder.path().display().to_string());
     (Stage::with(Setup { plugins, assets, ..default() }), folder)
@@ -132,7 +137,10 @@ fn its_shader_follows_edits_to_the_file() {
 
 #[test]
 fn the_panel_offers_its_presets() {
-    let mut desk = Desk::with(|app| Desk::plugins(app.add_plugins(FlatEffectPlugin::<Wipe>::default())));
+    let folder = assets();
+    let plugins = |app: &mut App| Desk::plugins(app.add_plugins(FlatEffectPlugin::<Wipe>::default()));
+    let mut desk =
+        Desk::with(Setup { plugins, assets: Some(folder.path().display().to_string()), ..default() });
     let handle: Handle<Wipe> = desk.stage.add_asset(Wipe::default());
     desk.stage.spawn(PanelSection::asset("Wipe", &handle));
     desk.click("Preset");

@@ -113,3 +113,14 @@ fn it_follows_a_preset_its_shared_values_and_edits_to_its_shader() {
     });
     assert_eq!(stage.shot().at(CENTER), doubled + Vec3::Z);
 }
+
+#[test]
+fn glass_stays_see_through_with_no_word_from_the_style() {
+    let (mut stage, _folder) = stage();
+    stage.ambient(0.8);
+    let wall = stage.mesh(props::wall(8.0), props::unlit(props::RED));
+    stage.put(wall, Transform::from_xyz(0.0, 0.0, -1.0));
+    let pane = stage.quad(StandardMaterial { specular_transmission: 1.0, ..default() });
+    stage.put(pane, Restyle(Plain::default()));
+    assert!(stage.shot().at(CENTER).distance(Vec3::X) < 0.05);
+}

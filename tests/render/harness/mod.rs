@@ -178,6 +178,15 @@ impl Stage {
         })
     }
 
+    /// Gives the stage's image this many physical pixels to a logical one, for the cameras so far.
+    pub fn scale(&mut self, scale_factor: f32) {
+        for mut target in self.query::<&mut RenderTarget>().iter_mut(self) {
+            if let RenderTarget::Image(image) = &mut *target {
+                image.scale_factor = scale_factor;
+            }
+        }
+    }
+
     pub fn camera_2d(&mut self) -> Entity {
         self.plain_camera(Camera2d)
     }

@@ -19,7 +19,7 @@ use bevy::{
 use bevy_shaderworks::prelude::*;
 
 use super::{EFFECTS, IN_WORLD, Kind, Show, effects, prepare};
-use crate::harness::{CENTER, Stage, encode, headless::Headless, props, webgl2_stage};
+use crate::harness::{CENTER, Setup, Stage, encode, headless::Headless, props, webgl2_stage};
 
 #[test]
 fn hdr_and_msaa_toggle_while_running_and_keep_the_colours() {
@@ -104,8 +104,9 @@ fn masked_holes_show_the_wall_and_let_light_through() {
 
 #[test]
 fn fog_matches_standard_and_added_light_fades_to_nothing() {
-    let mut stage = Stage::new();
+    let mut stage = Stage::with(Setup { float_target: true, ..default() });
     let show = prepare(&mut stage);
+    stage.put(show.camera, Hdr);
     // The first leaves about half of the light, and the second none.
     for end in [9.0, 2.0] {
         let falloff = FogFalloff::Linear { start: 0.5, end };
@@ -171,6 +172,8 @@ fn blended_effects_stay_see_through_under_oit_and_cast_no_solid_shadow() {
 fn oit_puts_effects_between_panes_that_sorting_gets_wrong() {
     let mut stage = Stage::new();
     let show = Show { edit: make_green_glass, ..prepare(&mut stage) };
+    // Or only sorted blending would clamp bright colours first.
+    stage.put(show.camera, Hdr);
     let panes = [(props::RED, 0.5), (props::BLUE, -0.5)].map(|(color, z)| {
         let pane = stage
             .quad(StandardMaterial { alpha_mode: AlphaMode::Blend, ..props::unlit(color.with_alpha(0.6)) });
@@ -252,7 +255,8 @@ fn each_half_of_a_split_screen_draws_the_world_as_a_whole_screen_does() {
     for ((effect, whole), split) in effects(IN_WORLD).zip(whole).zip(shots(&mut stage)) {
         let [left, right] = [0, 64].map(|x| split.crop([x, 0], [64, 128]));
         let middle = whole.crop([32, 0], [64, 128]);
-        assert!(left.difference(&right) < 0.05, "{} differs between the halves", effect.name);
+        let difference = left.difference(&right);
+        assert!(difference < 0.05, "{} differs by {difference} between the halves", effect.name);
         assert_eq!(right.bounds(), middle.bounds(), "{}", effect.name);
         assert!((right.brightness() / middle.brightness() - 1.0).abs() < 0.05, "{}", effect.name);
     }
@@ -296,15 +300,22 @@ fn a_visibility_range_fades_them_as_it_does_standard() {
             stage.put(show.camera, (DepthPrepass, NormalPrepass));
         }
         for effect in effects(IN_WORLD) {
-            effect.with(&mut stage, show, |stage, entity| {
-                let whole = stage.shot();
-                stage.put(entity, ending_at(distance + 1.0));
-                let off_half = (stage.shot().mean() - (whole.mean() + bare.mean()) / 2.0).length();
-                let share = off_half / whole.mean().distance(bare.mean());
-                assert!(share < 0.12, "{} is {share} off half way, with a prepass: {prepass}", effect.name);
-                stage.put(entity, ending_at(distance - 0.1));
-                assert!(stage.shot() == bare, "{} shows out of range", effect.name);
+            let [whole, half, gone] = [10.0, 1.0, -0.1].map(|beyond| {
+                effect.with(&mut stage, show, |stage, entity| {
+                    stage.put(entity, ending_at(distance + beyond));
+                    stage.shot()
+                })
             });
+            let share = half.mean().distance(bare.mean()) / whole.mean().distance(bare.mean());
+            // Points overlap, and each is faded by itself.
+            let most = if effect.name == "points" { 0.95 } else { 0.75 };
+            let is_between = half.mean().distance(whole.mean().lerp(bare.mean(), 1.0 - share)) < 0.005;
+            assert!(
+                (0.4..most).contains(&share) && is_between,
+                "{} shows {share}, with a prepass: {prepass}",
+                effect.name
+            );
+            assert!(gone == bare, "{} shows out of range", effect.name);
         }
     }
 }

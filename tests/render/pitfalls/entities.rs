@@ -223,7 +223,7 @@ fn the_games_mesh_tag_changes_no_picture_and_comes_back() {
     let mut stage = Stage::sized(48, 48);
     let show = prepare(&mut stage);
     // The second looks like the address of a value of ours.
-    let tags = [7, 0xb600_0008, u32::MAX];
+    let tags = [7, 0xb600_0001, u32::MAX];
     for effect in effects(IN_WORLD) {
         for has_own_values in [false, true] {
             let add_values =
@@ -269,7 +269,10 @@ fn the_first_frames_draw_nothing_at_the_origin() {
     let floor = stage.spawn(floor).id();
     stage.play(0.06, 50);
     let trail = stage.resource::<Assets<Image>>().get(stage.get::<TrailImages>(floor).unwrap().strength());
-    assert!(trail.unwrap().data.iter().flatten().all(|byte| *byte == 0), "a still brush painted a far floor");
+    assert!(
+        trail.unwrap().data.as_ref().unwrap().chunks(8).all(|texel| texel[..2] == [0, 0]),
+        "a still brush painted a far floor"
+    );
 }
 
 #[test]

@@ -5,6 +5,7 @@ use bevy::{
     camera::ScalingMode,
     core_pipeline::prepass::{DeferredPrepass, DepthPrepass, MotionVectorPrepass, NormalPrepass},
     material::OpaqueRendererMethod,
+    pbr::DefaultOpaqueRendererMethod,
     post_process::bloom::Bloom,
     prelude::*,
 };
@@ -20,6 +21,7 @@ fn each_picture(stage: &mut Stage, show: Show, take: impl Fn(&mut Stage) -> Pict
 #[test]
 fn prepasses_change_no_pixel_and_bloom_keeps_the_colours() {
     let mut stage = Stage::new();
+    stage.insert_resource(ClearColor(Color::srgb(0.0, 0.0, 0.3)));
     let show = prepare(&mut stage);
     let plain = each_picture(&mut stage, show, Stage::shot);
     stage.put(show.camera, (DepthPrepass, NormalPrepass, MotionVectorPrepass));
@@ -87,12 +89,11 @@ fn taa_draws_every_effect_in_its_place_as_the_camera_pans() {
             effect.name
         );
         let difference = smoothed.difference(&plain);
-        assert!(difference < TAA_BLUR, "{} is smeared by {difference}", effect.name);
+        // In levels. TAA softens fine detail, and more so where there are no motion vectors.
+        let limit = if effect.kind == Kind::Solid { 2.5 } else { 4.5 };
+        assert!(difference < limit, "{} is smeared by {difference}", effect.name);
     }
 }
-
-/// In 8-bit levels, over the whole picture.
-const TAA_BLUR: f32 = 3.0;
 
 #[test]
 fn effects_lie_between_deferred_meshes_under_an_orthographic_lens() {
@@ -124,6 +125,7 @@ fn effects_lie_between_deferred_meshes_under_an_orthographic_lens() {
         });
     }
     assert!(stage.shot().drawn().is_empty(), "only a deferred camera draws them now");
+    stage.insert_resource(DefaultOpaqueRendererMethod::deferred());
     stage.put(show.camera, (DepthPrepass, DeferredPrepass));
     for ((effect, forward), deferred) in
         EFFECTS.iter().zip(forward).zip(each_picture(&mut stage, show, Stage::shot))

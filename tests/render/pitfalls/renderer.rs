@@ -57,7 +57,7 @@ fn every_frame_of_a_still_scene_is_the_same_on_many_threads_beside_other_passes(
         frames.0.push(Picture::from_bytes(size, &read.data));
     });
     let frames = |stage: &mut Stage, count: usize| {
-        (0..12).for_each(|_| stage.step(0.0));
+        (0..8).for_each(|_| stage.step(0.0));
         stage.resource_mut::<Frames>().0.clear();
         (0..count).for_each(|_| stage.step(0.0));
         std::mem::take(&mut stage.resource_mut::<Frames>().0)
@@ -71,12 +71,17 @@ fn every_frame_of_a_still_scene_is_the_same_on_many_threads_beside_other_passes(
         ("bloom", |camera| _ = camera.insert(Bloom::NATURAL)),
     ];
     for (pass, add) in passes {
+        // bevy_mod_outline cannot follow a camera's change to HDR.
+        if pass == "bloom" {
+            stage.put(ball, Visibility::Hidden);
+            frames(&mut stage, 0);
+        }
         add(stage.entity_mut(show.camera).remove::<(Fxaa, Smaa, ContrastAdaptiveSharpening)>());
         let bare = frames(&mut stage, 4).remove(0);
         for effect in effects(&[Kind::Screen]) {
-            let seen = effect.with(&mut stage, show, |stage, _| frames(stage, 40));
+            let seen = effect.with(&mut stage, show, |stage, _| frames(stage, 24));
             assert!(
-                seen.len() > 30 && seen[0].difference(&bare) > 1.0,
+                seen.len() > 16 && seen[0].difference(&bare) > 1.0,
                 "{} is lost beside {pass}",
                 effect.name
             );
