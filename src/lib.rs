@@ -2,14 +2,17 @@
 
 pub mod authoring;
 mod base;
+mod beam;
 mod blinn_phong;
 mod draw;
 mod flat;
 mod fly_line;
+mod ground;
 mod halftone;
 mod ink_lines;
 mod library;
 mod liquid;
+mod motion_trail;
 #[cfg(feature = "egui")]
 mod panel;
 mod particles;
@@ -31,19 +34,22 @@ mod everyday {
     pub use crate::panel::{PanelPlugin, PanelSection};
     pub use crate::{
         base::ShaderworksSystems,
+        beam::{Beam, BeamEnd, BeamPlugin},
         blinn_phong::{BlinnPhong, BlinnPhongMaterial, BlinnPhongPlugin, ShadingRate},
-        draw::{Blending, WarmUp, WarmedUp},
-        fly_line::{ArcEnd, FlyLine, FlyLineArrived, FlyLinePlugin, FlyPath, LineForm, LinePace, LineWidth},
+        draw::{Blending, LineWidth, WarmUp, WarmedUp},
+        fly_line::{ArcEnd, FlyLine, FlyLineArrived, FlyLinePlugin, FlyPath, LineForm, LinePace},
+        ground::OnGround,
         halftone::{
             DotAnchor, DotDrive, DotLayer, DotScreen, DotShape, DotSize, Halftone, HalftoneMaterial,
             HalftonePlugin, Inks, KeyLight, Plates, PrintFilter, PrintPage, Toning,
         },
         ink_lines::{InkLines, InkLinesPlugin},
         liquid::{LiquidBackground, LiquidMapping, LiquidMaterial, LiquidPlugin, LiquidQuality},
+        motion_trail::{MotionTrail, MotionTrailPlugin, TrailForm},
         particles::{ParticleColoring, ParticleShape, ParticlesPlugin, PictureParticles},
         patterns::{
             GradientField, GradientForm, GradientMaterial, PatternsPlugin, PulsePlane, RingDirection,
-            RingMaterial, RingPulse, SectorMaterial,
+            RingMaterial, RingPulse, RingPulseEnded, SectorMaterial,
         },
         playback::{Clock, Playback, Progress, Repeat},
         pointer::{PlaneHit, PlaneHits, PointerPlane, PointerPlanePlugin, TrailBrush, TrailImages, TrailMap},
@@ -51,8 +57,8 @@ mod everyday {
         props::{MotionPlugin, Orbit, Spin, colored_tetrahedron, torus_knot},
         ramp::{Ramp, RampSpace, RampStop},
         surface::{
-            Falloff, KeepMaterials, LightRig, LightSource, Lighting, LitMaterial, Restyle, Restyled,
-            RigLight, Style, Surface, Tint,
+            Fade, FadeEnded, FadeForm, Falloff, Flash, KeepMaterials, LightRig, LightSource, Lighting,
+            LitMaterial, Restyle, Restyled, RigLight, Style, Surface, Tint,
         },
     };
 }
@@ -71,14 +77,16 @@ pub mod prelude {
 /// | [`HalftonePlugin`] | [`HalftoneMaterial`], [`Restyle`] with [`Halftone`], [`PrintPage`], [`PrintFilter`] |
 /// | [`InkLinesPlugin`] | [`InkLines`] |
 /// | [`BlinnPhongPlugin`] | [`BlinnPhongMaterial`], [`Restyle`] with [`BlinnPhong`] |
-/// | [`PatternsPlugin`] | [`GradientMaterial`], [`SectorMaterial`], [`RingMaterial`], [`RingPulse`] |
+/// | [`PatternsPlugin`] | [`GradientMaterial`], [`SectorMaterial`], [`RingMaterial`], [`RingPulse`], [`OnGround`] |
 /// | [`FlyLinePlugin`] | [`FlyLine`] |
+/// | [`BeamPlugin`] | [`Beam`] |
+/// | [`MotionTrailPlugin`] | [`MotionTrail`] |
 /// | [`ParticlesPlugin`] | [`PictureParticles`] |
 /// | [`LiquidPlugin`] | [`LiquidMaterial`], [`LiquidBackground`] |
 /// | [`PointerPlanePlugin`] | [`PointerPlane`], [`TrailMap`], [`TrailBrush`] |
 /// | [`MotionPlugin`] | [`Spin`], [`Orbit`] |
 ///
-/// Without a renderer, as on a server, clocks, events and despawning still run.
+/// Either lit style also adds [`Tint`], [`Flash`] and [`Fade`]. Without a renderer, as on a server, clocks, events and despawning still run.
 pub struct ShaderworksPlugins;
 
 impl PluginGroup for ShaderworksPlugins {
@@ -89,6 +97,8 @@ impl PluginGroup for ShaderworksPlugins {
             .add(BlinnPhongPlugin)
             .add(PatternsPlugin)
             .add(FlyLinePlugin)
+            .add(BeamPlugin)
+            .add(MotionTrailPlugin)
             .add(ParticlesPlugin)
             .add(LiquidPlugin)
             .add(PointerPlanePlugin)

@@ -35,6 +35,8 @@ pub(crate) trait AppExt {
     fn add_once<P: Plugin>(&mut self, plugin: P) -> &mut Self;
     /// False on a server or in a unit test, where only clocks and events run.
     fn draws(&self) -> bool;
+    /// Whether it draws 2D meshes, and we have the feature for them.
+    fn draws_2d(&self) -> bool;
 }
 
 impl AppExt for App {
@@ -47,6 +49,13 @@ impl AppExt for App {
 
     fn draws(&self) -> bool {
         self.get_sub_app(RenderApp).is_some()
+    }
+
+    fn draws_2d(&self) -> bool {
+        #[cfg(feature = "2d")]
+        return self.draws() && self.is_plugin_added::<bevy::sprite_render::SpriteRenderPlugin>();
+        #[cfg(not(feature = "2d"))]
+        false
     }
 }
 

@@ -229,7 +229,7 @@ fn report_ready(
         .retain(|pipeline| is_on_its_way(*pipeline, retries.entry(*pipeline).or_default(), &cache, &server));
     let is_ready = |(mesh, is_3d): &(Entity, bool)| {
         let pipelines = needs.0.get(mesh).map_or(&[][..], Vec::as_slice);
-        !(*is_3d && pipelines.is_empty()) && !pipelines.iter().any(|pipeline| awaited.contains(pipeline))
+        (!is_3d || !pipelines.is_empty()) && pipelines.iter().all(|pipeline| !awaited.contains(pipeline))
     };
     if let Ok(mut ready) = compilation.ready.lock() {
         let done = compilation.warming.iter().filter(|warming| warming.meshes.iter().all(is_ready));

@@ -86,12 +86,13 @@ fn tonemapped(color: vec3<f32>, frag_coord: vec4<f32>) -> vec3<f32> {
     return rgb;
 }
 
-// `added` is 1 for light that adds to what is behind and 0 for paint that covers it.
-fn finish_with(color: vec4<f32>, added: f32, air: Fog, frag_coord: vec4<f32>) -> vec4<f32> {
+// `added` is 1 for light that adds to what is behind and 0 for paint that covers it. `cover` is
+// laid over the colour by its alpha, and is not tonemapped.
+fn finish_with(color: vec4<f32>, cover: vec4<f32>, added: f32, air: Fog, frag_coord: vec4<f32>) -> vec4<f32> {
     // What is behind has its haze already, so added light only dims.
     let haze = select(air.haze, vec3(0.0), added > 0.0);
     var rgb = tonemapped(clamp(color.rgb, vec3(0.0), vec3(BRIGHTEST)) * air.clear + haze, frag_coord);
-    rgb = to_compositing_space(rgb);
+    rgb = to_compositing_space(mix(rgb, cover.rgb, cover.a * air.clear));
 
 #ifdef OIT_ENABLED
     oit_draw(frag_coord, vec4(rgb, color.a));
@@ -117,17 +118,17 @@ fn finish_with(color: vec4<f32>, added: f32, air: Fog, frag_coord: vec4<f32>) ->
 }
 
 fn finish_blended(color: vec4<f32>, added: f32, frag_coord: vec4<f32>, world_position: vec3<f32>) -> vec4<f32> {
-    return finish_with(color, added, fog_at(frag_coord, world_position), frag_coord);
+    return finish_with(color, vec4(0.0), added, fog_at(frag_coord, world_position), frag_coord);
 }
 
-fn finish_in_fog(color: vec4<f32>, air: Fog, frag_coord: vec4<f32>) -> vec4<f32> {
+fn finish_covered(color: vec4<f32>, cover: vec4<f32>, air: Fog, frag_coord: vec4<f32>) -> vec4<f32> {
 #ifdef ADDITIVE
-    return finish_with(color, 1.0, air, frag_coord);
+    return finish_with(color, cover, 1.0, air, frag_coord);
 #else
-    return finish_with(color, 0.0, air, frag_coord);
+    return finish_with(color, cover, 0.0, air, frag_coord);
 #endif
 }
 
 fn finish(color: vec4<f32>, frag_coord: vec4<f32>, world_position: vec3<f32>) -> vec4<f32> {
-    return finish_in_fog(color, fog_at(frag_coord, world_position), frag_coord);
+    return finish_covered(color, vec4(0.0), fog_at(frag_coord, world_position), frag_coord);
 }

@@ -6,17 +6,22 @@ use std::sync::{Arc, Weak};
 
 use bevy::{
     camera::visibility::{NoFrustumCulling, RenderLayers, VisibilityRange, VisibilitySystems},
+    ecs::entity_disabling::Disabled,
     prelude::*,
 };
 
+use super::material::ShapeMaterial;
 use crate::base::{EffectSteps, Step, ever_spawned};
 
 pub(super) fn plugin(app: &mut App) {
-    let copies = (copy::<RenderLayers>, copy::<VisibilityRange>, copy::<NoFrustumCulling>);
+    let copies = || (copy::<RenderLayers>, copy::<VisibilityRange>, copy::<NoFrustumCulling>);
+    // Helpers are made in two steps, and need their layers before their first frame.
     app.add_systems(
         EffectSteps,
-        (dismiss.in_set(Step::Undress), copies.in_set(Step::Tag)).run_if(ever_spawned::<Helper>),
+        (dismiss.in_set(Step::Undress), copies().in_set(Step::Inherit), copies().in_set(Step::Tag))
+            .run_if(ever_spawned::<Helper>),
     )
+    .add_systems(EffectSteps, despawn_strays.run_if(any_with_component::<Stray>).in_set(Step::Presets))
     .add_systems(
         PostUpdate,
         follow
@@ -26,13 +31,19 @@ pub(super) fn plugin(app: &mut App) {
     );
 }
 
-/// Is wherever its owner is, and is seen by the same cameras.
+/// Is seen by the same cameras as its owner. Unless it is [`Detached`], it is wherever that is.
+/// One that outlives its owner stays as it was.
 #[derive(Component)]
 #[component(clone_behavior = Ignore)]
 pub(crate) struct Helper {
-    pub(super) owner: Entity,
+    pub(crate) owner: Entity,
     lease: Weak<()>,
 }
+
+/// On a helper that places itself.
+#[derive(Component)]
+#[component(clone_behavior = Ignore)]
+pub(crate) struct Detached;
 
 /// Keeps a helper in the world until it is dropped.
 pub(crate) struct Lease {
@@ -51,6 +62,26 @@ impl Lease {
     }
 }
 
+/// A scene of a whole world brings helpers that belong to nobody. They are known by their material.
+pub(crate) fn sweep_strays<M: ShapeMaterial>(app: &mut App) {
+    fn sweep<H: Component>(added: On<Add, H>, mut commands: Commands, helpers: Query<(), With<Helper>>) {
+        if !helpers.contains(added.entity) {
+            commands.entity(added.entity).try_insert(Stray);
+        }
+    }
+    app.add_observer(sweep::<MeshMaterial3d<M>>);
+    #[cfg(feature = "2d")]
+    app.add_observer(sweep::<MeshMaterial2d<M>>);
+}
+
+/// Despawned later, since a scene that is being written must find its entities.
+#[derive(Component)]
+struct Stray;
+
+fn despawn_strays(mut commands: Commands, strays: Query<Entity, With<Stray>>) {
+    strays.iter().for_each(|stray| commands.entity(stray).try_despawn());
+}
+
 fn dismiss(mut commands: Commands, helpers: Query<(Entity, &Helper)>) {
     for (entity, _) in helpers.iter().filter(|(_, helper)| helper.lease.strong_count() == 0) {
         commands.entity(entity).try_despawn();
@@ -60,10 +91,11 @@ fn dismiss(mut commands: Commands, helpers: Query<(Entity, &Helper)>) {
 fn copy<C: Component + Clone + PartialEq>(
     mut commands: Commands,
     helpers: Query<(Entity, &Helper, Option<&C>)>,
-    owners: Query<&C>,
+    owners: Query<Option<&C>>,
 ) {
     for (entity, helper, current) in &helpers {
-        match owners.get(helper.owner).ok() {
+        let Ok(wanted) = owners.get(helper.owner) else { continue };
+        match wanted {
             wanted if wanted == current => {}
             Some(wanted) => _ = commands.entity(entity).try_insert(wanted.clone()),
             None => _ = commands.entity(entity).try_remove::<C>(),
@@ -72,14 +104,14 @@ fn copy<C: Component + Clone + PartialEq>(
 }
 
 fn follow(
-    mut helpers: Query<(&Helper, &mut GlobalTransform, &mut InheritedVisibility)>,
-    owners: Query<(&GlobalTransform, &InheritedVisibility), Without<Helper>>,
+    mut helpers: Query<(&Helper, &mut GlobalTransform, &mut InheritedVisibility, Has<Detached>)>,
+    owners: Query<(&GlobalTransform, Option<&InheritedVisibility>, Has<Disabled>), Without<Helper>>,
 ) {
-    for (helper, mut transform, mut visibility) in &mut helpers {
-        // A disabled owner is not found.
-        let owner = owners.get(helper.owner).ok();
-        visibility.set_if_neq(owner.map_or(InheritedVisibility::HIDDEN, |(_, visibility)| *visibility));
-        if let Some((place, _)) = owner {
+    for (helper, mut transform, mut visibility, is_detached) in &mut helpers {
+        let Ok((place, shown, is_disabled)) = owners.get(helper.owner) else { continue };
+        let shown = shown.copied().unwrap_or(InheritedVisibility::VISIBLE);
+        visibility.set_if_neq(if is_disabled { InheritedVisibility::HIDDEN } else { shown });
+        if !is_detached {
             transform.set_if_neq(*place);
         }
     }

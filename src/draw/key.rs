@@ -41,6 +41,7 @@ impl ShaderDefs {
             decal: false,
             writes_depth: false,
             casts_no_shadow: false,
+            ground: None,
         }
     }
 }
@@ -74,6 +75,8 @@ pub struct PipelineKey {
     /// Blends, and still hides what is drawn behind it later.
     pub(crate) writes_depth: bool,
     pub(crate) casts_no_shadow: bool,
+    /// Is laid on the scene's depth, under cameras with at most this many samples.
+    pub(crate) ground: Option<u32>,
 }
 
 /// In units of the depth's last bit: clears the rounding between two meshes in one plane.
@@ -109,7 +112,11 @@ impl PipelineKey {
         // Another vertex stage writes only what Bevy's does.
         let dropped =
             ShaderDefs::default().flag("REST_POSE", !is_own).flag("STYLE_VARYINGS", !is_own || !has_normals);
-        let added = ShaderDefs::default().flag("TARGET_MESH_3D", true).flag("OWN_VERTEX", is_own);
+        let on_ground = self.ground.is_some_and(|samples| mesh_key.msaa_samples() <= samples);
+        let added = ShaderDefs::default()
+            .flag("TARGET_MESH_3D", true)
+            .flag("OWN_VERTEX", is_own)
+            .flag("ON_GROUND", on_ground);
         // A prepass that reads no material is the same for every look, and compiles once.
         if !prepass || mesh_key.contains(MeshPipelineKey::MAY_DISCARD) {
             Self::add_defs(
@@ -133,6 +140,9 @@ impl PipelineKey {
                 depth.bias.constant = DECAL_BIAS;
                 depth.bias.slope_scale = 1.0;
             }
+        }
+        if on_ground {
+            depth.depth_compare = Some(CompareFunction::Always);
         }
         if self.writes_depth {
             depth.depth_write_enabled = Some(true);

@@ -13,6 +13,11 @@ use bevy::{
 use super::{DrawPlugin, PipelineKey};
 use crate::base::{AppExt, EffectSteps, Step, sanitize::Warnings};
 
+#[cfg(not(feature = "2d"))]
+pub(crate) use bevy::pbr::Material as On2d;
+#[cfg(feature = "2d")]
+pub(crate) use bevy::sprite_render::Material2d as On2d;
+
 /// The vertex stage of every effect on a game's own 3D mesh.
 pub(crate) const VERTEX_3D: &str = "draw/vertex_3d.wgsl";
 
@@ -74,7 +79,7 @@ macro_rules! __bind_drawable {
 }
 pub(crate) use crate::__bind_drawable as bind_drawable;
 
-/// Implements `Material` for an effect that makes its own geometry, in one shader file. Its
+/// Implements `Material` and `Material2d` for an effect that makes its own geometry, in one shader file. Its
 /// colour is premultiplied, which can both cover and add, and it has no shadow or prepass.
 macro_rules! see_through_material {
     ($material:ty, $shader:expr) => {
@@ -107,13 +112,49 @@ macro_rules! see_through_material {
                 _: &bevy::mesh::MeshVertexBufferLayoutRef,
                 key: bevy::pbr::MaterialPipelineKey<Self>,
             ) -> Result<(), bevy::render::render_resource::SpecializedMeshPipelineError> {
-                key.bind_group_data.apply_3d(descriptor, key.mesh_key, Self::vertex_shader());
+                key.bind_group_data.apply_3d(descriptor, key.mesh_key, $crate::base::shader($shader));
+                Ok(())
+            }
+        }
+
+        #[cfg(feature = "2d")]
+        impl bevy::sprite_render::Material2d for $material {
+            fn vertex_shader() -> bevy::shader::ShaderRef {
+                $crate::base::shader($shader)
+            }
+
+            fn fragment_shader() -> bevy::shader::ShaderRef {
+                $crate::base::shader($shader)
+            }
+
+            fn alpha_mode(&self) -> bevy::sprite_render::AlphaMode2d {
+                bevy::sprite_render::AlphaMode2d::Blend
+            }
+
+            fn specialize(
+                descriptor: &mut bevy::render::render_resource::RenderPipelineDescriptor,
+                _: &bevy::mesh::MeshVertexBufferLayoutRef,
+                key: bevy::sprite_render::Material2dKey<Self>,
+            ) -> Result<(), bevy::render::render_resource::SpecializedMeshPipelineError> {
+                key.bind_group_data.apply_2d(descriptor, $crate::draw::ShaderDefs::default().flag("TARGET_MESH_2D", true));
                 Ok(())
             }
         }
     };
 }
 pub(crate) use see_through_material;
+
+/// What [`see_through_material!`] makes.
+pub(crate) trait ShapeMaterial: Drawable + Material<Data = PipelineKey> + On2d {}
+impl<M: Drawable + Material<Data = PipelineKey> + On2d> ShapeMaterial for M {}
+
+/// Adds the private material of a shape, in 3D and 2D.
+pub(crate) fn add_shape_material<M: ShapeMaterial>(app: &mut App) {
+    add_material::<M>(app);
+    #[cfg(feature = "2d")]
+    add_material_2d::<M>(app);
+    crate::table::follow_resizes::<M>(app);
+}
 
 /// Adds a material for 3D meshes. Without a renderer it is only an asset.
 pub(crate) fn add_material<M: Drawable + Material<Data = PipelineKey>>(app: &mut App) {
@@ -141,7 +182,7 @@ pub(crate) fn add_material_2d<M>(app: &mut App)
 where
     M: bevy::sprite_render::Material2d + AsBindGroup<Data = PipelineKey>,
 {
-    if app.draws() && app.is_plugin_added::<bevy::sprite_render::SpriteRenderPlugin>() {
+    if app.draws_2d() {
         app.add_plugins(bevy::sprite_render::Material2dPlugin::<M>::default());
         super::compilation::watch_2d::<M>(app);
     }

@@ -1,26 +1,35 @@
 //! How any effect gets drawn: materials, pipelines, mesh tags, and passes over a whole view.
 
+mod bounds;
 pub(crate) mod compilation;
+pub(crate) mod depth;
+pub(crate) mod dimension;
 pub(crate) mod helper;
 mod key;
 pub(crate) mod material;
 pub(crate) mod outfit;
 mod pass_order;
 mod shapes;
+mod sorting;
+pub(crate) mod stand_in;
 pub(crate) mod tag;
 pub(crate) mod view_bindings;
 pub(crate) mod view_pass;
 mod warm_up;
+mod width;
 
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
+pub(crate) use bounds::Bounds;
 pub(crate) use compilation::Compilation;
 pub use key::{PipelineKey, ShaderDefs};
 pub(crate) use material::{Drawable, add_material, see_through_material};
 pub(crate) use pass_order::AfterOpaque;
 pub(crate) use shapes::{ShapeBindings, ShapeMesh};
+pub(crate) use sorting::SortBias;
 pub use warm_up::{WarmUp, WarmedUp};
+pub use width::LineWidth;
 
 use crate::{
     base::{AppExt, SchedulePlugin, embed_shaders},
@@ -41,11 +50,23 @@ impl Plugin for DrawPlugin {
                 "finish.wgsl",
                 "mesh_vertex.wgsl",
                 "prepass_output.wgsl",
-                "range_fade.wgsl",
+                "instance.wgsl",
+                "stroke.wgsl",
                 "vertex_3d.wgsl",
                 "view.wgsl"
             );
+            match app.draws_2d() {
+                true => {
+                    embed_shaders!(app, "instance_2d.wgsl");
+                }
+                false => {
+                    embed_shaders!(app, "instance_no_2d.wgsl");
+                }
+            }
             app.add_plugins((
+                bounds::plugin,
+                sorting::plugin,
+                stand_in::plugin,
                 library::plugin,
                 table::plugin,
                 compilation::plugin,

@@ -13,7 +13,8 @@ use bevy::{
 };
 
 use super::{
-    ShapeMesh,
+    Bounds, ShapeMesh, SortBias, dimension,
+    material::{ShapeMaterial, add_shape_material},
     tag::{self, HasTexels},
 };
 use crate::{
@@ -27,6 +28,10 @@ pub(super) fn plugin(app: &mut App) {
 
 /// An effect component that is drawn from its texels.
 pub(crate) trait Shape: Component<Mutability = Mutable> {
+    /// As the game knows it.
+    const NAME: &str;
+    /// How much nearer than its middle it is sorted.
+    const SORT_BIAS: f32 = 0.0;
     /// What else it keeps while it is drawn.
     type State: Send + Sync + 'static;
 }
@@ -38,7 +43,7 @@ pub(crate) struct Outfit<C: Shape> {
     pub(crate) slot: Slot,
     pub(crate) mesh: ShapeMesh,
     pub(crate) material: Uuid,
-    pub(crate) bounds: Aabb,
+    pub(crate) bounds: Bounds,
     pub(crate) is_2d: bool,
     pub(crate) state: C::State,
 }
@@ -65,6 +70,7 @@ impl<M: bevy::sprite_render::Material2d> Garment for MeshMaterial2d<M> {
 #[component(clone_behavior = Ignore)]
 pub(super) struct Worn {
     garment: TypeId,
+    pub(super) bounds: Bounds,
     slot: Slot,
 }
 
@@ -74,14 +80,18 @@ impl HasTexels for Worn {
     }
 }
 
-/// Draws the effect `C` with the 3D material `M`.
-pub(crate) fn add_shape<C: Shape, M: Material>(app: &mut App) {
+/// Draws the effect `C` with the material `M`.
+pub(crate) fn add_shape<C: Shape, M: ShapeMaterial>(app: &mut App) {
+    add_shape_material::<M>(app);
+    dimension::follow_cameras::<C>(app);
     refresh_on_waking::<C>(app);
     app.add_systems(EffectSteps, discard::<C>.run_if(ever_spawned::<C>).in_set(Step::Clear));
     add_garment::<C, MeshMaterial3d<M>>(app);
+    #[cfg(feature = "2d")]
+    add_garment::<C, MeshMaterial2d<M>>(app);
 }
 
-pub(crate) fn add_garment<C: Shape, G: Garment>(app: &mut App) {
+fn add_garment<C: Shape, G: Garment>(app: &mut App) {
     let systems = (undress::<C, G>.in_set(Step::Undress), dress::<C, G>.in_set(Step::Dress));
     app.add_systems(EffectSteps, systems.run_if(ever_spawned::<C>));
 }
@@ -102,7 +112,7 @@ fn undress<C: Shape, G: Garment>(
     for (entity, outfit, mesh) in &wearers {
         if outfit.is_none_or(|outfit| outfit.is_2d != G::IS_2D) {
             let mut entity = commands.entity(entity);
-            entity.try_remove::<(G, Worn, Aabb, NoAutoAabb)>();
+            entity.try_remove::<(G, Worn, Aabb, NoAutoAabb, SortBias)>();
             // The game may have put a mesh of its own in the effect's place.
             if mesh.is_some_and(|mesh| ShapeMesh::is_one(mesh.id())) {
                 entity.try_remove::<G::Mesh>();
@@ -127,12 +137,13 @@ fn dress<C: Shape, G: Garment>(
 fn put_on<C: Shape, G: Garment>(mut entity: EntityWorldMut) {
     if entity.get::<Worn>().is_some_and(|worn| worn.garment != TypeId::of::<G>()) {
         return entity.resource_mut::<Warnings>().once(
-            "an entity can show one `FlyLine` or `RingPulse` at a time; the second waits until the first is removed".into(),
+            "an entity can show one `FlyLine`, `Beam` or `RingPulse` at a time; the second waits until the first is removed".into(),
         );
     }
     let Some(outfit) = entity.get::<Outfit<C>>() else { return };
     let (mesh, material) = (outfit.mesh.handle(), Handle::from(outfit.material));
-    let place = (Worn { garment: TypeId::of::<G>(), slot: outfit.slot.clone() }, outfit.bounds, NoAutoAabb);
+    let worn = Worn { garment: TypeId::of::<G>(), bounds: outfit.bounds, slot: outfit.slot.clone() };
+    let place = (worn, outfit.bounds.core, NoAutoAabb, SortBias(C::SORT_BIAS));
     // Writing either handle makes Bevy look for the pipeline again.
     let is_on = entity.get::<G::Mesh>().is_some_and(|worn| worn.id() == mesh.id())
         && entity.get::<G>().is_some_and(|worn| worn.material() == material.id());

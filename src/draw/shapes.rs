@@ -14,11 +14,13 @@ use crate::table::ShapeTable;
 pub struct ShapeBindings {
     #[texture(1, sample_type = "float", filterable = false)]
     table: Handle<Image>,
+    #[texture(5, sample_type = "float", filterable = false)]
+    pub(crate) ground: Option<Handle<Image>>,
 }
 
 impl Default for ShapeBindings {
     fn default() -> Self {
-        Self { table: ShapeTable::IMAGE }
+        Self { table: ShapeTable::IMAGE, ground: None }
     }
 }
 

@@ -11,20 +11,15 @@ use super::{Canvases, FlatEffect, material::FlatMaterial};
 use crate::{
     base::{AppExt, EffectSteps, Frames, Holder, Step, ever_spawned, ever_stored, sanitize},
     draw::{
-        tag::{self, HasTexels, ReadsProgress},
+        tag::{self, ReadsProgress},
         view_pass::ViewMaterial,
     },
     playback::{Clocks, Playback, Progress},
-    table::{MaterialTable, Slot},
+    table::MaterialTable,
 };
 
 #[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
 struct Animate;
-
-pub(super) fn plugin(app: &mut App) {
-    app.add_systems(EffectSteps, write_mesh_progress.run_if(ever_spawned::<Progress>).in_set(Step::Write));
-    tag::point_at::<MeshProgress, With<ReadsProgress>>(app);
-}
 
 pub(super) fn add_systems<E: FlatMaterial, B: Component<Mutability = Mutable> + DerefMut<Target = E>>(
     app: &mut App,
@@ -150,33 +145,4 @@ fn hold_by_progress<E: FlatEffect, H: Holder<Material = E>>(app: &mut App) {
             }
         };
     app.add_systems(EffectSteps, hold.run_if(ever_spawned::<Progress>).in_set(Step::Write).after(Animate));
-}
-
-#[derive(Component)]
-#[component(clone_behavior = Ignore)]
-struct MeshProgress(Slot);
-
-impl HasTexels for MeshProgress {
-    fn slot(&self) -> &Slot {
-        &self.0
-    }
-}
-
-fn write_mesh_progress(
-    mut commands: Commands,
-    meshes: Query<(Entity, &Progress, Option<&MeshProgress>), With<ReadsProgress>>,
-    finished: Query<Entity, (With<MeshProgress>, Or<(Without<Progress>, Without<ReadsProgress>)>)>,
-    mut table: ResMut<MaterialTable>,
-) {
-    for (entity, progress, slot) in &meshes {
-        let value = [Vec4::splat(sanitize::fraction(progress.0))];
-        if let Some(MeshProgress(slot)) = slot {
-            table.write(slot.address(), &value);
-        } else if let Some(slot) = table.store(&value) {
-            commands.entity(entity).try_insert(MeshProgress(slot));
-        }
-    }
-    for entity in &finished {
-        commands.entity(entity).try_remove::<MeshProgress>();
-    }
 }

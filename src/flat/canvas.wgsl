@@ -11,6 +11,9 @@
 #ifdef TARGET_MESH_3D
 #import bevy_pbr::mesh_bindings::mesh
 #endif
+#ifdef ON_GROUND
+#import bevy_shaderworks::ground::{Frame, Ground, ground_at, unpack_reach}
+#endif
 
 // In `x`, the address of the texel that `FlatEffect::animate` fills.
 @group(#{MATERIAL_BIND_GROUP}) @binding(2) var<uniform> live_address: vec4<u32>;
@@ -45,6 +48,12 @@ struct Fragment {
     @location(9) rest_position: vec3<f32>,
     @location(10) rest_normal: vec3<f32>,
 #endif
+#ifdef ON_GROUND
+    @location(3) @interpolate(flat) ground_across: vec4<f32>,
+    @location(4) @interpolate(flat) ground_up: vec4<f32>,
+    @location(5) @interpolate(flat) ground_height: vec4<f32>,
+    @location(1) @interpolate(flat) ground_reach: vec4<f32>,
+#endif
 #else
     @location(0) uv: vec2<f32>,
 #ifdef TARGET_MESH_2D
@@ -58,10 +67,18 @@ struct Fragment {
 #endif
 }
 
+#ifdef ON_GROUND
+fn ground_under(in: Fragment) -> Ground {
+    return ground_at(in.position.xy, Frame(in.ground_across, in.ground_up, in.ground_height), unpack_reach(in.ground_reach));
+}
+#endif
+
 // On a mesh without UVs, the effect is laid over the viewport instead.
 fn canvas_uv(in: Fragment) -> vec2<f32> {
     var uv = (in.position.xy - viewport().xy) / viewport().zw;
-#ifdef TARGET_MESH_3D
+#ifdef ON_GROUND
+    uv = ground_under(in).point * vec2(0.5, -0.5) + 0.5;
+#else ifdef TARGET_MESH_3D
 #ifdef VERTEX_UVS_A
     uv = in.uv;
 #endif
@@ -92,7 +109,8 @@ fn read_canvas(in: Fragment) -> Canvas {
     let animated = texel(live_address.x);
     var canvas = Canvas(uv, (uv - 0.5) * vec2(2.0, -2.0), animated.x, animated.yzw);
     let own = own_texels(in);
-    if own != 0u {
+    // A negative one stands for none.
+    if own != 0u && texel(own).x >= 0.0 {
         canvas.progress = texel(own).x;
     }
     return canvas;
@@ -119,7 +137,10 @@ fn present(in: Fragment, painted: vec4<f32>) -> vec4<f32> {
 #ifdef VISIBILITY_RANGE_DITHER
     visibility_range_dither(in.position, in.crossfade);
 #endif
-#ifdef TARGET_MESH_3D
+#ifdef ON_GROUND
+    let beneath = ground_under(in);
+    return finish(vec4(color.rgb, color.a * beneath.opacity), in.position, beneath.position);
+#else ifdef TARGET_MESH_3D
     return finish(color, in.position, in.world_position.xyz);
 #else ifdef TARGET_UI
     return finish(color, in.position, vec3(0.0)) * inside_rounded_corners(in);

@@ -17,7 +17,7 @@ use crate::{
     base::shader,
     draw::{
         Blending, Drawable, PipelineKey, ShaderDefs,
-        material::VERTEX_3D,
+        material::{On2d, VERTEX_3D},
         view_pass::{Placement, ViewEffect},
     },
     playback::Playback,
@@ -25,14 +25,10 @@ use crate::{
     table::MaterialTable,
 };
 
-#[cfg(not(feature = "2d"))]
-use bevy::pbr::Material as On2d;
 #[cfg(not(feature = "ui"))]
 use bevy::pbr::Material as OnUi;
 #[cfg(feature = "ui")]
 use bevy::prelude::UiMaterial as OnUi;
-#[cfg(feature = "2d")]
-use bevy::sprite_render::Material2d as On2d;
 
 /// A [`FlatEffect`] that [`flat_material!`](crate::authoring::flat_material) has been called on.
 #[diagnostic::on_unimplemented(note = "implement `FlatEffect`, and call `flat_material!({Self});`")]
@@ -42,14 +38,16 @@ impl<E: FlatEffect + Preset + Material<Data = PipelineKey> + On2d + OnUi> FlatMa
 #[derive(AsBindGroup)]
 pub struct FlatBindings<U: ShaderType + WriteInto> {
     #[uniform(0)]
-    settings: U,
+    pub(super) settings: U,
     #[texture(1, sample_type = "float", filterable = false)]
-    table: Handle<Image>,
+    pub(super) table: Handle<Image>,
     #[uniform(2)]
-    live_address: UVec4,
+    pub(super) live_address: UVec4,
     #[texture(3)]
     #[sampler(4)]
-    texture: Option<Handle<Image>>,
+    pub(super) texture: Option<Handle<Image>>,
+    #[texture(5, sample_type = "float", filterable = false)]
+    pub(super) ground: Option<Handle<Image>>,
 }
 
 impl<E: FlatEffect> Drawable for E {
@@ -61,6 +59,7 @@ impl<E: FlatEffect> Drawable for E {
             table: MaterialTable::IMAGE,
             live_address: UVec4::splat(live_address(self)),
             texture: self.texture(),
+            ground: None,
         }
     }
 

@@ -1,7 +1,9 @@
 //! Effects that are a function of UV, and the four targets that they are drawn on.
 
 mod animation;
+mod grounded;
 pub(crate) mod material;
+mod mesh_values;
 
 use core::{marker::PhantomData, ops::DerefMut};
 
@@ -17,9 +19,10 @@ use serde::{Serialize, de::DeserializeOwned};
 use crate::{
     base::{AppExt, Holder, embed_shaders},
     draw::{
-        self, Blending, DrawPlugin, ShaderDefs,
+        self, Blending, ShaderDefs,
         view_pass::{ViewMaterial, add_view_effect},
     },
+    ground::GroundPlugin,
     playback::Playback,
     preset,
 };
@@ -41,7 +44,8 @@ pub trait FlatEffect:
     /// The `effect` line of its preset files.
     const PRESET_KIND: &str;
     /// Whether it is a surface of its own, which casts a shadow while opaque. Otherwise it is a
-    /// marking, which can lie exactly on another surface.
+    /// marking, which can lie exactly on another surface, or
+    /// [`OnGround`](crate::OnGround).
     const SOLID: bool = false;
 
     /// The file with its `fragment` function.
@@ -125,6 +129,9 @@ where
         }
         if app.draws() {
             add_view_effect::<B, E>(app, |background| E::clone(background));
+            if !E::SOLID {
+                grounded::add::<E>(app);
+            }
         }
         preset::register::<E>(app);
         preset::apply_to_component::<B, E>(app, B::deref_mut);
@@ -145,10 +152,10 @@ struct CanvasPlugin;
 
 impl Plugin for CanvasPlugin {
     fn build(&self, app: &mut App) {
-        app.add_once(DrawPlugin);
+        app.add_once(GroundPlugin);
         if app.draws() {
-            embed_shaders!(app, "canvas.wgsl", "prepass.wgsl", "vertex_2d.wgsl");
-            app.add_plugins(animation::plugin);
+            embed_shaders!(app, "canvas.wgsl", "prepass.wgsl", "vertex_2d.wgsl", "vertex_ground.wgsl");
+            app.add_plugins(mesh_values::plugin);
         }
     }
 }

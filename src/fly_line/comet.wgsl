@@ -2,12 +2,10 @@
 
 #define_import_path bevy_shaderworks::comet
 
-#import bevy_pbr::mesh_view_bindings::globals
-#import bevy_shaderworks::{table::{sampled, scale_factor, texel}, view::{pixels_per_unit, viewport}}
+#import bevy_shaderworks::{instance::shader_time, table::{sampled, stored_ramp, texel}}
 
 // These mirror packing.rs. A mode is a `Repeat`, or one of the other two.
 const HEADER: u32 = 5u;
-const RAMP_STEPS: f32 = 32.0;
 const EASING_STEPS: f32 = 256.0;
 const HELD: f32 = -1.0;
 const LOOP: f32 = 0.0;
@@ -18,12 +16,6 @@ const HIDDEN: f32 = 3.0;
 // A distance behind the head that no tail reaches.
 const FAR_BEHIND: f32 = 8.0;
 
-struct Vertex {
-    @builtin(instance_index) instance: u32,
-    // The quad's number, and the corner's.
-    @location(2) numbers: vec2<f32>,
-}
-
 // A line's settings, as `settings` in packing.rs wrote them.
 struct Line {
     // Where its points begin. Each is a position, and its place in `w`.
@@ -33,18 +25,15 @@ struct Line {
     // The address of its easing, or 0 for none.
     easing: f32,
     path_opacity: f32,
-    // One of the two widths is zero.
-    logical_width: f32,
-    world_width: f32,
+    width: vec2<f32>,
     taper: f32,
     head_glow: f32,
     color: vec4<f32>,
     ramp_address: f32,
     // 1 for added light, and 0 for paint.
     added: f32,
-    // The path's sharpest second derivative, and its length.
-    bend: f32,
-    path_length: f32,
+    // How many there are along the path, or 0.
+    dashes: f32,
 }
 
 fn read_line(address: u32) -> Line {
@@ -53,9 +42,9 @@ fn read_line(address: u32) -> Line {
     let rest = texel(address + 4u);
     return Line(
         address + HEADER, u32(timing.x), timing.y, timing.z, timing.w,
-        width.x, width.y, width.z, width.w,
+        width.xy, width.z, width.w,
         texel(address + 3u),
-        rest.x, rest.y, rest.z, rest.w,
+        rest.x, rest.y, rest.z,
     );
 }
 
@@ -96,7 +85,7 @@ fn read_flight(address: u32, line: Line) -> Flight {
     let packed = texel(address);
     let anchor = Anchor(packed.x, packed.y, packed.z, packed.w);
     let mode = anchor.mode;
-    let cycles = anchor.cycles + anchor.rate * (globals.time - anchor.since);
+    let cycles = anchor.cycles + anchor.rate * (shader_time() - anchor.since);
     let is_first = cycles < 1.0 && anchor.rate >= 0.0;
     let returning = mode == PING_PONG && fract(0.5 * cycles) >= 0.5;
     let fraction = select(select(fract(cycles), 1.0 - fract(cycles), returning), saturate(cycles), mode == ONCE);
@@ -117,17 +106,6 @@ fn behind(flight: Flight, place: f32, margin: f32) -> f32 {
     return min(wrapped.x, select(FAR_BEHIND, wrapped.y, flight.returns > 0.5));
 }
 
-// In physical pixels.
-fn half_width(line: Line, clip_w: f32) -> f32 {
-    return 0.5 * (line.logical_width * scale_factor() + line.world_width * pixels_per_unit(clip_w));
-}
-
-// The way in the view from `start` towards `end`. It holds even when `end` is behind the camera.
-fn heading(start: vec4<f32>, end: vec4<f32>) -> vec2<f32> {
-    let way = (end.xy * start.w - start.xy * end.w) * viewport().zw * vec2(1.0, -1.0);
-    return way * inverseSqrt(max(dot(way, way), 1.0e-30));
-}
-
 fn glow(head_glow: f32, age: f32) -> f32 {
     let nearness = saturate(1.0 - 5.0 * age);
     return 1.0 + head_glow * nearness * nearness * nearness;
@@ -135,6 +113,6 @@ fn glow(head_glow: f32, age: f32) -> f32 {
 
 // `age` runs from 0 at the head to 1 at the end of the tail.
 fn comet_color(color: vec4<f32>, ramp: f32, head_glow: f32, age: f32) -> vec4<f32> {
-    let shade = color * sampled(u32(ramp), RAMP_STEPS, age);
+    let shade = color * stored_ramp(u32(ramp), age);
     return vec4(shade.rgb * glow(head_glow, age), shade.a);
 }

@@ -1,11 +1,9 @@
 // The entry points of each form of fly line.
 
-#import bevy_shaderworks::{comet::Vertex, range_fade::range_opacity}
+#import bevy_shaderworks::instance::{Vertex, range_opacity}
 
 #ifdef POINTS
 #import bevy_shaderworks::line_points as form
-#else ifdef THREAD
-#import bevy_shaderworks::line_thread as form
 #else
 #import bevy_shaderworks::line_ribbon as form
 #endif

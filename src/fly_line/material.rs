@@ -16,10 +16,7 @@ impl Drawable for LineMaterial {
     }
 
     fn key(&self) -> PipelineKey {
-        ShaderDefs::default()
-            .flag("POINTS", self.0 == Technique::Points)
-            .flag("THREAD", self.0 == Technique::Thread)
-            .key()
+        ShaderDefs::default().flag("POINTS", self.0 == Technique::Points).key()
     }
 }
 

@@ -16,11 +16,10 @@ pub use path::{ArcEnd, FlyPath};
 
 use crate::{
     base::{AppExt, Private, embed_shaders, hex},
-    draw::{self, Blending, DrawPlugin},
+    draw::{Blending, DrawPlugin, LineWidth},
     playback::{self, Playback},
     preset,
     ramp::Ramp,
-    table,
 };
 
 /// Adds [`FlyLine`].
@@ -32,9 +31,7 @@ impl Plugin for FlyLinePlugin {
         preset::register::<FlyLine>(app);
         preset::apply_to_component::<FlyLine, _>(app, |line| line);
         if app.draws() {
-            embed_shaders!(app, "comet.wgsl", "fly_line.wgsl", "points.wgsl", "ribbon.wgsl", "thread.wgsl");
-            draw::add_material::<material::LineMaterial>(app);
-            table::follow_resizes::<material::LineMaterial>(app);
+            embed_shaders!(app, "comet.wgsl", "fly_line.wgsl", "points.wgsl", "ribbon.wgsl");
             app.add_plugins((packing::plugin, grouping::plugin));
         }
     }
@@ -61,10 +58,10 @@ impl Plugin for FlyLinePlugin {
 /// - Lines share their meshes and materials, whatever their settings, and so take over the
 ///   entity's mesh components. Once spawned they upload nothing while they fly.
 /// - Where lines of different forms or widths overlap, either may be drawn on top.
-/// - The cheapest is a ribbon up to 4 pixels wide on an arc, a great circle or a straight path,
-///   with a ramp of two stops and no `path_opacity`, that does not fly back.
+/// - A line can lie on a floor or a globe. Among see-through things it is sorted by its middle.
 /// - A [`Progress`](crate::Progress) on the entity places the head, in place of `playback`.
-/// - They are unlit, cast no shadow, and need a 3D camera.
+/// - They are unlit and cast no shadow. Where only a `Camera2d` sees their layer they are 2D, with
+///   the feature `2d`. Units are pixels there, so give them a faster `pace`.
 #[derive(Component, Reflect, Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[reflect(Component, Default, Clone)]
 #[serde(default, deny_unknown_fields)]
@@ -74,7 +71,7 @@ pub struct FlyLine {
     #[serde(skip)]
     #[entities]
     pub path: FlyPath,
-    /// A ribbon or points.
+    /// A ribbon, points or dashes.
     pub form: LineForm,
     /// Its width at the head.
     pub width: LineWidth,
@@ -84,6 +81,9 @@ pub struct FlyLine {
     /// The tail's length, as a share of the path.
     #[reflect(@0.01..=1.0_f32)]
     pub tail: f32,
+    /// About how far it is from one of [`LineForm::Dashes`] to the next, in the entity's units.
+    #[reflect(@0.05..=2.0_f32)]
+    pub dash_spacing: f32,
     /// Multiplies `ramp`.
     #[serde(with = "hex")]
     pub color: Color,
@@ -120,16 +120,9 @@ pub enum LineForm {
     Ribbon,
     /// This many squares, from 2 to 4,096, fixed along the path and lit as the comet passes.
     Points(#[reflect(@2.0..=1000.0_f32)] u32),
-}
-
-/// The width of a [`FlyLine`].
-#[derive(Reflect, Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub enum LineWidth {
-    /// Logical pixels: the same at any distance.
-    Pixels(#[reflect(@0.5..=20.0_f32)] f32),
-    /// World units: thinner further away.
-    World(#[reflect(@0.005..=0.5_f32)] f32),
+    /// Dashes along the whole path, which march as fast as the head would fly. Each is a small comet,
+    /// and `tail` is the share of `dash_spacing` that it fills.
+    Dashes,
 }
 
 /// What sets the time that one flight of a [`FlyLine`] takes.

@@ -4,13 +4,11 @@
 
 use bevy::{
     asset::uuid::{Uuid, uuid},
-    camera::primitives::Aabb,
-    platform::collections::HashMap,
     prelude::*,
 };
 
 use super::{
-    FlyLine, LineForm, LineWidth,
+    FlyLine, LineForm,
     geometry::{Geometry, Technique},
     material::LineMaterial,
     path::MAX_POINTS,
@@ -21,24 +19,23 @@ use crate::{
         sanitize::{self, Warnings},
     },
     draw::{
-        Blending,
+        Blending, Bounds,
+        dimension::In2d,
         outfit::{self, Outfit, Shape},
     },
     playback::{Playback, Progress, Repeat},
-    ramp::Ramp,
+    ramp::SharedRamps,
     table::{ShapeTable, Slot},
 };
 
 // These mirror comet.wgsl.
 const HEADER: usize = 5;
-const RAMP_STEPS: usize = 32;
 const EASING_STEPS: usize = 256;
 const HIDDEN: f32 = 3.0;
 
 pub(super) const fn material(technique: Technique) -> Uuid {
     match technique {
         Technique::Ribbon => uuid!("71d4e8b9-0c52-4f37-8a6b-e3f95d20c1a7"),
-        Technique::Thread => uuid!("4be07c39-f2a8-41d6-95c1-8d3a6e5b07f4"),
         Technique::Points => uuid!("a82c6f05-d917-4e4b-b3f0-29c8e7a1564d"),
     }
 }
@@ -56,7 +53,7 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 fn add_materials(mut materials: ResMut<Assets<LineMaterial>>) -> Result {
-    for technique in [Technique::Ribbon, Technique::Thread, Technique::Points] {
+    for technique in [Technique::Ribbon, Technique::Points] {
         materials.insert(material(technique), LineMaterial(technique))?;
     }
     Ok(())
@@ -65,45 +62,22 @@ fn add_materials(mut materials: ResMut<Assets<LineMaterial>>) -> Result {
 /// What lines have in common, for as long as one of them uses it.
 #[derive(Resource, Default)]
 struct Shared {
-    /// By the bits of their stops.
-    ramps: HashMap<Vec<u32>, Slot>,
+    ramps: SharedRamps,
     easings: Vec<(EaseFunction, Slot)>,
 }
 
-fn tabulate(steps: usize, function: impl Fn(f32) -> Vec4) -> Vec<Vec4> {
-    (0..=steps).map(|step| function(step as f32 / steps as f32)).collect()
-}
-
 impl Shared {
-    fn ramp(&mut self, ramp: &Ramp, table: &mut ShapeTable) -> Option<Slot> {
-        let numbers = ramp
-            .stops
-            .iter()
-            .flat_map(|stop| stop.color.to_linear().to_f32_array().into_iter().chain([stop.at]));
-        let key: Vec<_> = numbers.map(f32::to_bits).chain([ramp.space as u32]).collect();
-        if !self.ramps.contains_key(&key) {
-            self.ramps.insert(
-                key.clone(),
-                table.store(&tabulate(RAMP_STEPS, |at| sanitize::linear(ramp.sample(at))))?,
-            );
-        }
-        self.ramps.get(&key).cloned()
-    }
-
     fn easing(&mut self, easing: EaseFunction, table: &mut ShapeTable) -> Option<Slot> {
         if self.easings.iter().all(|(known, _)| *known != easing) {
-            self.easings.push((
-                easing,
-                table.store(&tabulate(EASING_STEPS, |at| {
-                    Vec4::splat(sanitize::finite(easing.sample_clamped(at)))
-                }))?,
-            ));
+            let eased = |at| Vec4::splat(sanitize::finite(easing.sample_clamped(at)));
+            self.easings.push((easing, table.tabulate(EASING_STEPS, eased)?));
         }
         self.easings.iter().find(|(known, _)| *known == easing).map(|(_, slot)| slot.clone())
     }
 }
 
 impl Shape for FlyLine {
+    const NAME: &str = "FlyLine";
     type State = Packed;
 }
 
@@ -139,26 +113,26 @@ fn problem(line: &FlyLine) -> Option<String> {
 fn pack(
     mut commands: Commands,
     lines: Query<
-        (Entity, &FlyLine, Option<&Outfit<FlyLine>>),
+        (Entity, &FlyLine, Option<&Outfit<FlyLine>>, Has<In2d>),
         Or<(Changed<FlyLine>, Without<Outfit<FlyLine>>)>,
     >,
     mut shared: ResMut<Shared>,
     mut table: ResMut<ShapeTable>,
     mut warnings: ResMut<Warnings>,
 ) {
-    for (entity, line, current) in &lines {
+    for (entity, line, current, is_2d) in &lines {
         let problem = problem(line);
         let drawable = problem.is_none() && !line.path.points().is_empty();
         if let Some(problem) = problem.or(line.ramp.problem()) {
             warnings.once(problem);
         }
         match drawable.then(|| outfit(line, current, &mut shared, &mut table)).flatten() {
-            Some(outfit) => _ = commands.entity(entity).try_insert(outfit),
+            Some(outfit) => _ = commands.entity(entity).try_insert(Outfit { is_2d, ..outfit }),
             None if current.is_some() => _ = commands.entity(entity).try_remove::<Outfit<FlyLine>>(),
             None => {}
         }
     }
-    shared.ramps.retain(|_, slot| !slot.is_unused());
+    shared.ramps.drop_unused();
     shared.easings.retain(|(_, slot)| !slot.is_unused());
 }
 
@@ -172,7 +146,7 @@ fn outfit(
     let reused = current.filter(|current| current.slot.len() == HEADER + geometry.points);
     let slot =
         reused.map(|reused| reused.slot.clone()).or_else(|| table.allocate(HEADER + geometry.points))?;
-    let ramp = shared.ramp(&line.ramp, table)?;
+    let ramp = shared.ramps.slot(&line.ramp, table)?;
     let easing = match line.playback.easing {
         EaseFunction::Linear => None,
         curved => Some(shared.easing(curved, table)?),
@@ -186,16 +160,21 @@ fn outfit(
         slot,
         mesh: geometry.mesh,
         material: material(geometry.technique),
-        bounds: bounds(line),
+        bounds: Bounds::around(
+            line.path.points().iter().map(|point| point.truncate()),
+            0.75 * line.width.packed(),
+        ),
         is_2d: false,
         state: Packed { geometry, anchor, _ramp: ramp, _easing: easing },
     })
 }
 
 fn settings(line: &FlyLine, geometry: &Geometry, ramp: &Slot, easing: Option<&Slot>) -> [Vec4; HEADER - 1] {
-    let (pixels, units) = match line.width {
-        LineWidth::Pixels(pixels) => (sanitize::gain(pixels), 0.0),
-        LineWidth::World(units) => (0.0, sanitize::length(units)),
+    let width = line.width.packed();
+    // A whole number, so that the march has no seam from one flight to the next.
+    let dashes = match line.form {
+        LineForm::Dashes => sanitize::within(line.path.length() / line.dash_spacing, 1.0, 1.0e4).round(),
+        _ => 0.0,
     };
     [
         Vec4::new(
@@ -204,25 +183,10 @@ fn settings(line: &FlyLine, geometry: &Geometry, ramp: &Slot, easing: Option<&Sl
             easing.map_or(0, Slot::address) as f32,
             sanitize::fraction(line.path_opacity),
         ),
-        Vec4::new(pixels, units, sanitize::fraction(line.taper), sanitize::gain(line.head_glow)),
+        Vec4::new(width.x, width.y, sanitize::fraction(line.taper), sanitize::gain(line.head_glow)),
         sanitize::linear(line.color),
-        Vec4::new(
-            ramp.address() as f32,
-            f32::from(line.blending == Blending::Additive),
-            geometry.bend(),
-            line.path.length(),
-        ),
+        Vec4::new(ramp.address() as f32, f32::from(line.blending == Blending::Additive), dashes, 0.0),
     ]
-}
-
-fn bounds(line: &FlyLine) -> Aabb {
-    let mut bounds =
-        Aabb::enclosing(line.path.points().iter().map(|point| point.truncate())).unwrap_or_default();
-    bounds.half_extents += match line.width {
-        LineWidth::World(units) => sanitize::length(units),
-        LineWidth::Pixels(_) => 0.05 * bounds.half_extents.max_element(),
-    };
-    bounds
 }
 
 /// The cycles, their rate and the mode that the shader should see.

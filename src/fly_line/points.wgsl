@@ -2,10 +2,11 @@
 
 #define_import_path bevy_shaderworks::line_points
 
-#import bevy_pbr::mesh_functions::{get_tag, get_world_from_local}
 #import bevy_shaderworks::{
-    comet::{Vertex, behind, comet_color, half_width, read_flight, read_line},
+    comet::{behind, comet_color, read_flight, read_line},
     finish::finish_blended,
+    instance::{Vertex, mesh_matrix, mesh_tag},
+    stroke::{half_width, lifted_depth},
     table::{scale_factor, tagged_address, texel},
     view::{NOWHERE, clip_from_pixel, clip_position, pixel_from_clip},
 }
@@ -23,21 +24,21 @@ struct Varyings {
 fn place_corner(in: Vertex) -> Varyings {
     var out: Varyings;
     out.position = NOWHERE;
-    let address = tagged_address(get_tag(in.instance));
+    let address = tagged_address(mesh_tag(in.instance));
     let line = read_line(address);
     let index = u32(in.numbers.x);
     if index >= line.points {
         return out;
     }
     let point = texel(line.first_point + index);
-    out.world_position = (get_world_from_local(in.instance) * vec4(point.xyz, 1.0)).xyz;
+    out.world_position = (mesh_matrix(in.instance) * vec4(point.xyz, 1.0)).xyz;
     let clip = clip_position(out.world_position);
     if clip.w <= 0.0 || clip.z > clip.w {
         return out;
     }
 
     let age = behind(read_flight(address, line), point.w, 0.0) / line.tail;
-    var half_side = half_width(line, clip.w) * (1.0 - line.taper * age);
+    var half_side = half_width(line.width, clip.w) * (1.0 - line.taper * age);
     out.color = comet_color(line.color, line.ramp_address, line.head_glow, age);
     if age >= 1.0 {
         half_side = 0.5 * scale_factor();
@@ -53,7 +54,7 @@ fn place_corner(in: Vertex) -> Varyings {
     out.half_side = drawn;
     out.added = line.added;
     let corner = 2.0 * vec2<f32>(vec2(u32(in.numbers.y)) >> vec2(0u, 1u) & vec2(1u)) - 1.0;
-    out.position = clip_from_pixel(out.center + (drawn + 1.0) * corner, clip.z / clip.w);
+    out.position = clip_from_pixel(out.center + (drawn + 1.0) * corner, lifted_depth(clip, drawn + 1.0));
     return out;
 }
 

@@ -2,10 +2,10 @@
 
 use bevy::prelude::*;
 
-use super::{FlyLine, FlyPath, LineForm, LinePace, LineWidth};
+use super::{FlyLine, FlyPath, LineForm, LinePace};
 use crate::{
     base::hex::rgb,
-    draw::Blending,
+    draw::{Blending, LineWidth},
     playback::{Playback, Repeat},
     preset::Preset,
     ramp::Ramp,
@@ -29,6 +29,7 @@ impl FlyLine {
             width: LineWidth::Pixels(6.25),
             taper: 1.0,
             tail: 0.5,
+            dash_spacing: 0.5,
             color: rgb(0xffff00),
             ramp: Ramp::fade_out(Color::WHITE),
             head_glow: 0.0,
@@ -88,6 +89,21 @@ impl FlyLine {
             ..Self::new(path)
         }
     }
+
+    /// White dashes that march along the whole of `path`, as for a route to follow.
+    pub fn dashed(path: FlyPath) -> Self {
+        Self {
+            form: LineForm::Dashes,
+            width: LineWidth::Pixels(4.0),
+            tail: 0.5,
+            taper: 0.0,
+            color: Color::WHITE,
+            ramp: Ramp::even([Color::WHITE]),
+            head_glow: 0.0,
+            pace: LinePace::Speed(1.0),
+            ..Self::new(path)
+        }
+    }
 }
 
 impl Preset for FlyLine {
@@ -101,6 +117,7 @@ impl Preset for FlyLine {
             ("ribbon", Self::new(path())),
             ("tracer", Self::tracer(path())),
             ("route", Self::route(path())),
+            ("dashed", Self::dashed(path())),
         ]
     }
 

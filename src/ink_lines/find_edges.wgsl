@@ -212,6 +212,13 @@ fn crease(row: Row) -> Edge {
     return edge;
 }
 
+// Whether a fading mesh has a hole beside this pixel: in its row, and in its column. It says so in
+// its alpha, as `alpha_beside_holes` in fade.wgsl explains.
+fn holes_beside(pixel: vec2<i32>) -> vec2<u32> {
+    let short = u32(round(255.0 * saturate(1.0 - textureLoad(picture, pixel, 0).a)));
+    return select(vec2(0u), vec2(short & 1u, short >> 1u), short < 4u);
+}
+
 fn find_edge(pixel: vec2<i32>) -> Edge {
     let here = depth_at(pixel);
     let behind = vec2(depth_at(pixel - vec2(1, 0)), depth_at(pixel - vec2(0, 1)));
@@ -219,6 +226,13 @@ fn find_edge(pixel: vec2<i32>) -> Edge {
     let turns = abs((ahead - here) - (here - behind));
     var edge: Edge;
     if max(turns.x, turns.y) <= 0.25 * pen.crease_angle * depth_per_pixel(here) {
+        return edge;
+    }
+    let holes = holes_beside(pixel) + vec2(
+        holes_beside(pixel - vec2(1, 0)).x + holes_beside(pixel + vec2(1, 0)).x,
+        holes_beside(pixel - vec2(0, 1)).y + holes_beside(pixel + vec2(0, 1)).y,
+    );
+    if any(holes > vec2(0u)) {
         return edge;
     }
     let level = row_at(pixel, vec2(1, 0), behind.x, here, ahead.x);

@@ -10,7 +10,6 @@ use bevy::{
         camera::ExtractedCamera,
         render_resource::{binding_types::*, *},
         renderer::{RenderAdapterInfo, RenderContext, RenderDevice, RenderQueue, ViewQuery},
-        settings::Backends,
         sync_world::RenderEntity,
         texture::{CachedTexture, TextureCache},
         view::{ViewDepthTexture, ViewTarget, ViewUniformOffset},
@@ -23,6 +22,7 @@ use crate::{
     draw::{
         AfterOpaque,
         compilation::PassPipelines,
+        depth,
         view_bindings::{UNFILTERED, ViewBinder, scratch_texture, tonemapping_defs, view_layout},
     },
     table::{ViewValues, pixel_ratio},
@@ -70,24 +70,21 @@ fn forget(mut commands: Commands, views: Query<Entity, With<PenUniform>>) {
     }
 }
 
-/// Edits the renderer's copy of the camera, which the next frame replaces.
 fn make_depth_readable(
     mut commands: Commands,
     mut views: Query<(Entity, &mut Camera3d, &Msaa), With<PenUniform>>,
     (device, adapter): (Res<RenderDevice>, Res<RenderAdapterInfo>),
     mut warnings: ResMut<Warnings>,
 ) {
-    let like_webgl2 = Backends::from(adapter.backend) == Backends::GL
-        || device.limits().max_storage_buffers_per_shader_stage == 0;
     for (view, mut camera, msaa) in &mut views {
-        if like_webgl2 && *msaa != Msaa::Off {
+        if *msaa != Msaa::Off && !depth::reads_multisampled(&device, &adapter) {
             warnings.once(
                 "`InkLines` are not drawn, because WebGL2 cannot read multisampled depth. Put `Msaa::Off` on the camera"
                     .into(),
             );
             commands.entity(view).remove::<PenUniform>();
         } else {
-            camera.depth_texture_usages.0 |= TextureUsages::TEXTURE_BINDING.bits();
+            depth::make_readable(&mut camera);
         }
     }
 }
@@ -118,9 +115,8 @@ fn init_pipelines(mut commands: Commands, assets: Res<AssetServer>, fullscreen: 
         find_edges: assets.load(shader_path("ink_lines/find_edges.wgsl")),
         draw_lines: assets.load(shader_path("ink_lines/draw_lines.wgsl")),
         view_layout: view_layout(texture_2d(UNFILTERED)),
-        // WebGL2 can read depth only as a plain float texture.
-        pen_layout: pen_layout(texture_2d(UNFILTERED)),
-        multisampled_pen_layout: pen_layout(texture_depth_2d_multisampled()),
+        pen_layout: pen_layout(depth::binding(false)),
+        multisampled_pen_layout: pen_layout(depth::binding(true)),
     });
 }
 

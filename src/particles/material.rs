@@ -20,10 +20,14 @@ const SHADER: &str = "particles/particles.wgsl";
 /// Bevy's stand-in for a missing texture does not fit an integer binding.
 pub(super) const NO_INTEGER_PICTURE: Handle<Image> = uuid_handle!("b7a1c9d2-40e3-4f6a-8d15-73c2e9f0a5b4");
 
+/// In the picture's pixels. A particle stands for the mean of a larger cell, which one sample would alias.
+const FINEST_CELL: u32 = 4;
+
 /// What the shader must know to read an image.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct PictureForm {
-    pub(super) size: UVec2,
+    /// The pixels that are shown.
+    pub(super) frame: URect,
     format: TextureFormat,
 }
 
@@ -44,8 +48,13 @@ impl PictureForm {
         } else if !readable || !descriptor.usage.contains(TextureUsages::TEXTURE_BINDING) {
             Err(format!("a shader cannot read it as colours (format {format:?})"))
         } else {
-            Ok(Self { size: image.size().max(UVec2::ONE), format })
+            Ok(Self { frame: URect::from_corners(UVec2::ZERO, image.size().max(UVec2::ONE)), format })
         }
+    }
+
+    pub(super) fn cropped(self, frame: URect) -> Result<Self, String> {
+        let frame = frame.intersect(self.frame);
+        (!frame.is_empty()).then_some(Self { frame, ..self }).ok_or("its atlas frame lies outside it".into())
     }
 
     /// The value of white, for an integer format. Bevy loads 16-bit grey as one.
@@ -80,7 +89,7 @@ impl PictureForm {
 
     /// The size over the longer side.
     pub(super) fn shape(&self) -> Vec2 {
-        self.size.as_vec2() / self.size.max_element() as f32
+        self.frame.size().as_vec2() / self.frame.size().max_element() as f32
     }
 }
 
@@ -100,7 +109,7 @@ pub(super) struct ParticlesUniform {
     drift: f32,
     white: f32,
     live: u32,
-    padding: Vec2,
+    frame_size: Vec2,
 }
 
 #[derive(Asset, TypePath, Clone, PartialEq)]
@@ -152,11 +161,12 @@ impl ParticleMaterial {
             drift: sanitize::length(settings.drift),
             white: white.unwrap_or(1.0),
             live,
-            padding: Vec2::ZERO,
+            frame_size: form.frame.size().as_vec2(),
         };
         let defs = ShaderDefs::default()
             .flag("ONE_CHANNEL", form.format.components() == 1)
             .flag("TWO_CHANNELS", form.format.components() == 2)
+            .flag("FINE_PICTURE", form.frame.size().max_element() > FINEST_CELL * settings.density)
             .flag("INTEGER_PICTURE", white.is_some())
             .flag("LINEAR_PICTURE", form.is_linear())
             .flag("SQUARE", settings.shape == ParticleShape::Square)

@@ -28,8 +28,7 @@ impl Plugin for ParticlesPlugin {
         preset::apply_to_component::<PictureParticles, _>(app, |particles| particles);
         if app.draws() {
             embed_shaders!(app, "particles.wgsl");
-            draw::add_material::<material::ParticleMaterial>(app);
-            crate::table::follow_resizes::<material::ParticleMaterial>(app);
+            draw::material::add_shape_material::<material::ParticleMaterial>(app);
             app.add_plugins(sheets::plugin);
         }
     }
@@ -51,7 +50,8 @@ impl Plugin for ParticlesPlugin {
 /// - The entity's [`TrailMap`] sets the brush, and its [`PointerPlane`](crate::PointerPlane) is
 ///   kept the size of the picture.
 /// - All motion is in the vertex shader: no particle has a buffer or any CPU time of its own.
-/// - Particles are unlit, cast no shadow, and need a 3D camera.
+/// - Particles are unlit and cast no shadow. Where only a `Camera2d` sees their layer they are 2D,
+///   with the feature `2d`. Units are pixels there, so raise `size` and `lift`.
 #[derive(Component, Reflect, Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[reflect(Component, Default, Clone)]
 #[serde(default, deny_unknown_fields)]
@@ -61,6 +61,9 @@ pub struct PictureParticles {
     /// another shows it as soon as it has loaded; [`Self::transition_to`] takes its time.
     #[serde(skip)]
     pub picture: Handle<Image>,
+    /// Shows one frame of `picture`, as on a `Sprite`. Animating frames of one size writes no material.
+    #[serde(skip)]
+    pub atlas: Option<TextureAtlas>,
     /// The length of the picture's longer side, in the entity's units.
     #[reflect(@1.0..=20.0_f32)]
     pub size: f32,

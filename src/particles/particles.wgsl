@@ -4,14 +4,13 @@
 // grid is too fine for that, each becomes its own cell, as opaque as its disc would be. Cells
 // tile exactly, which leaves nothing to shimmer.
 
-#import bevy_pbr::mesh_functions::{get_tag, get_world_from_local}
 #import bevy_render::maths::{PI, PI_2}
 #import bevy_shaderworks::{
     finish::finish,
     color::{decode_srgb, encode_srgb, luminance, premultiplied, straight},
-    range_fade::range_opacity,
+    instance::{Vertex, mesh_matrix, mesh_tag, range_opacity},
     table::texel,
-    view::{NOWHERE, clip_from_pixel, clip_position, pixel_from_clip, pixels_per_unit, viewport},
+    view::{NOWHERE, clip_from_pixel, clip_position, pixel_from_clip, pixels_per_unit, safe_normalize, view, viewport},
 }
 
 // Mirrors `ParticlesUniform` in material.rs.
@@ -28,7 +27,7 @@ struct Particles {
     drift: f32,
     white: f32,
     live: u32,
-    padding: vec2<f32>,
+    frame_size: vec2<f32>,
 }
 
 @group(#{MATERIAL_BIND_GROUP}) @binding(0) var<uniform> particles: Particles;
@@ -46,12 +45,6 @@ struct Particles {
 const CHUNK: u32 = 8192u;
 // In pixels. A smaller particle is drawn this size, and fainter.
 const SMALLEST_RADIUS: f32 = 0.7;
-
-struct Vertex {
-    @builtin(instance_index) instance: u32,
-    // The particle's number in its chunk, and the corner's.
-    @location(2) numbers: vec2<f32>,
-}
 
 struct Varyings {
     @builtin(position) position: vec4<f32>,
@@ -73,48 +66,57 @@ struct Staging {
     drift_progress: f32,
     scatter: f32,
     gathering: f32,
+    frame_corner: vec2<f32>,
 }
 
 fn read_staging() -> Staging {
     if particles.live == 0u {
-        return Staging(0.0, 0.0, 0.0);
+        return Staging(0.0, 0.0, 0.0, vec2(0.0));
     }
     let packed = texel(particles.live);
-    return Staging(packed.x, packed.y, packed.z);
+    return Staging(packed.x, packed.y, packed.z, texel(particles.live + 1u).xy);
 }
 
-fn picture_texel(at: vec2<i32>) -> vec4<f32> {
-    let stored = vec4<f32>(textureLoad(picture, at, 0));
+// Linear light, premultiplied so that the colour of a transparent pixel leaves no fringe.
+fn picture_texel(at: vec2<f32>) -> vec4<f32> {
+    var value = vec4<f32>(textureLoad(picture, vec2<i32>(at), 0));
 #ifdef INTEGER_PICTURE
-    let value = stored / particles.white;
-#else
-    let value = stored;
+    value /= particles.white;
 #endif
 #ifdef ONE_CHANNEL
-    return vec4(value.rrr, 1.0);
+    value = vec4(value.rrr, 1.0);
 #else ifdef TWO_CHANNELS
-    return value.rrrg;
-#else
-    return value;
+    value = value.rrrg;
 #endif
+#ifndef LINEAR_PICTURE
+    value = vec4(decode_srgb(value.rgb), value.a);
+#endif
+    return premultiplied(value);
 }
 
 // sRGB-encoded. Filtered here because not every format can be, nor every sampler suits.
-fn picture_color(uv: vec2<f32>) -> vec4<f32> {
-    let size = vec2<f32>(textureDimensions(picture));
-    let place = clamp(uv * size - 0.5, vec2(0.0), size - 1.0);
-    let near = vec2<i32>(place);
-    let far = vec2<i32>(ceil(place));
-    let blend = fract(place);
-    // Premultiplied, so that the colour of a transparent pixel leaves no fringe.
-    let upper = mix(premultiplied(picture_texel(near)), premultiplied(picture_texel(vec2(far.x, near.y))), blend.x);
-    let lower = mix(premultiplied(picture_texel(vec2(near.x, far.y))), premultiplied(picture_texel(far)), blend.x);
-    let color = straight(mix(upper, lower, blend.y));
-#ifdef LINEAR_PICTURE
-    return saturate(vec4(encode_srgb(color.rgb), color.a));
+fn picture_color(uv: vec2<f32>, corner: vec2<f32>) -> vec4<f32> {
+    let size = particles.frame_size;
+#ifdef FINE_PICTURE
+    // A lattice over the cell, in which no two taps share a row or a column.
+    let cell = size / vec2<f32>(particles.grid - 1u);
+    let taps = select(13.0, 21.0, cell.x > 10.0);
+    let stride = select(5.0, 8.0, cell.x > 10.0);
+    var sum = vec4(0.0);
+    for (var tap = 0.0; tap < taps; tap += 1.0) {
+        let offset = fract((vec2(tap, tap * stride) + 0.5) / taps) - 0.5;
+        sum += picture_texel(corner + clamp(uv * size + offset * cell, vec2(0.0), size - 1.0));
+    }
+    let color = straight(sum / taps);
 #else
-    return saturate(color);
+    let place = corner + clamp(uv * size - 0.5, vec2(0.0), size - 1.0);
+    let far = ceil(place);
+    let blend = fract(place);
+    let upper = mix(picture_texel(place), picture_texel(vec2(far.x, place.y)), blend.x);
+    let lower = mix(picture_texel(vec2(place.x, far.y)), picture_texel(far), blend.x);
+    let color = straight(mix(upper, lower, blend.y));
 #endif
+    return saturate(vec4(encode_srgb(color.rgb), color.a));
 }
 
 // Four fixed values from 0 to 1 for each particle.
@@ -164,24 +166,35 @@ fn in_cell(cell_from_pixel: vec4<f32>, offset: vec2<f32>) -> f32 {
     return step(max(abs(dot(cell_from_pixel.xy, nudged)), abs(dot(cell_from_pixel.zw, nudged))), 0.5);
 }
 
-// Integer division is slow, so this divides as floats and corrects the result, which is at most one off.
-fn row_of(index: u32) -> u32 {
-    let guess = i32(f32(i32(index)) / f32(i32(particles.grid.x)));
-    let column = i32(index) - guess * i32(particles.grid.x);
-    return u32(guess + i32(column >= i32(particles.grid.x)) - i32(column < 0));
+// The column and row of the particle that is drawn at this turn. Far ones go first, or a near one's
+// soft edge would hide them. A view that is nearly square on keeps one order.
+fn cell_at(turn: u32, world_from_local: mat4x4<f32>) -> vec2<u32> {
+    let toward_camera = view.world_from_view[2].xyz;
+    let nearing = vec2(dot(safe_normalize(world_from_local[0].xyz), toward_camera), -dot(safe_normalize(world_from_local[1].xyz), toward_camera));
+    let by_columns = abs(nearing.x) > abs(nearing.y) + 1.0e-3;
+    let run = i32(select(particles.grid.x, particles.grid.y, by_columns));
+    // Integer division is slow, so this divides as floats and corrects the result, which is at most one off.
+    let guess = i32(f32(i32(turn)) / f32(run));
+    let rest = i32(turn) - guess * run;
+    let outer = guess + i32(rest >= run) - i32(rest < 0);
+    let counted = vec2<u32>(vec2(i32(turn) - outer * run, outer));
+    let cell = select(counted, counted.yx, by_columns);
+    return select(cell, particles.grid - 1u - cell, nearing < vec2(-1.0e-3));
 }
 
 @vertex
 fn vertex(in: Vertex) -> Varyings {
     var out: Varyings;
     out.position = NOWHERE;
-    let index = get_tag(in.instance) * CHUNK + u32(in.numbers.x);
-    let row = row_of(index);
-    if row >= particles.grid.y {
+    let turn = mesh_tag(in.instance) * CHUNK + u32(in.numbers.x);
+    if turn >= particles.grid.x * particles.grid.y {
         return out;
     }
+    let world_from_local = mesh_matrix(in.instance);
+    let column_and_row = cell_at(turn, world_from_local);
+    let index = column_and_row.y * particles.grid.x + column_and_row.x;
     let steps = vec2<f32>(particles.grid - 1u);
-    let uv = vec2(f32(index - row * particles.grid.x), f32(row)) / steps;
+    let uv = vec2<f32>(column_and_row) / steps;
     let random = randoms(index);
 
     let staging = read_staging();
@@ -196,7 +209,6 @@ fn vertex(in: Vertex) -> Varyings {
         size = 1.0 - gone * gone * gone;
     }
 
-    let world_from_local = get_world_from_local(in.instance);
     let world_position = (world_from_local * vec4(local, 1.0)).xyz;
     let clip = clip_position(world_position);
     if clip.w <= 0.0 || clip.z > clip.w {
@@ -205,8 +217,8 @@ fn vertex(in: Vertex) -> Varyings {
     let full_radius = 0.5 * particles.diameter * length(world_from_local[0].xyz) * pixels_per_unit(clip.w);
 
     let cell = particles.extent / steps;
-    let across = pixel_step(clip, bevy_pbr::mesh_view_bindings::view.clip_from_world * world_from_local[0] * cell.x);
-    let upward = pixel_step(clip, bevy_pbr::mesh_view_bindings::view.clip_from_world * world_from_local[1] * cell.y);
+    let across = pixel_step(clip, view.clip_from_world * world_from_local[0] * cell.x);
+    let upward = pixel_step(clip, view.clip_from_world * world_from_local[1] * cell.y);
     let cell_area = max(abs(across.x * upward.y - across.y * upward.x), 1.0e-12);
     let center = pixel_from_clip(clip);
     out.cell_from_pixel = vec4(upward.y, -upward.x, -across.y, across.x) / cell_area;
@@ -220,7 +232,7 @@ fn vertex(in: Vertex) -> Varyings {
         return out;
     }
 
-    let seen = picture_color(uv);
+    let seen = picture_color(uv, staging.frame_corner);
     let brightness = luminance(seen.rgb);
 #ifdef DARK_ON_LIGHT
     size *= mix(1.0, 1.0 - brightness, particles.size_by_brightness);

@@ -9,6 +9,7 @@ impl Default for PictureParticles {
     fn default() -> Self {
         Self {
             picture: default(),
+            atlas: None,
             size: 10.0,
             density: 129,
             particle_size: 1.2107,
@@ -95,7 +96,7 @@ impl Preset for PictureParticles {
 
     fn apply_preset(&mut self, look: Self) {
         let current = core::mem::replace(self, look);
-        self.picture = current.picture;
+        (self.picture, self.atlas) = (current.picture, current.atlas);
         self.playback.continue_from(&current.playback);
         self._private = current._private;
     }

@@ -22,8 +22,10 @@ use crate::{
         texture,
     },
     draw::{
-        Compilation, ShapeMesh,
-        helper::{Helper, Lease},
+        Compilation, ShapeMesh, SortBias,
+        dimension::{self, In2d},
+        helper::{self, Helper, Lease},
+        outfit::Shape,
     },
     pointer::{PointerPlane, TrailImages},
     table::{ShapeTable, Slot},
@@ -31,7 +33,17 @@ use crate::{
 
 const MAX_DENSITY: u32 = 4096;
 
+/// Chunks must be drawn in order, far to near. This parts them in depth.
+const CHUNK_SPACING: f32 = 1.0e-4;
+
+impl Shape for PictureParticles {
+    const NAME: &str = "PictureParticles";
+    type State = ();
+}
+
 pub(super) fn plugin(app: &mut App) {
+    dimension::follow_cameras::<PictureParticles>(app);
+    helper::sweep_strays::<ParticleMaterial>(app);
     app.register_required_components::<PictureParticles, Sheets>()
         .add_systems(Startup, add_stand_in)
         .add_systems(
@@ -51,6 +63,9 @@ struct Sheets(Vec<Sheet>);
 
 struct Sheet {
     picture: AssetId<Image>,
+    /// Kept for a picture on its way out, whose atlas has been replaced.
+    frame: URect,
+    is_2d: bool,
     live: Slot,
     material: Handle<ParticleMaterial>,
     chunks: Vec<Lease>,
@@ -60,21 +75,42 @@ struct Sheet {
 fn update_sheets(
     mut commands: Commands,
     mut effects: Query<
-        (Entity, &mut PictureParticles, &mut Sheets, &mut PointerPlane, &TrailImages),
+        (Entity, &mut PictureParticles, &mut Sheets, &mut PointerPlane, &TrailImages, Has<In2d>),
         Allow<Disabled>,
     >,
     chunks: Query<(), With<Helper>>,
     mut compilation: ResMut<Compilation>,
     mut image_events: MessageReader<AssetEvent<Image>>,
     (images, server): (Res<Assets<Image>>, Res<AssetServer>),
+    layouts: Option<Res<Assets<TextureAtlasLayout>>>,
     mut materials: ResMut<Assets<ParticleMaterial>>,
     mut table: ResMut<ShapeTable>,
     mut warnings: ResMut<Warnings>,
 ) -> Result {
     let edited = modified(&mut image_events);
-    for (entity, mut particles, mut sheets, mut plane, trail) in &mut effects {
+    for (entity, mut particles, mut sheets, mut plane, trail, is_2d) in &mut effects {
         let particles = particles.bypass_change_detection();
-        let form_of = |picture: &Handle<Image>| images.get(picture).map(PictureForm::of);
+        let (current, atlas) = (particles.picture.id(), particles.atlas.clone());
+        let frames: Vec<_> = sheets.0.iter().map(|sheet| (sheet.picture, sheet.frame)).collect();
+        let form_of = |picture: &Handle<Image>| {
+            let frame = match &atlas {
+                _ if picture.id() != current => {
+                    frames.iter().find(|(known, _)| *known == picture.id()).map(|(_, frame)| *frame)
+                }
+                Some(atlas) => Some(
+                    layouts
+                        .as_ref()?
+                        .get(&atlas.layout)?
+                        .textures
+                        .get(atlas.index)
+                        .copied()
+                        .unwrap_or_default(),
+                ),
+                None => None,
+            };
+            let whole = PictureForm::of(images.get(picture)?);
+            Some(whole.and_then(|whole| whole.cropped(frame.unwrap_or(whole.frame))))
+        };
         // Bevy has logged the cause of a failure, so a transition only needs to stop waiting.
         particles._private.0.loading =
             form_of(&particles.picture).is_none() && !server.load_state(&particles.picture).is_failed();
@@ -112,24 +148,32 @@ fn update_sheets(
                 }
                 None => continue,
             };
-            let mut sheet = match unused.iter().position(|sheet| sheet.picture == picture.id()) {
-                Some(index) => unused.swap_remove(index),
-                None => {
-                    let Some(live) = table.allocate(1) else { continue };
-                    Sheet {
-                        picture: picture.id(),
-                        live,
-                        material: materials.reserve_handle(),
-                        chunks: Vec::new(),
+            let mut sheet =
+                match unused.iter().position(|sheet| sheet.picture == picture.id() && sheet.is_2d == is_2d) {
+                    Some(index) => unused.swap_remove(index),
+                    None => {
+                        let Some(live) = table.allocate(2) else { continue };
+                        Sheet {
+                            picture: picture.id(),
+                            frame: form.frame,
+                            is_2d,
+                            live,
+                            material: materials.reserve_handle(),
+                            chunks: Vec::new(),
+                        }
                     }
-                }
-            };
+                };
             table.write(
                 sheet.live.address(),
-                &[Vec4::new(particles.playback.progress(), scatter, f32::from(gathering), 0.0)],
+                &[
+                    Vec4::new(particles.playback.progress(), scatter, f32::from(gathering), 0.0),
+                    form.frame.min.as_vec2().extend(0.0).extend(0.0),
+                ],
             );
+            sheet.frame = form.frame;
 
-            let moves = scatter > 0.0 || particles.drift != 0.0;
+            let moves =
+                scatter > 0.0 || particles.drift != 0.0 || atlas.is_some() || form.frame.min != UVec2::ZERO;
             let live = if moves { sheet.live.address() } else { 0 };
             let material = ParticleMaterial::new(particles, picture, form, plane.size, trail, live);
             let bounds = Aabb { center: Vec3A::ZERO, half_extents: material.reach().into() };
@@ -148,9 +192,15 @@ fn update_sheets(
                 commands.entity(chunk.helper).try_insert(bounds);
             }
             for index in sheet.chunks.len()..count {
-                let mesh = (Mesh3d(ShapeMesh::Triangles.handle()), MeshTag(index as u32), bounds, NoAutoAabb);
-                let chunk =
-                    Lease::spawn(&mut commands, entity, (mesh, MeshMaterial3d(sheet.material.clone())));
+                let place =
+                    (MeshTag(index as u32), SortBias(index as f32 * CHUNK_SPACING), bounds, NoAutoAabb);
+                let chunk = Lease::spawn(&mut commands, entity, place);
+                let (mesh, material) = (ShapeMesh::Triangles.handle(), sheet.material.clone());
+                match is_2d {
+                    #[cfg(feature = "2d")]
+                    true => commands.entity(chunk.helper).insert((Mesh2d(mesh), MeshMaterial2d(material))),
+                    _ => commands.entity(chunk.helper).insert((Mesh3d(mesh), MeshMaterial3d(material))),
+                };
                 compilation.edited.extend(was_shown.then_some(chunk.helper));
                 sheet.chunks.push(chunk);
             }
@@ -160,16 +210,8 @@ fn update_sheets(
     Ok(())
 }
 
-/// A scene of a whole world brings chunks that belong to nobody.
-fn clear(
-    mut commands: Commands,
-    ended: Query<Entity, (With<Sheets>, Without<PictureParticles>)>,
-    strays: Query<Entity, (With<MeshMaterial3d<ParticleMaterial>>, Without<Helper>)>,
-) {
+fn clear(mut commands: Commands, ended: Query<Entity, (With<Sheets>, Without<PictureParticles>)>) {
     for entity in &ended {
         commands.entity(entity).try_remove::<Sheets>();
-    }
-    for stray in &strays {
-        commands.entity(stray).try_despawn();
     }
 }

@@ -2,13 +2,14 @@
 
 mod gradient;
 mod pulse;
+mod pulse_outfit;
 mod ring;
 mod sector;
 
 use bevy::prelude::*;
 
 pub use gradient::{GradientField, GradientForm, GradientMaterial};
-pub use pulse::{PulsePlane, RingPulse};
+pub use pulse::{PulsePlane, RingPulse, RingPulseEnded};
 pub use ring::{RingDirection, RingMaterial};
 pub use sector::SectorMaterial;
 
@@ -34,15 +35,8 @@ impl Plugin for PatternsPlugin {
             pulse::plugin,
         ));
         if app.draws() {
-            embed_shaders!(
-                app,
-                "gradient.wgsl",
-                "pulse.wgsl",
-                "pulse_2d.wgsl",
-                "pulse_3d.wgsl",
-                "ring.wgsl",
-                "sector.wgsl"
-            );
+            app.add_plugins(pulse_outfit::plugin);
+            embed_shaders!(app, "gradient.wgsl", "pulse.wgsl", "ring.wgsl", "sector.wgsl");
         }
     }
 }

@@ -1,61 +1,24 @@
 //! A ring that plays once at a point.
 
-use bevy::{
-    asset::uuid::{Uuid, uuid},
-    camera::primitives::Aabb,
-    prelude::*,
-};
+use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{
-    RingDirection,
-    ring::{count_problem, ring_shape},
-};
+use super::RingDirection;
 use crate::{
     base::{
-        AppExt, EffectSteps, Private, Step, ever_spawned,
+        EffectSteps, Private, Step, ever_spawned,
         hex::{brightened, rgb},
-        none_stored,
-        sanitize::{self, Warnings},
     },
-    draw::{
-        self, Blending, Drawable, PipelineKey, ShaderDefs, ShapeBindings, ShapeMesh, WarmUp,
-        outfit::{self, Outfit, Shape},
-        see_through_material,
-    },
+    draw::{Blending, WarmUp},
     playback::{self, Clocks, Playback, Progress, Repeat},
     preset::{self, Preset},
     ramp::Ramp,
-    table::{self, ShapeTable},
 };
-
-const SHADER: &str = "patterns/pulse_3d.wgsl";
-/// Mirrored in pulse.wgsl.
-const SEGMENTS: u32 = 15;
-const MATERIAL: Uuid = uuid!("c41f9a26-7e58-4b03-92ad-6f0e8d3b7c19");
 
 pub(super) fn plugin(app: &mut App) {
     preset::register::<RingPulse>(app);
     preset::apply_to_component::<RingPulse, _>(app, |pulse| pulse);
     app.add_systems(EffectSteps, advance.run_if(ever_spawned::<RingPulse>).in_set(Step::Simulate));
-    if app.draws() {
-        draw::add_material::<PulseMaterial>(app);
-        table::follow_resizes::<PulseMaterial>(app);
-        outfit::add_shape::<RingPulse, PulseMaterial>(app);
-        #[cfg(feature = "2d")]
-        {
-            draw::material::add_material_2d::<PulseMaterial>(app);
-            outfit::add_garment::<RingPulse, MeshMaterial2d<PulseMaterial>>(app);
-        }
-        app.add_systems(
-            EffectSteps,
-            (
-                (add_material.run_if(none_stored::<PulseMaterial>), choose_outfits).in_set(Step::Build),
-                write.in_set(Step::Write),
-            )
-                .run_if(ever_spawned::<RingPulse>),
-        );
-    }
 }
 
 /// A ring that spreads from this entity, fades, and despawns it: a shockwave or a click marker.
@@ -68,7 +31,7 @@ pub(super) fn plugin(app: &mut App) {
 /// # }
 /// ```
 ///
-/// It can lie exactly on a floor. All pulses share one mesh and one material, whatever their
+/// It can lie exactly on a floor, or on hills with [`OnGround`](crate::OnGround). All pulses share one mesh and one material, whatever their
 /// settings, and so take over the entity's mesh components. A [`Progress`] on the entity holds
 /// the pulse at that point of its life.
 #[derive(Component, Reflect, Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -107,14 +70,26 @@ pub struct RingPulse {
     #[doc(hidden)]
     #[reflect(ignore)]
     #[serde(skip)]
-    pub _private: Private,
+    pub _private: Private<Ended>,
+}
+
+/// Whether its end has been announced.
+#[derive(Clone, Default)]
+pub struct Ended(bool);
+
+/// Triggered on a [`RingPulse`] that plays once, when it ends and before it is despawned.
+#[derive(EntityEvent, Clone, Debug)]
+#[non_exhaustive]
+pub struct RingPulseEnded {
+    /// The pulse's entity.
+    pub entity: Entity,
 }
 
 /// Where a [`RingPulse`] lies.
 #[derive(Reflect, Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum PulsePlane {
-    /// In the entity's XZ plane, for 3D cameras.
+    /// In the entity's XZ plane, for 3D cameras. Where only 2D ones see it, it is `World2d`.
     #[default]
     Floor,
     /// In the entity's XY plane, for 2D cameras. It needs the feature `2d`.
@@ -172,10 +147,6 @@ impl RingPulse {
             ..Self::once(radius)
         }
     }
-
-    fn shape(&self) -> Vec4 {
-        ring_shape(self.width, self.softness, self.count, self.spacing)
-    }
 }
 
 impl Preset for RingPulse {
@@ -192,6 +163,7 @@ impl Preset for RingPulse {
             (&current.playback, current.despawn),
             (Repeat::Once, true),
         );
+        self._private = current._private;
     }
 }
 
@@ -205,105 +177,12 @@ fn advance(
         if !held && pulse.playback.is_moving(&clocks) {
             clocks.frames.request_another();
         }
-        if pulse.despawn && !held && pulse.playback.is_finished() {
+        let is_over = !held && pulse.playback.is_finished();
+        if !core::mem::replace(&mut pulse.bypass_change_detection()._private.0.0, is_over) && is_over {
+            commands.trigger(RingPulseEnded { entity });
+        }
+        if pulse.despawn && is_over {
             commands.entity(entity).try_despawn();
         }
-    }
-}
-
-#[derive(Asset, TypePath, Clone)]
-pub struct PulseMaterial;
-
-impl Drawable for PulseMaterial {
-    type Bindings = ShapeBindings;
-
-    fn bindings(&self) -> Self::Bindings {
-        default()
-    }
-
-    fn key(&self) -> PipelineKey {
-        PipelineKey { decal: true, ..ShaderDefs::default().key() }
-    }
-}
-
-see_through_material!(PulseMaterial, SHADER);
-
-#[cfg(feature = "2d")]
-impl bevy::sprite_render::Material2d for PulseMaterial {
-    fn vertex_shader() -> bevy::shader::ShaderRef {
-        crate::base::shader("patterns/pulse_2d.wgsl")
-    }
-
-    fn fragment_shader() -> bevy::shader::ShaderRef {
-        crate::base::shader(SHADER)
-    }
-
-    fn alpha_mode(&self) -> bevy::sprite_render::AlphaMode2d {
-        bevy::sprite_render::AlphaMode2d::Blend
-    }
-
-    fn specialize(
-        descriptor: &mut bevy::render::render_resource::RenderPipelineDescriptor,
-        _: &bevy::mesh::MeshVertexBufferLayoutRef,
-        key: bevy::sprite_render::Material2dKey<Self>,
-    ) -> Result<(), bevy::render::render_resource::SpecializedMeshPipelineError> {
-        key.bind_group_data.apply_2d(descriptor, ShaderDefs::default().flag("TARGET_MESH_2D", true));
-        Ok(())
-    }
-}
-
-fn add_material(mut materials: ResMut<Assets<PulseMaterial>>) -> Result {
-    Ok(materials.insert(MATERIAL, PulseMaterial)?)
-}
-
-impl Shape for RingPulse {
-    type State = ();
-}
-
-fn choose_outfits(
-    mut commands: Commands,
-    pulses: Query<
-        (Entity, &RingPulse, Option<&Outfit<RingPulse>>),
-        Or<(Changed<RingPulse>, Without<Outfit<RingPulse>>)>,
-    >,
-    mut table: ResMut<ShapeTable>,
-    mut warnings: ResMut<Warnings>,
-) {
-    for (entity, pulse, current) in &pulses {
-        let is_2d = pulse.plane == PulsePlane::World2d;
-        if let Some(problem) = pulse.life.problem().or(count_problem("RingPulse", pulse.count)) {
-            warnings.once(problem);
-        }
-        if is_2d && !cfg!(feature = "2d") {
-            warnings.once("`PulsePlane::World2d` needs bevy_shaderworks's feature `2d`".into());
-        }
-        let Some(slot) = current.map(|current| current.slot.clone()).or_else(|| table.allocate(3)) else {
-            continue;
-        };
-        // Easing may overshoot.
-        let reach = sanitize::length(pulse.radius) * (1.4 + pulse.shape().x);
-        commands.entity(entity).try_insert(Outfit::<RingPulse> {
-            slot,
-            mesh: ShapeMesh::Strip(SEGMENTS + 1),
-            material: MATERIAL,
-            bounds: Aabb { center: Vec3A::ZERO, half_extents: Vec3A::splat(reach) },
-            is_2d,
-            state: (),
-        });
-    }
-}
-
-fn write(pulses: Query<(&RingPulse, &Outfit<RingPulse>, Option<&Progress>)>, mut table: ResMut<ShapeTable>) {
-    for (pulse, Outfit { slot, .. }, held) in &pulses {
-        let held = held.map(|progress| sanitize::fraction(progress.0));
-        let color = sanitize::linear(pulse.life.sample(held.unwrap_or_else(|| pulse.playback.fraction())));
-        let waiting = held.is_none() && pulse.playback.is_waiting();
-        let motion = Vec4::new(
-            if waiting { 0.0 } else { sanitize::length(pulse.radius) },
-            held.unwrap_or_else(|| pulse.playback.progress()),
-            f32::from(pulse.direction == RingDirection::Inward),
-            f32::from(pulse.blending == Blending::Additive),
-        );
-        table.write(slot.address(), &[motion, pulse.shape(), color]);
     }
 }

@@ -1,26 +1,22 @@
 // Pulse: rings whose settings are in the table. The mesh is a band that hugs them, so the empty
 // middle costs nothing.
 
-#define_import_path bevy_shaderworks::pulse
-
 #import bevy_render::maths::{PI, PI_2}
 #import bevy_shaderworks::{
     finish::finish_blended,
+    instance::{Vertex, mesh_matrix, mesh_tag, range_opacity},
     profiles::{lead, ring_at, ring_reach, unpack_rings},
     table::{tagged_address, texel},
     view::{clip_position, pixels_per_unit, safe_normalize, toward_camera},
 }
+#ifdef ON_GROUND
+#import bevy_shaderworks::ground::{Frame, frame_of, ground_at, over_box, unpack_reach}
+#endif
 
-// Mirrors pulse.rs.
+// Mirrors pulse_outfit.rs.
 const SEGMENTS: f32 = 15.0;
 
-struct Vertex {
-    @builtin(instance_index) instance: u32,
-    // The spoke's number, and 1 for its outer end.
-    @location(2) numbers: vec2<f32>,
-}
-
-// Written by `write` in pulse.rs.
+// Written by `write` in pulse_outfit.rs.
 struct Motion {
     radius: f32,
     progress: f32,
@@ -41,15 +37,28 @@ struct Varyings {
 #ifdef DISTANCE_FOG
     @location(4) world_position: vec3<f32>,
 #endif
+#ifdef ON_GROUND
+    @location(5) @interpolate(flat) ground_across: vec4<f32>,
+    @location(6) @interpolate(flat) ground_up: vec4<f32>,
+    @location(7) @interpolate(flat) ground_height: vec4<f32>,
+    @location(8) @interpolate(flat) ground_reach: vec4<f32>,
+#endif
 }
 
-// `plane` holds the two axes that the pulse lies along, and its centre.
-fn place_corner(in: Vertex, tag: u32, plane: mat3x3<f32>) -> Varyings {
+@vertex
+fn vertex(in: Vertex) -> Varyings {
+    let axes = mesh_matrix(in.instance);
+#ifdef TARGET_MESH_2D
+    let plane = mat3x3(axes[0].xyz, axes[1].xyz, axes[3].xyz);
+#else
+    let plane = mat3x3(axes[0].xyz, axes[2].xyz, axes[3].xyz);
+#endif
     var out: Varyings;
-    let address = tagged_address(tag);
+    let address = tagged_address(mesh_tag(in.instance));
     out.motion = texel(address);
     out.shape = texel(address + 1u);
     out.color = texel(address + 2u);
+    out.color.a *= range_opacity(in.instance);
     let motion = unpack_motion(out.motion);
     let rings = unpack_rings(out.shape);
     let spoke_number = in.numbers.x;
@@ -65,6 +74,18 @@ fn place_corner(in: Vertex, tag: u32, plane: mat3x3<f32>) -> Varyings {
     let angle = select(spoke_number, 0.0, spoke_number >= SEGMENTS) * PI_2 / SEGMENTS;
     let outward = vec2(cos(angle), sin(angle));
 
+#ifdef ON_GROUND
+    // The band is a disc here, over the part of the view where the rings may show.
+    let extent = radii.y + ring_reach(rings, 0.05);
+    let marking = mat3x3(extent * right, extent * up, center);
+    let frame = frame_of(marking, axes[1].xyz);
+    out.point = vec2(extent);
+    out.ground_across = frame.across;
+    out.ground_up = frame.up;
+    out.ground_height = frame.height;
+    out.ground_reach = texel(address + 3u);
+    out.position = over_box(1.5 * in.numbers.y * outward, marking, frame.height.xyz, unpack_reach(out.ground_reach));
+#else
     // Anti-aliasing depends on a pixel, which covers more of the plane at a slant.
     let spoke = outward.x * right + outward.y * up;
     let rim = center + radii.y * spoke;
@@ -78,16 +99,24 @@ fn place_corner(in: Vertex, tag: u32, plane: mat3x3<f32>) -> Varyings {
 #ifdef DISTANCE_FOG
     out.world_position = center + radius * spoke;
 #endif
+#endif
     return out;
 }
 
-fn shade(in: Varyings) -> vec4<f32> {
-    let motion = unpack_motion(in.motion);
-    let strength = ring_at(in.point, unpack_rings(in.shape), motion.progress, motion.inward).strength;
-    let color = vec4(in.color.rgb, in.color.a * strength);
-#ifdef DISTANCE_FOG
-    return finish_blended(color, motion.added, in.position, in.world_position);
-#else
-    return finish_blended(color, motion.added, in.position, vec3(0.0));
+@fragment
+fn fragment(in: Varyings) -> @location(0) vec4<f32> {
+    var point = in.point;
+    var color = in.color;
+    var world_position = vec3(0.0);
+#ifdef ON_GROUND
+    let beneath = ground_at(in.position.xy, Frame(in.ground_across, in.ground_up, in.ground_height), unpack_reach(in.ground_reach));
+    point *= beneath.point;
+    color.a *= beneath.opacity;
+    world_position = beneath.position;
+#else ifdef DISTANCE_FOG
+    world_position = in.world_position;
 #endif
+    let motion = unpack_motion(in.motion);
+    color.a *= ring_at(point, unpack_rings(in.shape), motion.progress, motion.inward).strength;
+    return finish_blended(color, motion.added, in.position, world_position);
 }

@@ -49,6 +49,8 @@ pub struct SectorMaterial {
     /// The hole in the middle, as a share of the radius.
     #[reflect(@0.0..=1.0_f32)]
     pub inner_radius: f32,
+    /// Reaches the corners of the mesh or node, and not only the disc within it.
+    pub fills_square: bool,
     /// How wide its edges are blurred, as a share of the radius.
     #[reflect(@0.0..=1.0_f32)]
     pub softness: f32,
@@ -86,6 +88,7 @@ impl Default for SectorMaterial {
             arc: TAU,
             fill: Some(1.0),
             inner_radius: 0.0,
+            fills_square: false,
             softness: 0.0,
             rotation_speed: 0.0,
             ramp: default(),
@@ -134,6 +137,17 @@ impl SectorMaterial {
             ..default()
         }
     }
+
+    /// A shade over a square icon, which is swept away clockwise from the top.
+    pub fn icon_cooldown() -> Self {
+        Self {
+            inner_radius: 0.0,
+            fills_square: true,
+            ramp: Ramp::even([Color::NONE]),
+            track_color: rgb(0x05060c).with_alpha(0.88),
+            ..Self::cooldown()
+        }
+    }
 }
 
 /// Mirrors `SectorSettings` in sector.wgsl.
@@ -167,7 +181,7 @@ impl FlatEffect for SectorMaterial {
     }
 
     fn defs(&self, defs: ShaderDefs) -> ShaderDefs {
-        defs.number("RAMP_STOPS", self.ramp.stop_count())
+        defs.number("RAMP_STOPS", self.ramp.stop_count()).flag("FILLS_SQUARE", self.fills_square)
     }
 
     /// The fill, and the angle turned so far.
@@ -202,6 +216,7 @@ impl FlatEffect for SectorMaterial {
             ("radar", Self::radar()),
             ("vision_cone", Self::vision_cone()),
             ("cooldown", Self::cooldown()),
+            ("icon_cooldown", Self::icon_cooldown()),
         ]
     }
 }

@@ -23,7 +23,14 @@ struct SectorSettings {
 fn fragment(in: Fragment) -> @location(0) vec4<f32> {
     let canvas = read_canvas(in);
     let rotation = canvas.live.x;
-    let cover = sector_at(canvas.point, Sector(settings.start_angle + rotation, settings.arc, canvas.progress, settings.inner_radius, settings.softness));
+#ifdef FILLS_SQUARE
+    // The disc's rim, however soft, then lies beyond the corners.
+    let scale = 0.25;
+#else
+    let scale = 1.0;
+#endif
+    let sector = Sector(settings.start_angle + rotation, settings.arc, canvas.progress, scale * settings.inner_radius, scale * settings.softness);
+    let cover = sector_at(scale * canvas.point, sector);
     var color = cover.filled[0] * premultiplied(ramp_color(settings.colors, #{RAMP_STOPS}u, cover.along[0], cover.blur));
     if cover.filled[1] > 0.0 {
         color += cover.filled[1] * premultiplied(ramp_color(settings.colors, #{RAMP_STOPS}u, cover.along[1], 0.0));

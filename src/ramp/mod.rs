@@ -1,5 +1,9 @@
 //! Colour ramps.
 
+mod table;
+
+pub(crate) use table::SharedRamps;
+
 use bevy::{prelude::*, render::render_resource::ShaderType};
 use serde::{Deserialize, Serialize};
 

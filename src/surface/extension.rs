@@ -12,7 +12,7 @@ use bevy::{
 };
 
 use super::{
-    LitMaterial, Style, SurfacePlugin,
+    LitMaterial, Style, SurfacePlugin, fade,
     material::HoldsLit,
     rig,
     twins::{self, Original},
@@ -52,6 +52,7 @@ impl<S: Style, E: MaterialExtension<Data: Copy + Eq + Hash>> Plugin for RestyleE
         if app.draws() {
             app.add_plugins(MaterialPlugin::<Twin<S, E>>::default());
             rig::follow_for::<S, Twin<S, E>>(app);
+            fade::add_material::<S, Twin<S, E>>(app);
             twins::add::<S, ExtendedMaterial<StandardMaterial, E>>(app);
         }
     }

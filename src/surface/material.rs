@@ -46,6 +46,8 @@ pub struct LitMaterial<S: Style> {
 pub struct Prepared {
     /// Where each rig light that follows an entity finds it.
     pub(super) followed: [Option<Slot>; MAX_LIGHTS],
+    /// Whether it is the variant that a [`Fade`](super::Fade) draws.
+    pub(super) fades: bool,
 }
 
 impl<S: Style> Default for LitMaterial<S> {
@@ -129,7 +131,7 @@ impl<S: Style> Drawable for LitMaterial<S> {
 
     fn key(&self) -> PipelineKey {
         let defs = self.style.lighting().defs(self.style.defs(ShaderDefs::default()));
-        self.surface.key(defs, self.style.metal_and_roughness())
+        self.surface.key(defs.flag("FADES", self._private.0.fades), self.style.metal_and_roughness())
     }
 
     fn warning(&self) -> Option<String> {

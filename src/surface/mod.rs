@@ -1,8 +1,12 @@
-//! What lit styles share: the surface's inputs, the lights, [`Restyle`] and [`Tint`].
+//! What lit styles share: the surface's inputs, the lights, [`Restyle`], and what
+//! is laid over them: [`Tint`], [`Flash`] and [`Fade`].
 
 mod extension;
+mod fade;
+mod flash;
 mod inputs;
 mod material;
+mod overlay;
 mod restyle;
 mod rig;
 mod style;
@@ -12,6 +16,8 @@ mod twins;
 use bevy::prelude::*;
 
 pub use extension::RestyleExtensionPlugin;
+pub use fade::{Fade, FadeEnded, FadeForm};
+pub use flash::Flash;
 pub use inputs::Surface;
 pub use material::LitMaterial;
 pub use restyle::{KeepMaterials, Restyle, Restyled};
@@ -31,10 +37,12 @@ impl Plugin for SurfacePlugin {
         app.add_once(DrawPlugin)
             .register_type::<KeepMaterials>()
             .register_type::<Restyled>()
-            .register_type::<Tint>();
+            .register_type::<Tint>()
+            .add_plugins((fade::plugin, flash::plugin));
         if app.draws() {
             embed_shaders!(
                 app,
+                "fade.wgsl",
                 "glass.wgsl",
                 "indirect_light.wgsl",
                 "lights.wgsl",
@@ -43,7 +51,7 @@ impl Plugin for SurfacePlugin {
                 "surface.wgsl",
                 "surface_bindings.wgsl"
             );
-            app.add_plugins((restyle::plugin, twins::plugin, rig::plugin, tint::plugin));
+            app.add_plugins((restyle::plugin, twins::plugin, rig::plugin, overlay::plugin));
         }
     }
 }

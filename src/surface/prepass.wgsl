@@ -7,6 +7,11 @@
 #import bevy_shaderworks::surface_bindings::{base_color_map, lit}
 #endif
 
+#ifdef FADES
+#import bevy_pbr::mesh_bindings::mesh
+#import bevy_shaderworks::{fade::{is_hole, read_fade}, table::tagged_address}
+#endif
+
 fn cut_holes(in: prepass_io::VertexOutput) {
 #ifdef MAY_DISCARD
     var uvs = vec4(0.0);
@@ -28,6 +33,11 @@ fn cut_holes(in: prepass_io::VertexOutput) {
     let cutoff = lit.surface.alpha_cutoff;
 #endif
     if alpha < cutoff {
+        discard;
+    }
+#endif
+#ifdef FADES
+    if is_hole(read_fade(tagged_address(mesh[in.instance_index].tag)), in.position.xy) {
         discard;
     }
 #endif

@@ -17,7 +17,7 @@ use bevy::{
 };
 use serde::{Serialize, de::DeserializeOwned};
 
-use super::{Lighting, LitMaterial, Restyle, SurfacePlugin, restyle, rig};
+use super::{Lighting, LitMaterial, Restyle, SurfacePlugin, fade, restyle, rig};
 use crate::{
     base::{AppExt, sanitize, shader},
     draw::{
@@ -134,6 +134,7 @@ impl<S: Style> Plugin for StylePlugin<S> {
             app.sub_app_mut(RenderApp).insert_resource(values.clone());
             app.add_systems(Last, write_values::<S>.run_if(resource_changed::<StyleValues<S>>));
             rig::follow_for::<S, LitMaterial<S>>(app);
+            fade::add_material::<S, LitMaterial<S>>(app);
             restyle::add_style::<S>(app);
         }
         app.insert_resource(values);

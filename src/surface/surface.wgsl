@@ -7,7 +7,7 @@
     mesh_view_bindings::view,
 }
 #import bevy_shaderworks::{
-    finish::{Fog, finish_in_fog, fog_at},
+    finish::{Fog, finish_covered, fog_at},
     lights::{Point, Received, rig_lights},
     mesh_vertex::{Varyings, mean_scale_of, mesh_flags_of, texels_of},
     phong::schlick,
@@ -29,6 +29,9 @@
 #ifdef SCREEN_SPACE_AMBIENT_OCCLUSION
 #import bevy_pbr::{mesh_view_bindings::screen_space_ambient_occlusion_texture, ssao_utils::ssao_multibounce}
 #endif
+#ifdef FADES
+#import bevy_shaderworks::fade::{alpha_beside_holes, ember, is_hole, read_fade}
+#endif
 #ifdef GLASS
 #import bevy_shaderworks::glass::seen_through
 #endif
@@ -49,6 +52,8 @@ struct SurfaceSample {
     thickness: f32,
     fog: Fog,
     flash: vec4<f32>,
+    // The address of its tint and fade, or 0.
+    overlay: u32,
     uvs: vec4<f32>,
     // Whether the camera sees the side that the mesh's normals point out of.
     outside: bool,
@@ -157,6 +162,7 @@ fn sample_surface(in: Varyings, is_front: bool) -> SurfaceSample {
     color *= in.color;
 #endif
     let tint = texels_of(in);
+    out.overlay = tint;
     if tint != 0u {
         color *= vec4(texel(tint).rgb, 1.0);
         out.flash = texel(tint + 1u);
@@ -242,10 +248,23 @@ fn finish_surface(in: Varyings, surface: SurfaceSample, shaded: vec3<f32>) -> ve
 #else
     let color = shaded * (1.0 - surface.dimming);
 #endif
-    let front = finish_in_fog(vec4(mix(color, surface.flash.rgb, surface.flash.a), alpha), surface.fog, in.position);
+    var cover = surface.flash;
+#ifdef FADES
+    let fading = read_fade(surface.overlay);
+    if is_hole(fading, in.position.xy) {
+        discard;
+    }
+    let edge = ember(fading, in.position.xy);
+    let both = edge.a + cover.a * (1.0 - edge.a);
+    cover = vec4(mix(cover.rgb, edge.rgb, edge.a / max(both, 1.0e-6)), both);
+#ifndef KEEPS_ALPHA
+    alpha = alpha_beside_holes(fading, in.position.xy);
+#endif
+#endif
+    let front = finish_covered(vec4(color, alpha), cover, surface.fog, in.position);
 #ifdef GLASS
     let behind = seen_through(surface.point, surface.thickness, lit.surface.ior, surface.roughness);
-    return vec4(front.rgb + behind * surface.clearness * surface.fog.clear * (1.0 - surface.flash.a), front.a);
+    return vec4(front.rgb + behind * surface.clearness * surface.fog.clear * (1.0 - cover.a), front.a);
 #else
     return front;
 #endif

@@ -1,12 +1,9 @@
 //! Colours one hierarchy without touching its materials.
 
-use bevy::{app::Propagate, prelude::*};
+use bevy::prelude::*;
 
-use crate::{
-    base::{EffectSteps, Private, Step, ever_spawned, inherit, sanitize},
-    draw::tag::{self, HasTexels, ReadsTint},
-    table::{MaterialTable, Slot},
-};
+use super::overlay::Overlay;
+use crate::base::{Private, sanitize};
 
 /// Tints or flashes this entity and its descendants, and no other mesh that shares their
 /// materials. Changing it every frame writes no material.
@@ -14,20 +11,13 @@ use crate::{
 /// ```
 /// # use bevy::prelude::*;
 /// # use bevy_shaderworks::prelude::*;
-/// fn hit(mut commands: Commands, goblin: Entity) {
-///     commands.entity(goblin).insert(Tint::flash(Color::WHITE));
-/// }
-///
-/// fn recover(time: Res<Time>, mut tints: Query<&mut Tint>) {
-///     for mut tint in &mut tints {
-///         let left = tint.flash.alpha() - 5.0 * time.delta_secs();
-///         tint.flash.set_alpha(left.max(0.0));
-///     }
+/// fn poison(mut commands: Commands, goblin: Entity) {
+///     commands.entity(goblin).insert(Tint::new(Color::srgb(0.5, 1.0, 0.4)));
 /// }
 /// ```
 ///
 /// It shows on every lit style, restyled and extended materials included. The nearest `Tint`
-/// above a mesh wins. It borrows those meshes' `MeshTag`, and gives it back when removed.
+/// above a mesh wins. For a flash that dies away by itself, use [`Flash`](crate::Flash). It borrows those meshes' `MeshTag`, and gives it back when removed.
 #[derive(Component, Reflect, Clone, Debug, PartialEq)]
 #[reflect(Component, Default, Clone)]
 pub struct Tint {
@@ -58,48 +48,8 @@ impl Tint {
     }
 }
 
-/// Inherited down the hierarchy.
-#[derive(Component, Clone)]
-struct TintSlot {
-    /// The entity with the `Tint`. A clone of it needs texels of its own.
-    owner: Entity,
-    slot: Slot,
-}
-
-impl PartialEq for TintSlot {
-    fn eq(&self, other: &Self) -> bool {
-        self.slot.address() == other.slot.address()
-    }
-}
-
-impl HasTexels for TintSlot {
-    fn slot(&self) -> &Slot {
-        &self.slot
-    }
-}
-
-pub(super) fn plugin(app: &mut App) {
-    inherit::<TintSlot, Tint>(app);
-    app.add_systems(EffectSteps, write_tints.run_if(ever_spawned::<Tint>).in_set(Step::Simulate));
-    // Other materials may have their own use for the tag.
-    tag::point_at::<TintSlot, With<ReadsTint>>(app);
-}
-
-fn write_tints(
-    mut commands: Commands,
-    tints: Query<(Entity, &Tint, Option<&Propagate<TintSlot>>)>,
-    removed: Query<Entity, (With<Propagate<TintSlot>>, Without<Tint>)>,
-    mut table: ResMut<MaterialTable>,
-) {
-    for (entity, tint, source) in &tints {
-        let values = [tint.color, tint.flash].map(sanitize::linear);
-        if let Some(Propagate(source)) = source.filter(|source| source.0.owner == entity) {
-            table.write(source.slot.address(), &values);
-        } else if let Some(slot) = table.store(&values) {
-            commands.entity(entity).try_insert(Propagate(TintSlot { owner: entity, slot }));
-        }
-    }
-    for entity in &removed {
-        commands.entity(entity).try_remove::<Propagate<TintSlot>>();
+impl Overlay for Tint {
+    fn texels(&self, _: impl FnOnce() -> Vec3) -> Option<Vec<Vec4>> {
+        Some(vec![sanitize::linear(self.color).with_w(0.0), sanitize::linear(self.flash)])
     }
 }

@@ -139,7 +139,7 @@ impl<const GROWS: bool> Table<GROWS> {
         let Some(range) = self.free.take(texels as u32, self.max_rows * WIDTH) else {
             if !core::mem::replace(&mut self.reported_full, true) {
                 let what = if GROWS {
-                    "lines, pulses and pictures"
+                    "lines, trails, pulses and pictures"
                 } else {
                     "tints, progresses and animated materials"
                 };
@@ -159,6 +159,11 @@ impl<const GROWS: bool> Table<GROWS> {
         let slot = self.allocate(values.len())?;
         self.write(slot.address(), values);
         Some(slot)
+    }
+
+    /// Stores a function of 0..1, for `sampled` in table.wgsl.
+    pub(crate) fn tabulate(&mut self, steps: usize, function: impl Fn(f32) -> Vec4) -> Option<Slot> {
+        self.store(&(0..=steps).map(|step| function(step as f32 / steps as f32)).collect::<Vec<_>>())
     }
 
     pub(crate) fn read(&self, address: u32) -> Vec4 {

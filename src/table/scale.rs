@@ -27,7 +27,7 @@ pub(super) fn plugin(app: &mut App) {
     };
     app.sub_app_mut(RenderApp)
         .add_systems(ExtractSchedule, extract)
-        .add_systems(Core3d, around(Core3dSystems::MainPass.intern()))
+        .add_systems(Core3d, around(Core3dSystems::Prepass.intern()))
         .add_systems(Core2d, around(Core2dSystems::MainPass.intern()));
 }
 

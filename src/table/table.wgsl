@@ -21,6 +21,11 @@ fn sampled(address: u32, steps: f32, at: f32) -> vec4<f32> {
     return mix(texel(first), texel(first + 1u), place - below);
 }
 
+// A ramp that `SharedRamps` stored.
+fn stored_ramp(address: u32, at: f32) -> vec4<f32> {
+    return sampled(address, 32.0, at);
+}
+
 // Physical pixels in a logical one.
 fn scale_factor() -> f32 {
     return texel(SCALE_FACTOR_ADDRESS).x;

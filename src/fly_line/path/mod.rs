@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 use crate::base::sanitize;
 
 pub(super) const MAX_POINTS: usize = 4096;
-pub(super) const ARC_SEGMENTS: usize = 32;
+const ARC_SEGMENTS: usize = 32;
 /// A span is halved while its middle strays from its chord by more than this share of it,
 /// which leaves turns of about 3°.
 const FLATNESS: f32 = 0.007;
@@ -34,8 +34,6 @@ pub struct FlyPath {
     /// The curve's own parameter at each point.
     parameters: Arc<[f32]>,
     length: f32,
-    /// Whether it is a curve with no corner, in [`ARC_SEGMENTS`] segments.
-    is_arc: bool,
     #[serde(skip)] // Or serde would borrow it from the file.
     fault: Option<&'static str>,
     /// Where it is, if all of its points are in one place.
@@ -172,10 +170,6 @@ impl FlyPath {
         &self.points
     }
 
-    pub(super) fn is_arc_or_straight(&self) -> bool {
-        self.is_arc || self.points.len() == 2
-    }
-
     pub(super) fn fault(&self) -> Option<&'static str> {
         // A homing shot's ends may well meet for a moment.
         (self.points.is_empty() && self.following.is_none()).then(|| self.fault.unwrap_or(TOO_FEW))
@@ -219,7 +213,7 @@ impl FlyPath {
     fn even(position: impl Fn(f32) -> Vec3) -> Self {
         let samples =
             (0..=ARC_SEGMENTS).map(|step| step as f32 / ARC_SEGMENTS as f32).map(|t| (t, position(t)));
-        Self { is_arc: true, ..Self::through(samples) }
+        Self::through(samples)
     }
 
     /// Halves every bent span, round after round, until all are flat or the points run out.

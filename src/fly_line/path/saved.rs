@@ -12,7 +12,6 @@ pub(super) struct SavedPath {
     /// Each with the curve's own parameter.
     points: Vec<(f32, Vec3)>,
     by_parameter: bool,
-    is_arc: bool,
     following: Option<SavedFollowing>,
 }
 
@@ -39,7 +38,6 @@ impl From<FlyPath> for SavedPath {
                 .chain(path.spot.map(|spot| (0.0, spot)))
                 .collect(),
             by_parameter: samples().all(|(t, point)| t == point.w),
-            is_arc: path.is_arc,
             following: path.following.as_ref().map(|following| SavedFollowing {
                 ends: following.ends.map(|end| match end {
                     ArcEnd::Point(point) => SavedEnd::Point(point),
@@ -70,7 +68,6 @@ impl From<SavedPath> for FlyPath {
             height: following.height,
         });
         Self {
-            is_arc: saved.is_arc,
             following: following.map(Box::new),
             ..if saved.by_parameter { path.by_parameter() } else { path }
         }

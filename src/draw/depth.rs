@@ -1,0 +1,28 @@
+//! Reading a camera's depth buffer, which needs no prepass.
+
+use bevy::{
+    camera::Camera3d,
+    render::{
+        render_resource::{BindGroupLayoutEntryBuilder, TextureUsages, binding_types::*},
+        renderer::{RenderAdapterInfo, RenderDevice},
+        settings::Backends,
+    },
+};
+
+use super::view_bindings::UNFILTERED;
+
+/// False on WebGL2, and under its limits.
+pub(crate) fn reads_multisampled(device: &RenderDevice, adapter: &RenderAdapterInfo) -> bool {
+    Backends::from(adapter.backend) != Backends::GL
+        && device.limits().max_storage_buffers_per_shader_stage > 0
+}
+
+/// For the renderer's copy of a camera, which the next frame replaces.
+pub(crate) fn make_readable(camera: &mut Camera3d) {
+    camera.depth_texture_usages.0 |= TextureUsages::TEXTURE_BINDING.bits();
+}
+
+/// WebGL2 can read depth only as a plain float texture.
+pub(crate) fn binding(is_multisampled: bool) -> BindGroupLayoutEntryBuilder {
+    if is_multisampled { texture_depth_2d_multisampled() } else { texture_2d(UNFILTERED) }
+}

@@ -1,0 +1,96 @@
+// Finds where the scene lies in a marking's box, from the depth of what was drawn before it.
+
+#define_import_path bevy_shaderworks::ground
+
+#import bevy_shaderworks::view::{NOWHERE, clip_position, safe_normalize, toward_camera, view, viewport}
+
+@group(#{MATERIAL_BIND_GROUP}) @binding(5) var scene_depth: texture_2d<f32>;
+
+// Mirrors `OnGround::texel`.
+struct Reach {
+    above: f32,
+    below: f32,
+    // The cosines of the slopes at which it is gone, and at which it begins to fade.
+    steepest: f32,
+    steep: f32,
+}
+
+fn unpack_reach(packed: vec4<f32>) -> Reach {
+    return Reach(packed.x, packed.y, packed.z, packed.w);
+}
+
+// Each takes a world position to one of the marking's own: across and up it, from -1 to 1, and
+// the height above it in world units.
+struct Frame {
+    across: vec4<f32>,
+    up: vec4<f32>,
+    height: vec4<f32>,
+}
+
+// `plane` holds the marking's two half-axes and its centre. `outward` is on the side that it faces.
+fn frame_of(plane: mat3x3<f32>, outward: vec3<f32>) -> Frame {
+    let area = cross(plane[0], plane[1]);
+    let squared = max(dot(area, area), 1.0e-30);
+    let across = cross(plane[1], area) / squared;
+    let up = cross(area, plane[0]) / squared;
+    let normal = safe_normalize(faceForward(area, -outward, area));
+    return Frame(vec4(across, -dot(across, plane[2])), vec4(up, -dot(up, plane[2])), vec4(normal, -dot(normal, plane[2])));
+}
+
+// A clip position in the rectangle of the view that holds the whole box. `place` is from -1 to 1
+// across that, and may go beyond.
+fn over_box(place: vec2<f32>, plane: mat3x3<f32>, normal: vec3<f32>, reach: Reach) -> vec4<f32> {
+    var low = vec2(1.0e9);
+    var high = vec2(-1.0e9);
+    var behind = 0u;
+    for (var corner = 0u; corner < 8u; corner++) {
+        let signs = 2.0 * vec2(f32(corner & 1u), f32((corner >> 1u) & 1u)) - 1.0;
+        let clip = clip_position(plane * vec3(signs, 1.0) + normal * select(-reach.below, reach.above, corner > 3u));
+        behind += u32(clip.w < 1.0e-3);
+        low = min(low, clip.xy / max(clip.w, 1.0e-3));
+        high = max(high, clip.xy / max(clip.w, 1.0e-3));
+    }
+    low = select(max(low, vec2(-1.0)), vec2(-1.0), behind > 0u);
+    high = select(min(high, vec2(1.0)), vec2(1.0), behind > 0u);
+    let is_seen = behind < 8u && all(low < high);
+    return select(NOWHERE, vec4(mix(low, high, 0.5 + 0.5 * place), 0.5, 1.0), is_seen);
+}
+
+struct Ground {
+    // From -1 to 1 over the marking.
+    point: vec2<f32>,
+    position: vec3<f32>,
+    // 0 outside the box, and on faces that are too steep.
+    opacity: f32,
+}
+
+fn depth_at(pixel: vec2<f32>) -> f32 {
+    return textureLoad(scene_depth, vec2<i32>(clamp(pixel, viewport().xy, viewport().xy + viewport().zw - 1.0)), 0).x;
+}
+
+// The slope on the side that runs on straighter: the other may cross an edge or a fold.
+fn slope_at(pixel: vec2<f32>, depth: f32, step: vec2<f32>) -> f32 {
+    let before = depth - depth_at(pixel - step);
+    let after = depth_at(pixel + step) - depth;
+    let bends = abs(vec2(depth_at(pixel - step) - depth_at(pixel - 2.0 * step) - before, depth_at(pixel + 2.0 * step) - depth_at(pixel + step) - after));
+    return select(before, after, bends.y < bends.x);
+}
+
+fn ground_at(pixel: vec2<f32>, frame: Frame, reach: Reach) -> Ground {
+    let depth = depth_at(pixel);
+    let ndc = ((pixel - viewport().xy) / viewport().zw - 0.5) * vec2(2.0, -2.0);
+    let unprojected = view.world_from_clip * vec4(ndc, max(depth, 1.0e-7), 1.0);
+    let position = vec4(unprojected.xyz / unprojected.w, 1.0);
+
+    // Depth is a plane in clip space wherever the surface is one in the world.
+    let slopes = vec2(slope_at(pixel, depth, vec2(1.0, 0.0)), slope_at(pixel, depth, vec2(0.0, 1.0))) * viewport().zw * vec2(0.5, -0.5);
+    let tilt = (vec4(slopes, -1.0, depth - dot(slopes, ndc)) * view.clip_from_world).xyz;
+    let normal = safe_normalize(faceForward(tilt, -toward_camera(position.xyz), tilt) * 1.0e6);
+
+    let point = vec2(dot(frame.across, position), dot(frame.up, position));
+    let height = dot(frame.height, position);
+    let within = saturate(4.0 - 4.0 * max(height / reach.above, -height / reach.below));
+    let level = smoothstep(reach.steepest, reach.steep, dot(normal, frame.height.xyz));
+    let is_inside = depth > 0.0 && all(abs(point) <= vec2(1.0));
+    return Ground(clamp(point, vec2(-2.0), vec2(2.0)), position.xyz, select(0.0, within * level, is_inside));
+}
