@@ -37,12 +37,15 @@ SIGNS: dict[str, Test] = {
     "halftone": lambda r, g, b: r > 200 and g < 110 and b > 120,
     "hud": lambda r, g, b: g > 130 and r < 90,
     "liquid": lambda r, g, b: b > 70 and r < 30,
+    "markers": lambda r, g, b: r > 170 and g < 110 and b < 100,
     "particles": lambda r, g, b: r == g == b and r > 120,
     "patterns": lambda r, g, b: r > 200 and g > 200 and b < 40,
     "print_filter": lambda r, g, b: r < 40 and g > 150 and b > 200,
     "restyle": lambda r, g, b: r > 190 and g < 90 and b < 70,
     "ring": lambda r, g, b: min(r, g, b) > 240,
     "showcase": lambda r, g, b: b > 70 and g < 25,
+    "sprites": lambda r, g, b: r > 200 and g < 130 and b > 170,
+    "trails": lambda r, g, b: b > 170 and r < 140,
 }
 
 

@@ -27,6 +27,13 @@ pub struct Character {
     joints: Vec<Entity>,
 }
 
+impl Character {
+    /// The bones of the right arm: its shoulder, then its elbow. Both hang down their own −Y.
+    pub fn right_arm(&self) -> [Entity; 2] {
+        [0, 1].map(|bend| self.joints[LIMBS[1] + bend])
+    }
+}
+
 /// Where each joint is at rest, and its parent.
 fn skeleton() -> Vec<(Vec3, Option<usize>)> {
     let mut joints = vec![(Vec3::Y * 0.75, None), (Vec3::Y * 1.35, Some(BODY))];
@@ -110,7 +117,11 @@ pub fn spawn(world: &mut World) -> Entity {
     for (place, parent) in &skeleton {
         let (origin, parent) =
             parent.map_or((Vec3::ZERO, root), |parent| (skeleton[parent].0, joints[parent]));
-        joints.push(world.spawn((Transform::from_translation(place - origin), ChildOf(parent))).id());
+        joints.push(
+            world
+                .spawn((Transform::from_translation(place - origin), Visibility::default(), ChildOf(parent)))
+                .id(),
+        );
     }
     let poses: Vec<_> = skeleton.iter().map(|(place, _)| Mat4::from_translation(-*place)).collect();
     let skin = SkinnedMesh {

@@ -131,6 +131,10 @@ fn fragment(in: Varyings) -> @location(0) vec4<f32> {
     let core_alpha = core * in.core_color.a;
     let glow_alpha = glow * in.color.a * (1.0 - core_alpha);
     let alpha = core_alpha + glow_alpha;
-    let color = (in.core_color.rgb * core_alpha + in.color.rgb * glow_alpha) / max(alpha, 1.0e-6);
+    // The core's edge is no brighter than white, or it would be clipped into steps.
+    let peak = max(max(in.core_color.r, in.core_color.g), max(in.core_color.b, 1.0));
+    let white = in.core_color.rgb / peak;
+    let halo = mix(in.color.rgb, white, 0.5 * pow(glow, 4.0) * in.core_color.a * saturate(20.0 * in.core));
+    let color = (mix(white, in.core_color.rgb, pow(core, 6.0)) * core_alpha + halo * glow_alpha) / max(alpha, 1.0e-6);
     return finish_blended(vec4(color, alpha), in.added, in.position, in.world_position);
 }

@@ -8,7 +8,7 @@
 
 #import bevy_shaderworks::{
     table::scale_factor,
-    view::{NOWHERE, clip_from_pixel, clip_position, is_orthographic, pixel_from_clip, pixels_per_unit, view, viewport},
+    view::{NOWHERE, camera_back, clip_from_pixel, clip_position, clip_step, is_orthographic, pixel_from_clip, pixels_per_unit, viewport},
 }
 
 // Segments are cut this far beyond the viewport, in its half-sizes, to keep pixels precise.
@@ -53,7 +53,7 @@ fn lifted_depth(clip: vec4<f32>, radius: f32) -> f32 {
     if !is_orthographic() {
         lift = min(lift, 0.2 * clip.w);
     }
-    let lifted = clip + lift * view.clip_from_view[2];
+    let lifted = clip + clip_step(lift * camera_back());
     return saturate(lifted.z / lifted.w);
 #endif
 }

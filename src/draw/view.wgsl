@@ -14,6 +14,26 @@ fn clip_position(world_position: vec3<f32>) -> vec4<f32> {
     return view.clip_from_world * vec4(world_position, 1.0);
 }
 
+// The change in a clip position for one world unit along `way`.
+fn clip_step(way: vec3<f32>) -> vec4<f32> {
+    return view.clip_from_world * vec4(way, 0.0);
+}
+
+fn world_from_ndc(ndc: vec3<f32>) -> vec3<f32> {
+    let unprojected = view.world_from_clip * vec4(ndc, 1.0);
+    return unprojected.xyz / unprojected.w;
+}
+
+// A normal in the world, of any length, to the plane that has these coefficients in clip space.
+fn normal_from_clip(plane: vec4<f32>) -> vec3<f32> {
+    return (plane * view.clip_from_world).xyz;
+}
+
+// The way opposite to where the camera looks.
+fn camera_back() -> vec3<f32> {
+    return view.world_from_view[2].xyz;
+}
+
 // Origin and size, in physical pixels.
 fn viewport() -> vec4<f32> {
     return view.main_pass_viewport;
@@ -25,7 +45,7 @@ fn is_orthographic() -> bool {
 
 fn toward_camera(world_position: vec3<f32>) -> vec3<f32> {
     if is_orthographic() {
-        return view.world_from_view[2].xyz;
+        return camera_back();
     }
     return safe_normalize(view.world_position - world_position);
 }

@@ -2,7 +2,7 @@
 
 #define_import_path bevy_shaderworks::ground
 
-#import bevy_shaderworks::view::{NOWHERE, clip_position, safe_normalize, toward_camera, view, viewport}
+#import bevy_shaderworks::view::{NOWHERE, clip_position, normal_from_clip, safe_normalize, toward_camera, viewport, world_from_ndc}
 
 @group(#{MATERIAL_BIND_GROUP}) @binding(5) var scene_depth: texture_2d<f32>;
 
@@ -76,21 +76,36 @@ fn slope_at(pixel: vec2<f32>, depth: f32, step: vec2<f32>) -> f32 {
     return select(before, after, bends.y < bends.x);
 }
 
-fn ground_at(pixel: vec2<f32>, frame: Frame, reach: Reach) -> Ground {
+fn ndc_of(pixel: vec2<f32>) -> vec2<f32> {
+    return ((pixel - viewport().xy) / viewport().zw - 0.5) * vec2(2.0, -2.0);
+}
+
+// The scene's depth at a pixel, and its slopes from there.
+fn surface_at(pixel: vec2<f32>) -> vec3<f32> {
     let depth = depth_at(pixel);
-    let ndc = ((pixel - viewport().xy) / viewport().zw - 0.5) * vec2(2.0, -2.0);
-    let unprojected = view.world_from_clip * vec4(ndc, max(depth, 1.0e-7), 1.0);
-    let position = vec4(unprojected.xyz / unprojected.w, 1.0);
+    return vec3(slope_at(pixel, depth, vec2(1.0, 0.0)), slope_at(pixel, depth, vec2(0.0, 1.0)), depth);
+}
 
+fn position_at(pixel: vec2<f32>, depth: f32) -> vec4<f32> {
+    return vec4(world_from_ndc(vec3(ndc_of(pixel), max(depth, 1.0e-7))), 1.0);
+}
+
+fn ground_at(pixel: vec2<f32>, frame: Frame, reach: Reach) -> Ground {
+    let surface = surface_at(pixel);
+    let position = position_at(pixel, surface.z);
     // Depth is a plane in clip space wherever the surface is one in the world.
-    let slopes = vec2(slope_at(pixel, depth, vec2(1.0, 0.0)), slope_at(pixel, depth, vec2(0.0, 1.0))) * viewport().zw * vec2(0.5, -0.5);
-    let tilt = (vec4(slopes, -1.0, depth - dot(slopes, ndc)) * view.clip_from_world).xyz;
-    let normal = safe_normalize(faceForward(tilt, -toward_camera(position.xyz), tilt) * 1.0e6);
-
-    let point = vec2(dot(frame.across, position), dot(frame.up, position));
+    let slopes = surface.xy * viewport().zw * vec2(0.5, -0.5);
+    let tilt = normal_from_clip(vec4(slopes, -1.0, surface.z - dot(slopes, ndc_of(pixel))));
+    let normal = safe_normalize(faceForward(tilt, -toward_camera(position.xyz), tilt));
     let height = dot(frame.height, position);
     let within = saturate(4.0 - 4.0 * max(height / reach.above, -height / reach.below));
     let level = smoothstep(reach.steepest, reach.steep, dot(normal, frame.height.xyz));
-    let is_inside = depth > 0.0 && all(abs(point) <= vec2(1.0));
+    let is_inside = surface.z > 0.0 && max(abs(dot(frame.across, position)), abs(dot(frame.up, position))) <= 1.0;
+
+    // Effects anti-alias by derivatives, which are taken within blocks of 2 × 2 pixels. A block
+    // shares one plane, or one that spans an edge would blur the whole effect into a line.
+    let corner = 2.0 * floor(0.5 * pixel) + 0.5;
+    let on_plane = position_at(pixel, dot(surface_at(corner), vec3(pixel - corner, 1.0)));
+    let point = vec2(dot(frame.across, on_plane), dot(frame.up, on_plane));
     return Ground(clamp(point, vec2(-2.0), vec2(2.0)), position.xyz, select(0.0, within * level, is_inside));
 }

@@ -116,8 +116,9 @@ fn fragment(in: Varyings) -> @location(0) vec4<f32> {
     let pixel = max(fwidth(across), 1.0e-6);
     let rising = saturate(across / max(look.softness, pixel));
     let cover = rising * rising * saturate((1.0 - across) / pixel);
-    // The tip's own path stays the brightest.
-    let tone = mix(age, 1.0, 0.45 * look.softness * saturate(1.0 - across));
+    // The tip's own path stays the brightest, and a soft arc is streaked as if by speed.
+    let streaks = (0.5 + 0.5 * sin(37.0 * in.outward) * sin(23.0 * in.outward)) * saturate(1.5 - 12.0 * fwidth(in.outward));
+    let tone = mix(age, 1.0, look.softness * (0.4 + 0.5 * streaks) * sqrt(saturate(1.0 - across)));
 #else
     if is_past_a_joint(in.position.xy, in.ends, in.bisectors) {
         discard;

@@ -10,7 +10,7 @@
     color::{decode_srgb, encode_srgb, luminance, premultiplied, straight},
     instance::{Vertex, mesh_matrix, mesh_tag, range_opacity},
     table::texel,
-    view::{NOWHERE, clip_from_pixel, clip_position, pixel_from_clip, pixels_per_unit, safe_normalize, view, viewport},
+    view::{NOWHERE, camera_back, clip_from_pixel, clip_position, clip_step, pixel_from_clip, pixels_per_unit, safe_normalize, viewport},
 }
 
 // Mirrors `ParticlesUniform` in material.rs.
@@ -169,7 +169,7 @@ fn in_cell(cell_from_pixel: vec4<f32>, offset: vec2<f32>) -> f32 {
 // The column and row of the particle that is drawn at this turn. Far ones go first, or a near one's
 // soft edge would hide them. A view that is nearly square on keeps one order.
 fn cell_at(turn: u32, world_from_local: mat4x4<f32>) -> vec2<u32> {
-    let toward_camera = view.world_from_view[2].xyz;
+    let toward_camera = camera_back();
     let nearing = vec2(dot(safe_normalize(world_from_local[0].xyz), toward_camera), -dot(safe_normalize(world_from_local[1].xyz), toward_camera));
     let by_columns = abs(nearing.x) > abs(nearing.y) + 1.0e-3;
     let run = i32(select(particles.grid.x, particles.grid.y, by_columns));
@@ -217,8 +217,8 @@ fn vertex(in: Vertex) -> Varyings {
     let full_radius = 0.5 * particles.diameter * length(world_from_local[0].xyz) * pixels_per_unit(clip.w);
 
     let cell = particles.extent / steps;
-    let across = pixel_step(clip, view.clip_from_world * world_from_local[0] * cell.x);
-    let upward = pixel_step(clip, view.clip_from_world * world_from_local[1] * cell.y);
+    let across = pixel_step(clip, clip_step(world_from_local[0].xyz * cell.x));
+    let upward = pixel_step(clip, clip_step(world_from_local[1].xyz * cell.y));
     let cell_area = max(abs(across.x * upward.y - across.y * upward.x), 1.0e-12);
     let center = pixel_from_clip(clip);
     out.cell_from_pixel = vec4(upward.y, -upward.x, -across.y, across.x) / cell_area;

@@ -307,3 +307,32 @@ fn lines_of_two_kinds_make_two_batches_on_each_side_of_a_pane() {
     pipelines.dedup();
     assert_eq!((items.len(), pipelines.len(), *items[10].entity.1), (21, 5, pane));
 }
+
+#[test]
+fn dashes_cover_the_path_and_march_at_its_pace() {
+    let mut stage = Stage::new();
+    stage.camera();
+    stage.spawn(FlyLine::dashed(FlyPath::polyline([Vec3::NEG_X * 2.0, Vec3::X * 2.0])));
+    let dashes = |picture: Picture| picture.crop([0, 64], [128, 1]).blobs(|pixel| pixel.x > 0.5);
+    let first = stage.shot();
+    assert!((first.crop([0, 64], [128, 1]).brightness() - 0.5).abs() < 0.03);
+    let (first, later) = (dashes(first), dashes(stage.frame(0.125)));
+    assert!(first.len() == 8 && first.windows(2).all(|pair| pair[1].x - pair[0].x == 16.0), "{first:?}");
+    assert!(later.contains(&(first[3] + Vec2::X * 4.0)), "{later:?}");
+}
+
+#[test]
+fn a_thin_line_that_passes_the_camera_shows_as_a_wider_one_does() {
+    let mut stage = Stage::new();
+    let camera = stage.camera();
+    stage.put(camera, Transform::from_xyz(0.0, 0.3, -3.0));
+    let [thin, wide] = [2.0, 8.0].map(|pixels| {
+        let path = FlyPath::polyline([Vec3::Z * 60.0, Vec3::Z * -60.0]);
+        let line = FlyLine { width: LineWidth::Pixels(pixels), taper: 0.0, tail: 1.0, ..FlyLine::new(path) };
+        let line = stage.spawn((line, Progress(1.0))).id();
+        let bounds = stage.shot().bounds();
+        stage.despawn(line);
+        bounds
+    });
+    assert!(thin.max.y == 128.0 && thin.height() > wide.height() - 5.0 && thin.width() <= 3.0, "{thin:?}");
+}

@@ -370,3 +370,72 @@ fn spread_is_how_far_they_stray_sideways_as_they_rise() {
     // At 1 they leave at 45 degrees, so by 0.71 of `lift` at most.
     assert!(little > 2.0 && much > 2.5 * little && much < 2.0 * 0.71 * 32.0 + 2.0, "{little}, {much}");
 }
+
+#[test]
+fn overlapping_discs_show_no_seams_at_any_slant() {
+    // More than one chunk.
+    let (mut stage, particles) =
+        stage_with(|sparse| PictureParticles { size: 12.0, density: 120, particle_size: 1.6, ..sparse });
+    for turn in [
+        Quat::from_rotation_x(0.9),
+        Quat::from_rotation_y(0.9),
+        Quat::from_axis_angle(vec3(0.6, 0.8, 0.0), 0.9),
+    ] {
+        for turn in [turn, turn.inverse()] {
+            stage.put(particles, Transform::from_rotation(turn).with_scale(Vec3::splat(2.0)));
+            let brightness = stage.shot().around(CENTER, 40).brightness();
+            assert!(brightness > 0.98, "{brightness} at {turn}");
+        }
+    }
+}
+
+#[test]
+fn a_fine_weave_is_an_even_tone() {
+    let mut stage = Stage::new();
+    stage.camera();
+    for upright in [false, true] {
+        let weave = props::picture(1000, 1000, |x, y| {
+            if [y, x][usize::from(upright)] % 5 < 2 { WHITE } else { [0, 0, 0, 255] }
+        });
+        let weave = stage.add_asset(weave);
+        let particles =
+            stage.spawn(PictureParticles { density: 64, particle_size: 1.5, ..sparse(weave) }).id();
+        let patch = stage.shot().around(CENTER, 40);
+        assert!((patch.brightness() - 0.4).abs() < 0.03 && patch.contrast() < 0.07, "{}", patch.contrast());
+        stage.despawn(particles);
+    }
+}
+
+#[test]
+fn sixteen_bit_grey_is_filtered_as_its_eight_bit_twin_is() {
+    let mut stage = Stage::new();
+    stage.camera();
+    let checks =
+        image::DynamicImage::from(image::GrayImage::from_fn(3, 3, |x, y| [255 * ((x + y) % 2) as u8].into()));
+    let [eight, sixteen] = [checks.clone(), checks.into_luma16().into()].map(|checks| {
+        let picture = stage.add_asset(Image::from_dynamic(checks, true, default()));
+        let particles = stage.spawn(sparse(picture)).id();
+        let shot = stage.shot();
+        stage.despawn(particles);
+        shot
+    });
+    assert!(eight.drawn().len() > 500 && sixteen.difference(&eight) < 0.02);
+}
+
+#[test]
+fn an_atlas_shows_one_frame_in_its_own_shape_with_none_of_its_neighbour() {
+    let mut stage = Stage::new();
+    stage.camera();
+    let sheet = stage.add_asset(props::halves([255, 0, 0, 255], [0, 0, 255, 255]));
+    let layout = stage.add_asset(TextureAtlasLayout::from_grid(UVec2::new(16, 32), 2, 1, None, None));
+    let particles = stage.spawn(PictureParticles { atlas: Some(layout.into()), ..sparse(sheet) }).id();
+    let first = stage.shot();
+    let show = |stage: &mut Stage, index| {
+        edit(stage, particles, |settings| settings.atlas.as_mut().unwrap().index = index)
+    };
+    let second = show(&mut stage, 1);
+    assert!(first.mean().x > 0.01 && first.mean().z == 0.0 && second.mean() == first.mean().zyx());
+    assert!((first.bounds().size() - vec2(54.0, 102.0)).length() < 3.0);
+    assert!(show(&mut stage, 2).drawn().is_empty());
+    assert!(matches!(&stage.warnings()[..], [only] if only.contains("atlas")));
+}

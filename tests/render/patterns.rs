@@ -320,3 +320,33 @@ fn a_thousand_pulses_share_one_mesh_and_all_draw_as_the_table_grows() {
     assert_eq!(stage.frame(0.0).blobs(|pixel| pixel.max_element() > 0.2).len(), 1024);
     assert_eq!(stage.resource::<Assets<Mesh>>().len(), meshes);
 }
+
+#[test]
+fn a_sweep_can_cover_a_square_to_its_corners() {
+    let mut stage = Stage::new();
+    stage.camera();
+    let icon = stage.quad(SectorMaterial { track_color: Color::WHITE, ..SectorMaterial::icon_cooldown() });
+    for (progress, corners) in [(0.0, [1.0; 4]), (0.3, [0.0, 1.0, 1.0, 1.0]), (0.7, [0.0, 0.0, 0.0, 1.0])] {
+        stage.put(icon, Progress(progress));
+        let picture = stage.shot();
+        assert_eq!([[95, 32], [95, 95], [32, 95], [32, 32]].map(|corner| picture.at(corner).x), corners);
+    }
+}
+
+#[test]
+fn a_pulse_says_once_that_it_has_ended() {
+    #[derive(Resource, Default)]
+    struct Ends(Vec<Entity>);
+    let mut stage = Stage::sized(16, 16);
+    stage.init_resource::<Ends>();
+    stage.add_observer(|ended: On<RingPulseEnded>, pulses: Query<&RingPulse>, mut ends: ResMut<Ends>| {
+        ends.0.extend(pulses.get(ended.entity).map(|_| ended.entity));
+    });
+    let kept = RingPulse { despawn: false, playback: Playback::once(2.0), ..default() };
+    let pulses = [RingPulse::default(), kept].map(|pulse| stage.spawn(pulse).id());
+    stage.spawn(RingPulse { playback: Playback::looping(0.5), ..default() });
+    stage.play(0.8, 10);
+    assert!(stage.resource::<Ends>().0.is_empty());
+    stage.play(4.0, 10);
+    assert_eq!(stage.resource::<Ends>().0, pulses);
+}

@@ -22,6 +22,11 @@ macro_rules! each_kind {
         $check::<RingMaterial>("ring");
         $check::<RingPulse>("pulse");
         $check::<FlyLine>("fly_line");
+        $check::<Beam>("beam");
+        $check::<MotionTrail>("motion_trail");
+        $check::<OnGround>("on_ground");
+        $check::<Fade>("fade");
+        $check::<Flash>("flash");
         $check::<PictureParticles>("particles");
         $check::<LiquidMaterial>("liquid");
     };

@@ -20,7 +20,7 @@ fn named(names: &[&str]) -> impl Iterator<Item = &'static Effect> {
 
 #[test]
 fn each_plugin_draws_alone_with_no_assets_folder() {
-    for effect in named(&["halftone", "blinn-phong", "liquid", "ring", "ribbon", "particles"]) {
+    for effect in named(&["halftone", "blinn-phong", "liquid", "ring", "ribbon", "beam", "particles"]) {
         assert_draws(effect.plugin, [effect]);
     }
 }
@@ -90,9 +90,11 @@ fn a_server_may_spawn_every_effect_and_its_clocks_run() {
         };
         effects(kinds).for_each(|effect| _ = (effect.spawn)(world, show));
         world.spawn((Restyle(Halftone::comic()), Tint::default(), TrailBrush::default(), Spin::default()));
+        world.spawn((MotionTrail::default(), Flash::default(), OnGround::default()));
         let one_shots = [
             world.spawn(RingPulse::once(1.0)).id(),
             world.spawn(FlyLine::arc(Vec3::ZERO, Vec3::X).once()).id(),
+            world.spawn(Fade { despawn: true, ..Fade::vanish(1.0) }).id(),
             world.spawn(WarmUp::default()).id(),
         ];
         (0..15).for_each(|_| app.update());

@@ -8,10 +8,12 @@ mod cost;
 mod crowds;
 mod entities;
 mod meshes;
+mod overlap;
 mod passes;
 mod renderer;
 mod scenes;
 mod time;
+mod two_d;
 
 use bevy::{asset::uuid::Uuid, prelude::*};
 use bevy_shaderworks::prelude::*;
@@ -126,7 +128,7 @@ pub const EFFECTS: &[Effect] = &[
     effect!("ring", Decal, PatternsPlugin, |world, show| show.on_mesh(world, RingMaterial { ramp: Ramp::even([ORANGE, GREY]), blending: show.blending(), ..default() })),
     effect!("pulse", Shape, PatternsPlugin, pulse),
     effect!("ribbon", Shape, FlyLinePlugin, |world, show| show.line(world, LineForm::Ribbon, 12.0)),
-    effect!("thin ribbon", Shape, FlyLinePlugin, |world, show| show.line(world, LineForm::Ribbon, 4.0)),
+    effect!("beam", Shape, BeamPlugin, beam),
     effect!("points", Shape, FlyLinePlugin, |world, show| show.line(world, LineForm::Points(40), 12.0)),
     effect!("particles", Shape, ParticlesPlugin, particles),
     effect!("background", Screen, LiquidPlugin, |world, show| world.entity_mut(show.camera).insert(LiquidBackground(show.edited(LiquidMaterial::marble()))).id()),
@@ -138,6 +140,20 @@ fn restyled(world: &mut World, show: Show) -> Entity {
     let alpha_mode = if show.additive { AlphaMode::Add } else { AlphaMode::Opaque };
     let mesh = show.on_mesh(world, StandardMaterial { alpha_mode, ..props::matte(ORANGE) });
     world.entity_mut(mesh).insert((Restyle(Halftone::default()), Tint::new(Color::srgb(0.9, 1.0, 1.0)))).id()
+}
+
+fn beam(world: &mut World, show: Show) -> Entity {
+    let beam = Beam {
+        width: LineWidth::Pixels(16.0),
+        core: 0.5,
+        color: ORANGE,
+        core_color: GREY,
+        surge: 1.0,
+        blending: show.blending(),
+        playback: Playback::looping(1.7),
+        ..Beam::new(Vec3::NEG_X * 0.8, Vec3::X * 0.8)
+    };
+    world.spawn(show.edited(beam)).id()
 }
 
 fn pulse(world: &mut World, show: Show) -> Entity {
@@ -218,7 +234,7 @@ pub fn edit_settings(stage: &mut Stage, entity: Entity, mut visit: impl FnMut(&m
         };
     }
     try_each!(
-        RingPulse, FlyLine, PictureParticles, LiquidBackground, PrintFilter, PrintPage;
+        RingPulse, FlyLine, Beam, MotionTrail, PictureParticles, LiquidBackground, PrintFilter, PrintPage;
         HalftoneMaterial, BlinnPhongMaterial, LiquidMaterial, GradientMaterial, SectorMaterial, RingMaterial
     );
 }

@@ -103,6 +103,7 @@ fn an_edit_that_needs_another_shader_leaves_no_frame_empty() {
             ramp: Ramp => ramp.stops.push(ramp.stops[0].clone()),
             surface: Surface => surface.emissive = props::BLUE,
             particles: PictureParticles => particles.drift = 0.0,
+            form: LineForm => *form = if *form == LineForm::Ribbon { LineForm::Points(40) } else { LineForm::Ribbon },
             plates: Inks => *plates = Inks::manga()
         );
     };

@@ -105,11 +105,14 @@ fn entities_that_settings_name_are_mapped() {
     let rig = Lighting::Rig(LightRig::new(1.0, [RigLight { follow: Some(target), ..default() }]));
     let restyle = Restyle(BlinnPhong { lighting: rig, ..default() });
     let brush = TrailBrush { map: Some(target), ..default() };
+    let beam = stage.spawn(Beam::new(Vec3::ZERO, target)).id();
     let holder = stage.spawn((FlyLine::arc(Vec3::ZERO, target), brush, restyle)).id();
     stage.step(0.0);
-    let text = save(&stage, [holder, target]);
+    let text = save(&stage, [holder, target, beam]);
     let loaded = load(&mut stage, &text, default());
     let (holder, target) = (loaded[&holder], loaded[&target]);
+
+    assert_eq!(stage.get::<Beam>(loaded[&beam]).unwrap().to, BeamEnd::Entity(target));
 
     stage.put(target, Transform::from_xyz(0.0, 5.0, 0.0));
     stage.play(0.2, 10);

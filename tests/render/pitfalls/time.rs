@@ -8,7 +8,7 @@ use crate::harness::{Picture, Stage};
 
 fn moving() -> impl Iterator<Item = &'static Effect> {
     EFFECTS.iter().filter(|effect| {
-        ["liquid", "sector", "ring", "pulse", "ribbon", "thin ribbon", "points", "particles", "background"]
+        ["liquid", "sector", "ring", "pulse", "ribbon", "beam", "points", "particles", "background"]
             .contains(&effect.name)
     })
 }

@@ -1,0 +1,67 @@
+//! Shapes under a 2D camera.
+
+use bevy::{camera::visibility::RenderLayers, prelude::*};
+
+use super::{Kind, Show, effects};
+use crate::harness::{CENTER, Stage, props};
+
+fn camera_2d(stage: &mut Stage) -> Entity {
+    let camera = stage.camera_2d();
+    stage.put(
+        camera,
+        Projection::from(OrthographicProjection {
+            scale: 1.0 / 32.0,
+            ..OrthographicProjection::default_2d()
+        }),
+    )
+}
+
+#[test]
+fn shapes_look_as_they_do_in_3d_and_sort_among_sprites() {
+    let mut stage = Stage::new();
+    for effect in effects(&[Kind::Shape]) {
+        let show = Show::new(stage.camera());
+        effect.with(&mut stage, show, |stage, entity| {
+            let in_3d = stage.shot();
+            stage.despawn(show.camera);
+            let camera = camera_2d(stage);
+            // A pulse lies in another plane in 2D.
+            stage.put(entity, Transform::default());
+            let difference = stage.shot().difference(&in_3d);
+            assert!(difference < 0.1, "{} differs by {difference}", effect.name);
+
+            let sprite = stage.spawn(Sprite::from_color(props::BLUE, Vec2::ONE)).id();
+            for (z, wanted) in [(-1.0, in_3d.at(CENTER)), (1.0, Vec3::Z)] {
+                stage.put(sprite, Transform::from_xyz(0.0, 0.0, z));
+                assert!(
+                    stage.shot().at(CENTER).distance(wanted) < 0.02,
+                    "{} with a sprite at {z}",
+                    effect.name
+                );
+            }
+            [sprite, camera].into_iter().for_each(|entity| _ = stage.despawn(entity));
+        });
+    }
+}
+
+#[test]
+fn beside_a_3d_camera_a_shape_is_2d_only_on_a_layer_of_its_own() {
+    let mut stage = Stage::new();
+    let show = Show::new(stage.camera());
+    stage.put(show.camera, Transform::from_xyz(0.0, 1.0, 4.83));
+    let overlay = camera_2d(&mut stage);
+    stage.put(
+        overlay,
+        (
+            Camera { order: 1, clear_color: ClearColorConfig::None, ..default() },
+            RenderLayers::from_layers(&[0, 1]),
+        ),
+    );
+    for effect in effects(&[Kind::Shape]) {
+        effect.with(&mut stage, show, |stage, entity| {
+            assert!((stage.shot().bounds().center().y - 96.0).abs() < 2.0, "{} is not in 3D", effect.name);
+            stage.put(entity, (RenderLayers::layer(1), Transform::default()));
+            assert!((stage.shot().bounds().center().y - 64.0).abs() < 2.0, "{} is not in 2D", effect.name);
+        });
+    }
+}
