@@ -118,7 +118,7 @@ fn fragment(in: Varyings) -> @location(0) vec4<f32> {
         let weight = select(1.0, 0.45, strand > 0.0 && motion.jitter > 0.0);
         let off = aside - offset.x;
         let falloff = saturate(1.0 - length(vec2(off, beyond)) / swell);
-        glow += weight * falloff * falloff * (0.45 + 0.9 * falloff * falloff);
+        glow += weight * falloff * falloff * (0.6 + 1.6 * falloff * falloff);
         let square_on = length(vec2(off * inverseSqrt(1.0 + offset.y * offset.y), beyond));
         core = max(core, stroke_cover(in.core * weight * swell * radius, square_on * radius));
     }
@@ -134,7 +134,7 @@ fn fragment(in: Varyings) -> @location(0) vec4<f32> {
     // The core's edge is no brighter than white, or it would be clipped into steps.
     let peak = max(max(in.core_color.r, in.core_color.g), max(in.core_color.b, 1.0));
     let white = in.core_color.rgb / peak;
-    let halo = mix(in.color.rgb, white, 0.5 * pow(glow, 4.0) * in.core_color.a * saturate(20.0 * in.core));
+    let halo = mix(in.color.rgb, white, 0.22 * pow(glow, 6.0) * in.core_color.a * saturate(20.0 * in.core));
     let color = (mix(white, in.core_color.rgb, pow(core, 6.0)) * core_alpha + halo * glow_alpha) / max(alpha, 1.0e-6);
     return finish_blended(vec4(color, alpha), in.added, in.position, in.world_position);
 }

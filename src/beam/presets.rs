@@ -23,7 +23,7 @@ impl Beam {
             from: from.into(),
             to: to.into(),
             width: LineWidth::Pixels(36.0),
-            color: brightened(rgb(0xff1420), 1.6),
+            color: brightened(rgb(0xff0818), 1.2),
             core: 0.14,
             core_color: brightened(rgb(0xffe8d8), 6.0),
             surge: 0.35,
@@ -39,7 +39,7 @@ impl Beam {
     /// Crackling blue forks.
     pub fn lightning(from: impl Into<BeamEnd>, to: impl Into<BeamEnd>) -> Self {
         Self {
-            color: brightened(rgb(0x3858ff), 1.6),
+            color: brightened(rgb(0x2040ff), 1.3),
             core: 0.09,
             core_color: brightened(rgb(0xe0f0ff), 6.0),
             surge: 0.4,

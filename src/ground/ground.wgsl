@@ -100,12 +100,13 @@ fn ground_at(pixel: vec2<f32>, frame: Frame, reach: Reach) -> Ground {
     let height = dot(frame.height, position);
     let within = saturate(4.0 - 4.0 * max(height / reach.above, -height / reach.below));
     let level = smoothstep(reach.steepest, reach.steep, dot(normal, frame.height.xyz));
-    let is_inside = surface.z > 0.0 && max(abs(dot(frame.across, position)), abs(dot(frame.up, position))) <= 1.0;
+    let is_inside = surface.z > 0.0 && max(abs(dot(frame.across, position)), abs(dot(frame.up, position))) <= 1.25;
 
     // Effects anti-alias by derivatives, which are taken within blocks of 2 × 2 pixels. A block
     // shares one plane, or one that spans an edge would blur the whole effect into a line.
     let corner = 2.0 * floor(0.5 * pixel) + 0.5;
     let on_plane = position_at(pixel, dot(surface_at(corner), vec3(pixel - corner, 1.0)));
     let point = vec2(dot(frame.across, on_plane), dot(frame.up, on_plane));
-    return Ground(clamp(point, vec2(-2.0), vec2(2.0)), position.xyz, select(0.0, within * level, is_inside));
+    let sides = saturate((1.0 - abs(point)) / max(fwidth(point), vec2(1.0e-6)) + 0.5);
+    return Ground(clamp(point, vec2(-2.0), vec2(2.0)), position.xyz, select(0.0, within * level * sides.x * sides.y, is_inside));
 }

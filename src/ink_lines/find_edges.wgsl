@@ -212,11 +212,11 @@ fn crease(row: Row) -> Edge {
     return edge;
 }
 
-// Whether a fading mesh has a hole beside this pixel: in its row, and in its column. It says so in
-// its alpha, as `alpha_beside_holes` in fade.wgsl explains.
-fn holes_beside(pixel: vec2<i32>) -> vec2<u32> {
-    let short = u32(round(255.0 * saturate(1.0 - textureLoad(picture, pixel, 0).a)));
-    return select(vec2(0u), vec2(short & 1u, short >> 1u), short < 4u);
+// Whether a fading mesh has a hole beside this pixel. It says so in its alpha, as
+// `alpha_beside_holes` in fade.wgsl explains.
+fn is_beside_hole(pixel: vec2<i32>) -> bool {
+    let short = 255.0 * (1.0 - textureLoad(picture, vec2<i32>(within_margin(vec2<f32>(pixel) + 0.5)), 0).a);
+    return short > 0.4 && short < 4.6;
 }
 
 fn find_edge(pixel: vec2<i32>) -> Edge {
@@ -228,11 +228,8 @@ fn find_edge(pixel: vec2<i32>) -> Edge {
     if max(turns.x, turns.y) <= 0.25 * pen.crease_angle * depth_per_pixel(here) {
         return edge;
     }
-    let holes = holes_beside(pixel) + vec2(
-        holes_beside(pixel - vec2(1, 0)).x + holes_beside(pixel + vec2(1, 0)).x,
-        holes_beside(pixel - vec2(0, 1)).y + holes_beside(pixel + vec2(0, 1)).y,
-    );
-    if any(holes > vec2(0u)) {
+    let in_row = is_beside_hole(pixel - vec2(1, 0)) || is_beside_hole(pixel + vec2(1, 0));
+    if in_row || is_beside_hole(pixel) || is_beside_hole(pixel - vec2(0, 1)) || is_beside_hole(pixel + vec2(0, 1)) {
         return edge;
     }
     let level = row_at(pixel, vec2(1, 0), behind.x, here, ahead.x);

@@ -21,9 +21,9 @@ impl Default for MotionTrail {
             taper: 0.9,
             softness: 0.5,
             ramp: Ramp::new([
-                (0.0, brightened(rgb(0xe0f8ff), 3.0)),
-                (0.2, brightened(rgb(0x38c0ff), 1.5)),
-                (0.6, rgb(0x2860ff).with_alpha(0.7)),
+                (0.0, brightened(rgb(0xe0f8ff), 5.0)),
+                (0.25, brightened(rgb(0x18a0ff), 1.5)),
+                (0.6, rgb(0x1840ff).with_alpha(0.85)),
                 (1.0, rgb(0x5020e0).with_alpha(0.0)),
             ]),
             blending: default(),
@@ -38,7 +38,20 @@ impl Default for MotionTrail {
 impl MotionTrail {
     /// The brief arc of a blade that runs between these points of the entity.
     pub fn blade(base: Vec3, tip: Vec3) -> Self {
-        Self { form: TrailForm::Blade { base, tip }, lifetime: 0.25, taper: 0.8, softness: 0.85, ..default() }
+        let ramp = Ramp::new([
+            (0.0, brightened(Color::WHITE, 4.0)),
+            (0.35, brightened(rgb(0x90e4ff), 2.5)),
+            (0.7, brightened(rgb(0x2890ff), 1.4).with_alpha(0.75)),
+            (1.0, rgb(0x2840e0).with_alpha(0.0)),
+        ]);
+        Self {
+            ramp,
+            form: TrailForm::Blade { base, tip },
+            lifetime: 0.25,
+            taper: 0.8,
+            softness: 0.85,
+            ..default()
+        }
     }
 
     /// A flame that cools to smoke.

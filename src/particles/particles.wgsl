@@ -199,9 +199,6 @@ fn vertex(in: Vertex) -> Varyings {
 
     let staging = read_staging();
     var local = vec3((uv - 0.5) * vec2(1.0, -1.0) * particles.extent, 0.0) + disturbed(uv, random);
-#ifdef DRIFT
-    local += particles.drift * sin(PI_2 * (staging.drift_progress * vec3(2.0, 3.0, 1.0) + random.zwy));
-#endif
     var size = 1.0;
     if staging.scatter > 0.0 {
         let gone = departure(uv, random, staging.scatter, staging.gathering);
@@ -210,7 +207,13 @@ fn vertex(in: Vertex) -> Varyings {
     }
 
     let world_position = (world_from_local * vec4(local, 1.0)).xyz;
-    let clip = clip_position(world_position);
+    var clip = clip_position(world_position);
+#ifdef DRIFT
+    // Drift leaves depth alone, and so keeps the order of neighbours.
+    let drift = particles.drift * sin(PI_2 * (staging.drift_progress * vec3(2.0, 3.0, 1.0) + random.zwy));
+    let drifted = clip + clip_step((world_from_local * vec4(drift, 0.0)).xyz);
+    clip = select(vec4(0.0), vec4(drifted.xy, clip.z / clip.w * drifted.w, drifted.w), clip.w > 0.0);
+#endif
     if clip.w <= 0.0 || clip.z > clip.w {
         return out;
     }

@@ -68,10 +68,10 @@ fn ember(fading: Fading, pixel: vec2<f32>) -> vec4<f32> {
     return vec4(color, fading.edge_color.a * smoothstep(0.0, 0.3, heat));
 }
 
-// Tells ink lines not to outline the holes: alpha is one level short of full beside a hole in the
-// same row, and two beside one in the same column. find_edges.wgsl reads it.
+// Tells ink lines not to outline the holes: beside one, alpha is 4 levels short of full, which
+// still shows where MSAA leaves a quarter of a pixel. find_edges.wgsl reads it.
 fn alpha_beside_holes(fading: Fading, pixel: vec2<f32>) -> f32 {
     let in_row = is_hole(fading, pixel - vec2(1.0, 0.0)) || is_hole(fading, pixel + vec2(1.0, 0.0));
     let in_column = is_hole(fading, pixel - vec2(0.0, 1.0)) || is_hole(fading, pixel + vec2(0.0, 1.0));
-    return 1.0 - (f32(in_row) + 2.0 * f32(in_column)) / 255.0;
+    return select(1.0, 251.0 / 255.0, in_row || in_column);
 }

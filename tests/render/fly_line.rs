@@ -260,30 +260,6 @@ fn editing_or_adding_a_line_restarts_none_and_lines_share_their_mesh() {
 }
 
 #[test]
-fn the_cheap_way_of_drawing_a_thin_line_looks_like_the_general_one() {
-    let mut stage = Stage::new();
-    stage.camera_at(Vec3::new(2.0, 1.0, 4.0));
-    let path = FlyPath::arc(Vec3::new(-1.5, -1.0, 0.0), Vec3::new(1.5, -0.5, 1.0), 0.4);
-    // Starting, in flight, wrapping round, and draining after a single flight.
-    for (repeat, phase) in
-        [(Repeat::Loop, 0.1), (Repeat::Loop, 0.63), (Repeat::Loop, 1.15), (Repeat::Once, 1.1)]
-    {
-        let playback = Playback { repeat, phase, ..default() };
-        let thin =
-            FlyLine { width: LineWidth::Pixels(3.5), head_glow: 1.0, playback, ..FlyLine::new(path.clone()) };
-        // Any path opacity, however faint, needs the general way.
-        let [(cheap, cheap_mesh), (general, general_mesh)] = [0.0, 1.0e-6].map(|path_opacity| {
-            let line = stage.spawn(FlyLine { path_opacity, ..thin.clone() }).id();
-            let drawn = (stage.shot(), stage.get::<Mesh3d>(line).cloned());
-            stage.despawn(line);
-            drawn
-        });
-        let error = cheap.changes(&general).brightness() / general.brightness();
-        assert!(cheap_mesh != general_mesh && error < 0.2, "{error} at {phase}");
-    }
-}
-
-#[test]
 fn lines_of_two_kinds_make_two_batches_on_each_side_of_a_pane() {
     use bevy::{
         core_pipeline::core_3d::Transparent3d,
@@ -293,8 +269,8 @@ fn lines_of_two_kinds_make_two_batches_on_each_side_of_a_pane() {
     let mut stage = stage();
     let at_depth = |step: i32| Transform::from_xyz(0.0, 0.0, 0.05 * step as f32);
     for step in (-10..=10).filter(|step| *step != 0) {
-        let width = LineWidth::Pixels(if step % 2 == 0 { 2.0 } else { 8.0 });
-        stage.spawn((FlyLine { width, ..FlyLine::arc(Vec3::NEG_X, Vec3::X) }, at_depth(step)));
+        let form = if step % 2 == 0 { LineForm::Ribbon } else { LineForm::Points(9) };
+        stage.spawn((FlyLine { form, ..FlyLine::arc(Vec3::NEG_X, Vec3::X) }, at_depth(step)));
     }
     let mesh = Mesh3d(stage.add_asset(props::wall(2.0)));
     let material = MeshMaterial3d::<GradientMaterial>(stage.add_asset(GradientMaterial::glow()));

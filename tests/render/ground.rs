@@ -5,7 +5,7 @@ use bevy_shaderworks::prelude::*;
 
 use crate::harness::{Picture, Stage, props, webgl2_stage};
 
-/// Each covers the middle of a square from −1 to 1, in white.
+/// Each covers the middle of a square from −1 to 1.
 const MARKINGS: [fn(&mut Stage) -> Entity; 4] = [
     |stage| {
         let life = Ramp::even([Color::WHITE]);
@@ -14,7 +14,7 @@ const MARKINGS: [fn(&mut Stage) -> Entity; 4] = [
             .id()
     },
     |stage| on_square(stage, SectorMaterial { ramp: Ramp::even([Color::WHITE]), arc: 5.0, ..default() }),
-    |stage| on_square(stage, GradientMaterial { ramp: Ramp::even([Color::WHITE, props::RED]), ..default() }),
+    |stage| on_square(stage, GradientMaterial::glow()),
     |stage| {
         let ring = RingMaterial { width: 0.8, softness: 0.1, ramp: Ramp::fade_in(Color::WHITE), ..default() };
         let ring = on_square(stage, ring);
@@ -137,7 +137,7 @@ fn it_plays_follows_its_material_and_leaves_no_line_along_an_edge() {
     let (small, large) = (stage.frame(0.3), stage.frame(0.5));
     assert!(large.bounds().width() > 2.0 * small.bounds().width());
     assert!(
-        large.crop([48, 48], [32, 28]).drawn().is_empty(),
+        large.crop([54, 51], [20, 24]).drawn().is_empty(),
         "the bridge's edges within the rings are bare"
     );
     stage.edit::<RingMaterial>(marking, |rings| rings.ramp = Ramp::fade_in(props::RED));

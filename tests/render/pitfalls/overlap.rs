@@ -12,7 +12,6 @@ fn a_see_through_pane_dims_only_what_is_behind_it() {
     let show = prepare(&mut stage);
     let glass =
         StandardMaterial { alpha_mode: AlphaMode::Blend, ..props::unlit(props::BLUE.with_alpha(0.8)) };
-    let pane = stage.quad(glass);
     for effect in effects(&[Kind::Decal, Kind::Shape]) {
         effect.with(&mut stage, show, |stage, entity| {
             // The same picture, from an entity whose origin is far from it.
@@ -25,8 +24,12 @@ fn a_see_through_pane_dims_only_what_is_behind_it() {
                 stage.put(entity, Transform::from_translation(-away));
             }
             let [before, behind] = [-0.5, 0.5].map(|z| {
+                // Bevy does not sort a mesh anew when it moves.
+                let pane = stage.quad(glass.clone());
                 stage.put(pane, Transform::from_xyz(0.0, 0.0, z));
-                stage.shot().at(CENTER).x
+                let red = stage.shot().at(CENTER).x;
+                stage.despawn(pane);
+                red
             });
             assert!((behind / before - 0.2).abs() < 0.03, "{}: {before}, then {behind}", effect.name);
         });
