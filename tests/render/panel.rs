@@ -210,3 +210,31 @@ fn the_panel_comes_back_on_the_next_camera() {
     desk.stage.put(camera, RenderTarget::default());
     desk.find("Reset");
 }
+
+#[test]
+fn each_effect_that_attaches_to_the_game_has_its_presets_and_fields() {
+    fn check<C: Component<Mutability = bevy::ecs::component::Mutable> + Preset>(
+        desk: &mut Desk,
+        field: &str,
+        title: &str,
+    ) {
+        let entity = desk.stage.spawn(C::default()).id();
+        let section = desk.stage.spawn(PanelSection::component::<C>("Effect", entity)).id();
+        desk.find(field);
+        desk.click("Preset");
+        desk.click(title);
+        assert_eq!(
+            desk.stage.get::<C>(entity).unwrap().to_ron(),
+            C::named(&title.to_lowercase()).unwrap().to_ron()
+        );
+        desk.stage.despawn(section);
+    }
+    let mut desk = Desk::new();
+    // Or the flash would be gone.
+    desk.stage.resource_mut::<Time<Virtual>>().pause();
+    check::<Beam>(&mut desk, "Jitter", "Tether");
+    check::<MotionTrail>(&mut desk, "Lifetime", "Blade");
+    check::<OnGround>(&mut desk, "Above", "Floor");
+    check::<Fade>(&mut desk, "Amount", "Burn");
+    check::<Flash>(&mut desk, "Color", "Heal");
+}
