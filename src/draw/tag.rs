@@ -94,11 +94,12 @@ fn release<C: HasTexels, F: QueryFilter>(
 
 fn borrow<C: HasTexels, F: QueryFilter>(
     mut commands: Commands,
-    meshes: Query<(Entity, &C, Option<&MeshTag>, Option<&BorrowedTag>, Has<UsedFor<C>>), F>,
+    meshes: Query<(Entity, &C, Option<&MeshTag>, Option<&BorrowedTag>, Has<UsedFor<C>>, Has<InUse>), F>,
 ) {
-    for (entity, texels, tag, borrowed, known) in &meshes {
+    for (entity, texels, tag, borrowed, known, in_use) in &meshes {
         let ours = MARK | texels.slot().address();
-        if !known || tag != Some(&MeshTag(ours)) {
+        // Another user may have released the tag that this one still needs.
+        if !known || !in_use || tag != Some(&MeshTag(ours)) {
             let borrowed = BorrowedTag { games: games_tag(tag, borrowed), ours };
             commands.entity(entity).try_insert((MeshTag(ours), borrowed, InUse, UsedFor::<C>(PhantomData)));
         }
