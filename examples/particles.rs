@@ -5,12 +5,7 @@ mod common;
 
 use std::path::{Path, PathBuf};
 
-use bevy::{
-    camera::RenderTarget,
-    picking::pointer::{Location, PointerAction, PointerId, PointerInput},
-    prelude::*,
-    window::PrimaryWindow,
-};
+use bevy::prelude::*;
 use bevy_egui::EguiContexts;
 use bevy_shaderworks::prelude::*;
 use clap::Parser;
@@ -27,7 +22,6 @@ const MAX_DECODED_MEGABYTES: u64 = 512;
 /// Larger pictures are shrunk: no grid shows more, and every GPU takes this size.
 const MAX_SIDE: u32 = 2048;
 const STROKE_SECONDS: f32 = 0.9;
-const SCRIPTED: PointerId = PointerId::Custom(bevy::asset::uuid::Uuid::nil());
 
 #[derive(Parser, Resource)]
 struct Arguments {
@@ -48,9 +42,8 @@ fn main() -> AppExit {
     let arguments = Arguments::parse();
     let mut app = common::app(&arguments.flags);
     if arguments.stroke {
-        app.world_mut().spawn(SCRIPTED);
         app.world_mut().resource_mut::<Loading>().lead_in = STROKE_SECONDS;
-        app.add_systems(Update, sweep);
+        common::stroke::add(&mut app, wave);
     }
     app.insert_resource(arguments)
         .init_resource::<Failure>()
@@ -130,25 +123,9 @@ fn show_dropped(
     }
 }
 
-/// Sends what a mouse would, along a wave from side to side.
-fn sweep(
-    time: Res<Time>,
-    camera: Single<(&Camera, &RenderTarget)>,
-    window: Query<Entity, With<PrimaryWindow>>,
-    mut input: MessageWriter<PointerInput>,
-) {
-    let (camera, target) = *camera;
-    if let (Some(size), Some(target)) =
-        (camera.logical_viewport_size(), target.normalize(window.single().ok()))
-    {
-        let phase = time.elapsed_secs() / STROKE_SECONDS * std::f32::consts::PI;
-        let position = size / 2.0 + size.y * Vec2::new(-0.36 * phase.cos(), 0.17 * (2.0 * phase).sin());
-        input.write(PointerInput::new(
-            SCRIPTED,
-            Location { target, position },
-            PointerAction::Move { delta: Vec2::ZERO },
-        ));
-    }
+fn wave(seconds: f32) -> Vec2 {
+    let phase = seconds / STROKE_SECONDS * std::f32::consts::PI;
+    Vec2::new(-0.36 * phase.cos(), 0.17 * (2.0 * phase).sin())
 }
 
 fn controls(

@@ -5,7 +5,9 @@ mod base;
 mod beam;
 mod blinn_phong;
 mod draw;
+mod dye;
 mod flat;
+mod fluid;
 mod fly_line;
 mod ground;
 mod halftone;
@@ -37,6 +39,8 @@ mod everyday {
         beam::{Beam, BeamEnd, BeamPlugin},
         blinn_phong::{BlinnPhong, BlinnPhongMaterial, BlinnPhongPlugin, ShadingRate},
         draw::{Blending, LineWidth, WarmUp, WarmedUp},
+        dye::{DyeMedium, FluidBackground, FluidMaterial, FluidPlugin},
+        fluid::{Fluid, FluidIdle, FluidImages, FluidQuality, Splash},
         fly_line::{ArcEnd, FlyLine, FlyLineArrived, FlyLinePlugin, FlyPath, LineForm, LinePace},
         ground::OnGround,
         halftone::{
@@ -44,7 +48,9 @@ mod everyday {
             HalftonePlugin, Inks, KeyLight, Plates, PrintFilter, PrintPage, Toning,
         },
         ink_lines::{InkLines, InkLinesPlugin},
-        liquid::{LiquidBackground, LiquidMapping, LiquidMaterial, LiquidPlugin, LiquidQuality},
+        liquid::{
+            LiquidBackground, LiquidMapping, LiquidMaterial, LiquidMotion, LiquidPlugin, LiquidQuality,
+        },
         motion_trail::{MotionTrail, MotionTrailPlugin, TrailForm},
         particles::{ParticleColoring, ParticleShape, ParticlesPlugin, PictureParticles},
         patterns::{
@@ -83,10 +89,12 @@ pub mod prelude {
 /// | [`MotionTrailPlugin`] | [`MotionTrail`] |
 /// | [`ParticlesPlugin`] | [`PictureParticles`] |
 /// | [`LiquidPlugin`] | [`LiquidMaterial`], [`LiquidBackground`] |
+/// | [`FluidPlugin`] | [`Fluid`], [`FluidMaterial`], [`FluidBackground`] |
 /// | [`PointerPlanePlugin`] | [`PointerPlane`], [`TrailMap`], [`TrailBrush`] |
 /// | [`MotionPlugin`] | [`Spin`], [`Orbit`] |
 ///
-/// Either lit style also adds [`Tint`], [`Flash`] and [`Fade`]. Without a renderer, as on a server, clocks, events and despawning still run.
+/// Either lit style also adds [`Tint`], [`Flash`] and [`Fade`], and particles or liquid add [`Fluid`].
+/// Without a renderer, as on a server, clocks, events and despawning still run.
 pub struct ShaderworksPlugins;
 
 impl PluginGroup for ShaderworksPlugins {
@@ -101,6 +109,7 @@ impl PluginGroup for ShaderworksPlugins {
             .add(MotionTrailPlugin)
             .add(ParticlesPlugin)
             .add(LiquidPlugin)
+            .add(FluidPlugin)
             .add(PointerPlanePlugin)
             .add(MotionPlugin)
     }

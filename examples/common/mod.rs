@@ -9,6 +9,7 @@ pub mod courtyard;
 mod flags;
 #[cfg(not(target_arch = "wasm32"))]
 mod headless;
+pub mod stroke;
 pub mod weather;
 
 use std::{fmt::Display, path::Path};

@@ -48,6 +48,10 @@ struct Varyings {
     @location(13) style_e: vec4<f32>,
 #endif
 #endif
+#ifdef PAINT_POSE
+    // `rest_position` for a painted surface, whose style may have its own use for the places above.
+    @location(14) paint_position: vec3<f32>,
+#endif
 }
 
 // Mesa 22 reads zero from a buffer just outside a triangle, which would spoil the derivatives
@@ -101,6 +105,20 @@ fn morphed(rest: Vertex) -> Vertex {
     return vertex;
 }
 
+fn rest_scales(rest: Vertex, world_from_local: mat4x4<f32>) -> vec3<f32> {
+#ifdef SKINNED
+    // A blend of joints shrinks as they bend, and one joint may be squashed: take only its size.
+    let joint = skinning::skin_model(rest.joint_indices, vec4(1.0, 0.0, 0.0, 0.0), rest.instance_index);
+    return vec3(length(joint[0].xyz));
+#else
+    return vec3(length(world_from_local[0].xyz), length(world_from_local[1].xyz), length(world_from_local[2].xyz));
+#endif
+}
+
+fn largest(scales: vec3<f32>) -> f32 {
+    return max(max(scales.x, scales.y), max(scales.z, 1.0e-12));
+}
+
 fn place_vertex(rest: Vertex) -> Varyings {
     let instance = rest.instance_index;
     let vertex = morphed(rest);
@@ -141,15 +159,13 @@ fn place_vertex(rest: Vertex) -> Varyings {
     out.visibility_range_dither = mesh_functions::get_visibility_range_dither_level(instance, origin);
 #endif
 
-#ifdef REST_POSE
-#ifdef SKINNED
-    // A blend of joints shrinks as they bend, and one joint may be squashed: take only its size.
-    let joint = skinning::skin_model(vertex.joint_indices, vec4(1.0, 0.0, 0.0, 0.0), instance);
-    let scale = vec3(length(joint[0].xyz));
-#else
-    let scale = vec3(length(world_from_local[0].xyz), length(world_from_local[1].xyz), length(world_from_local[2].xyz));
+#ifdef PAINT_POSE
+    let stretch = rest_scales(rest, world_from_local);
+    out.paint_position = rest.position * (stretch / largest(stretch));
 #endif
-    let size = max(max(scale.x, scale.y), max(scale.z, 1.0e-12));
+#ifdef REST_POSE
+    let scale = rest_scales(rest, world_from_local);
+    let size = largest(scale);
     out.rest_position = rest.position * (scale / size);
     out.rest_scale = size;
 #ifdef VERTEX_NORMALS

@@ -44,11 +44,7 @@ pub(crate) fn add<M: Material, C: Component, V: Material>(app: &mut App, vary: f
         for (entity, stand_in) in &finished {
             let ended = stand_in.original;
             commands.entity(entity).queue_silenced(move |mut entity: EntityWorldMut| {
-                // The mesh may have another material by now, with a stand-in of its own.
-                if entity.get::<StandIn>().is_some_and(|now| now.original == ended) {
-                    entity.remove::<StandIn>();
-                }
-                requeue::<M>(entity.remove::<StandsInFor<M>>());
+                take_off::<M>(entity.remove::<StandsInFor<M>>(), ended);
             });
         }
         if !edited.is_empty() {
@@ -95,8 +91,19 @@ fn give<M: Material, V: Material>(
         }))
     });
     if let Some(variant) = variant {
-        let stand_in = StandIn { original: original.untyped(), variant: variant.untyped() };
-        requeue::<M>(entity.insert((stand_in, StandsInFor::<M>(PhantomData))));
+        put_on(entity.insert(StandsInFor::<M>(PhantomData)), original, variant.untyped());
+    }
+}
+
+pub(crate) fn put_on<M: Material>(entity: &mut EntityWorldMut, original: AssetId<M>, variant: UntypedHandle) {
+    requeue::<M>(entity.insert(StandIn { original: original.untyped(), variant }));
+}
+
+pub(crate) fn take_off<M: Material>(entity: &mut EntityWorldMut, original: impl Into<UntypedAssetId>) {
+    let original = original.into();
+    // The mesh may have another material by now, with a stand-in of its own.
+    if entity.get::<StandIn>().is_some_and(|now| now.original == original) {
+        requeue::<M>(entity.remove::<StandIn>());
     }
 }
 

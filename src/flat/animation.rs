@@ -49,7 +49,7 @@ pub(super) fn mark_meshes<E: FlatMaterial>(world: &mut World) {
 }
 
 /// The address of a material's texel, or 0 if it has none.
-pub(super) fn live_address(effect: &impl FlatEffect) -> u32 {
+pub(crate) fn live_address(effect: &impl FlatEffect) -> u32 {
     Playback::find(effect)
         .and_then(|playback| playback._private.0.texel.as_ref())
         .map_or(0, |texel| texel.1.address())

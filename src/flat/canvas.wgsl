@@ -2,7 +2,7 @@
 
 #define_import_path bevy_shaderworks::canvas
 
-#import bevy_shaderworks::{finish::finish, table::{tagged_address, texel}, view::viewport}
+#import bevy_shaderworks::{finish::{finish, finish_covered, fog_at}, table::{tagged_address, texel}, view::viewport}
 
 #ifdef VISIBILITY_RANGE_DITHER
 #import bevy_pbr::pbr_functions::visibility_range_dither
@@ -34,6 +34,9 @@ struct Fragment {
     @builtin(position) position: vec4<f32>,
 #ifdef TARGET_MESH_3D
     @location(0) world_position: vec4<f32>,
+#ifdef WORLD_NORMAL
+    @location(1) world_normal: vec3<f32>,
+#endif
 #ifdef VERTEX_UVS_A
     @location(2) uv: vec2<f32>,
 #endif
@@ -104,6 +107,18 @@ fn own_texels(in: Fragment) -> u32 {
 #endif
 }
 
+// Width over height. For a mesh it is 1, unless the entity has `Proportioned`.
+fn canvas_aspect(in: Fragment) -> f32 {
+    var aspect = viewport().z / viewport().w;
+    let own = own_texels(in);
+#ifdef TARGET_UI
+    aspect = in.size.x / in.size.y;
+#else ifdef VERTEX_UVS
+    aspect = select(1.0, texel(own).y, own != 0u);
+#endif
+    return aspect;
+}
+
 fn read_canvas(in: Fragment) -> Canvas {
     let uv = canvas_uv(in);
     let animated = texel(live_address.x);
@@ -146,5 +161,28 @@ fn present(in: Fragment, painted: vec4<f32>) -> vec4<f32> {
     return finish(color, in.position, vec3(0.0)) * inside_rounded_corners(in);
 #else
     return finish(color, in.position, vec3(0.0));
+#endif
+}
+
+// `present`, without the tonemapping that a shader does for a camera that is not HDR: white stays
+// white. Not for markings on the ground.
+fn present_exact(in: Fragment, painted: vec4<f32>) -> vec4<f32> {
+#ifdef TONEMAP_IN_SHADER
+#ifdef OPAQUE
+    let color = vec4(painted.rgb, 1.0);
+#else
+    let color = painted;
+#endif
+#ifdef VISIBILITY_RANGE_DITHER
+    visibility_range_dither(in.position, in.crossfade);
+#endif
+#ifdef TARGET_MESH_3D
+    let position = in.world_position.xyz;
+#else
+    let position = vec3(0.0);
+#endif
+    return finish_covered(color, vec4(color.rgb, 1.0), fog_at(in.position, position), in.position);
+#else
+    return present(in, painted);
 #endif
 }

@@ -1,7 +1,12 @@
-//! What one mesh has apart from the others with its material: a [`Progress`], or a place on the ground.
+//! What one mesh has apart from the others with its material: a [`Progress`], its
+//! proportions, or a place on the ground.
 
-use bevy::{camera::primitives::MeshAabb, prelude::*};
+use bevy::{
+    camera::primitives::{Aabb, MeshAabb},
+    prelude::*,
+};
 
+use super::proportions::{Proportioned, Stretch, picture_axes};
 use crate::{
     base::{EffectSteps, Step, ever_spawned, modified, sanitize},
     draw::tag::{self, HasTexels, ReadsProgress},
@@ -11,7 +16,8 @@ use crate::{
 };
 
 pub(super) fn plugin(app: &mut App) {
-    let is_used = ever_spawned::<Progress>.or_else(ever_spawned::<OnGround>);
+    let is_used =
+        ever_spawned::<Progress>.or_else(ever_spawned::<OnGround>).or_else(ever_spawned::<Proportioned>);
     app.add_systems(EffectSteps, write_mesh_values.run_if(is_used).in_set(Step::Write));
     tag::point_at::<MeshValues, With<ReadsProgress>>(app);
 }
@@ -22,6 +28,7 @@ struct MeshValues {
     slot: Slot,
     /// The mesh whose plane the slot holds.
     measured: Option<AssetId<Mesh>>,
+    stretch: Option<(AssetId<Mesh>, Stretch)>,
 }
 
 impl HasTexels for MeshValues {
@@ -30,40 +37,51 @@ impl HasTexels for MeshValues {
     }
 }
 
-/// A flat mesh's half-axes across and up its picture, as Bevy's own shapes have them, and its centre.
+/// A flat mesh's half-axes, and its centre.
 fn plane_of(mesh: &Mesh) -> Option<[Vec4; 3]> {
     let bounds = mesh.compute_aabb()?;
-    let half = Vec3::from(bounds.half_extents).max(Vec3::splat(1.0e-6));
-    let (across, up) = match half.min_position() {
-        0 => (Vec3::NEG_Z, Vec3::Y),
-        1 => (Vec3::X, Vec3::NEG_Z),
-        _ => (Vec3::X, Vec3::Y),
-    };
-    Some([across * half, up * half, bounds.center.into()].map(|part| part.map(sanitize::finite).extend(0.0)))
+    let [across, up] = picture_axes(&bounds);
+    Some([across, up, bounds.center.into()].map(|part| part.map(sanitize::finite).extend(0.0)))
 }
 
 fn write_mesh_values(
     mut commands: Commands,
     mut meshes: Query<
-        (Entity, AnyOf<(&Progress, &OnGround)>, Option<&Mesh3d>, Option<&mut MeshValues>),
+        (
+            Entity,
+            AnyOf<(&Progress, &OnGround, &Proportioned)>,
+            (Option<&Mesh3d>, Option<&Mesh2d>, Option<&Aabb>),
+            Option<&mut MeshValues>,
+        ),
         With<ReadsProgress>,
     >,
     finished: Query<
         Entity,
-        (With<MeshValues>, Or<((Without<Progress>, Without<OnGround>), Without<ReadsProgress>)>),
+        (
+            With<MeshValues>,
+            Or<((Without<Progress>, Without<OnGround>, Without<Proportioned>), Without<ReadsProgress>)>,
+        ),
     >,
     (assets, mut events): (Res<Assets<Mesh>>, MessageReader<AssetEvent<Mesh>>),
+    transforms: TransformHelper,
     mut table: ResMut<MaterialTable>,
 ) {
     let edited = modified(&mut events);
-    for (entity, (progress, ground), mesh, current) in &mut meshes {
+    for (entity, (progress, ground, proportioned), (mesh, mesh_2d, bounds), current) in &mut meshes {
         let length = if ground.is_some() { 5 } else { 1 };
         let write = |values: &mut MeshValues, table: &mut MaterialTable| {
             let address = values.slot.address();
-            table.write(
-                address,
-                &[Vec4::splat(progress.map_or(-1.0, |progress| sanitize::fraction(progress.0)))],
-            );
+            let shape = proportioned.and(mesh.map(|mesh| mesh.id()).or(mesh_2d.map(|mesh| mesh.id())));
+            let aspect = shape.and_then(|shape| {
+                let known = values.stretch.filter(|(known, _)| *known == shape && !edited.contains(&shape));
+                values.stretch = known.or_else(|| {
+                    let measured = assets.get(shape).and_then(Stretch::of_mesh);
+                    Some((shape, measured.or(bounds.map(Stretch::of_bounds))?))
+                });
+                Some(values.stretch?.1.aspect(transforms.compute_global_transform(entity).ok()?.scale()))
+            });
+            let progress = progress.map_or(-1.0, |progress| sanitize::fraction(progress.0));
+            table.write(address, &[Vec4::new(progress, aspect.unwrap_or(1.0), 0.0, 0.0)]);
             let Some((ground, mesh)) = ground.zip(mesh) else { return };
             table.write(address + 1, &[ground.texel()]);
             if (values.measured != Some(mesh.id()) || edited.contains(&mesh.id()))
@@ -76,7 +94,7 @@ fn write_mesh_values(
         if let Some(mut current) = current.filter(|current| current.slot.len() == length) {
             write(&mut current, &mut table);
         } else if let Some(slot) = table.allocate(length) {
-            let mut values = MeshValues { slot, measured: None };
+            let mut values = MeshValues { slot, measured: None, stretch: None };
             write(&mut values, &mut table);
             commands.entity(entity).try_insert(values);
         }

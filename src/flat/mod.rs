@@ -4,6 +4,7 @@ mod animation;
 mod grounded;
 pub(crate) mod material;
 mod mesh_values;
+mod proportions;
 
 use core::{marker::PhantomData, ops::DerefMut};
 
@@ -26,7 +27,9 @@ use crate::{
     playback::Playback,
     preset,
 };
+pub(crate) use animation::live_address;
 use material::FlatMaterial;
+pub(crate) use proportions::Proportioned;
 
 /// Settings that one fragment shader paints onto a square: a shield, a portal or a dial.
 ///

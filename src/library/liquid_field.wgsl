@@ -29,14 +29,16 @@ struct LiquidField {
 // One hexadecimal digit for each of the five sums of `liquid_field`, with the first lowest.
 const HIGH_QUALITY: u32 = 0x64564u;
 
+const LOOP_CELLS: i32 = 8;
+
 // Half a radian anticlockwise, doubled.
 const NEXT_OCTAVE: mat2x2<f32> = mat2x2(1.7551651, 0.9588511, -0.9588511, 1.7551651);
 
 // From 0 to 255 at a cell's corners: the top byte of the PCG hash (Jarzynski and Olano, 2020) of
 // x + 256 y. The hash's first step is linear, so it is done for x and y apart and summed. Its last
 // step does not change the top byte, so it is left out.
-fn corner_values(cell: vec2<i32>) -> vec4<f32> {
-    let sides = vec4<u32>((cell.xxyy + vec4(0, 1, 0, 1)) & vec4(255));
+fn corner_values(cell: vec2<i32>, last_row: i32) -> vec4<f32> {
+    let sides = vec4<u32>((cell.xxyy + vec4(0, 1, 0, 1)) & vec4(255, 255, last_row, last_row));
     let across = sides.xy * 747796405u + 2891336453u;
     let upward = sides.zw * 2457318656u;
     let state = across.xyxy + upward.xxyy;
@@ -44,11 +46,12 @@ fn corner_values(cell: vec2<i32>) -> vec4<f32> {
     return vec4<f32>(vec4<i32>(word >> vec4(24u)));
 }
 
-fn noise(point: vec2<f32>) -> f32 {
+// It repeats upward after `last_row`, which is one less than a power of two.
+fn noise(point: vec2<f32>, last_row: i32) -> f32 {
     let cell = floor(point);
     let within = point - cell;
     let fade = within * within * (3.0 - 2.0 * within);
-    let corners = corner_values(vec2<i32>(cell));
+    let corners = corner_values(vec2<i32>(cell), last_row);
     let sides = mix(corners.xy, corners.zw, fade.y);
     return mix(sides.x, sides.y, fade.x);
 }
@@ -60,15 +63,33 @@ fn fbm(start: vec2<f32>, octaves: u32) -> f32 {
     var total = 0.0;
     for (var octave = 0u; octave < octaves; octave++) {
         weight *= 0.5;
-        total += weight / 255.0 * noise(point);
+        total += weight / 255.0 * noise(point, 255);
         point = NEXT_OCTAVE * point + 100.0;
+    }
+    return total + 0.5 * (weight - 1.0 / 1024.0);
+}
+
+// The same, repeating upward every LOOP_CELLS. For that its octaves cannot be turned.
+fn repeating_fbm(start: vec2<f32>, octaves: u32) -> f32 {
+    var point = start;
+    var weight = 1.0;
+    var total = 0.0;
+    for (var octave = 0u; octave < octaves; octave++) {
+        weight *= 0.5;
+        total += weight / 255.0 * noise(point, min(LOOP_CELLS << octave, 256) - 1);
+        point = 2.0 * point + vec2(17.31, 5.63);
     }
     return total + 0.5 * (weight - 1.0 / 1024.0);
 }
 
 // `point` is in noise cells. `octaves` is a constant, such as HIGH_QUALITY.
 fn liquid_field(point: vec2<f32>, flow: LiquidFlow, octaves: u32) -> LiquidField {
-    let time = 10.0 * flow.progress;
+    return moving_field(point, flow, octaves, false);
+}
+
+// If it `streams`, it stays half wound, and `progress` is one loop of the noise through its veins.
+fn moving_field(point: vec2<f32>, flow: LiquidFlow, octaves: u32, streams: bool) -> LiquidField {
+    let time = 10.0 * select(flow.progress, 0.5, streams);
     let eddy = simplex_noise_2d(point);
     let gap = flow.manipulate - eddy;
     let vein_gain = 45.0 * flow.turbulence / flow.veins;
@@ -77,7 +98,13 @@ fn liquid_field(point: vec2<f32>, flow: LiquidFlow, octaves: u32) -> LiquidField
         fbm(point + 0.05 * time, octaves & 15u) * eddy * flow.turbulence,
         fbm(point + 3.0, (octaves >> 4u) & 15u) * vein_gain * flow.press / select(gap, 1.0e-5, abs(gap) < 1.0e-5),
     ), vec2(-1.0e5), vec2(1.0e5));
-    let grain = fbm(point + 0.1 * time * warp, (octaves >> 8u) & 15u);
+    var grain: f32;
+    if streams {
+        let travelled = vec2(0.0, f32(LOOP_CELLS) * flow.progress);
+        grain = repeating_fbm(point + 0.1 * time * warp + travelled, (octaves >> 8u) & 15u);
+    } else {
+        grain = fbm(point + 0.1 * time * warp, (octaves >> 8u) & 15u);
+    }
     var swirl = 0.0;
     if flow.pointer.y != 0.0 {
         swirl = -flow.pointer.y * fbm(point + 0.5 * time * warp, (octaves >> 12u) & 15u);

@@ -1,5 +1,5 @@
 //! The WGSL library: functions with no bindings and no shader defs, which any material can import.
-//! docs/extending.md lists them.
+//! docs/extending.md lists those that are public.
 
 use bevy::prelude::*;
 
@@ -13,6 +13,7 @@ pub(crate) fn plugin(app: &mut App) {
         "color.wgsl",
         "dots.wgsl",
         "liquid_field.wgsl",
+        "liquid_paint.wgsl",
         "phong.wgsl",
         "profiles.wgsl",
         "ramp.wgsl",

@@ -6,6 +6,7 @@ use super::LiquidMaterial;
 use crate::{
     authoring::Canvases,
     base::{ShaderworksSystems, ever_stored},
+    fluid::FluidImages,
     playback::{Clocks, Stopwatch},
     pointer::{PlaneHits, PointerPlane, TrailImages, TrailMap},
 };
@@ -31,6 +32,8 @@ pub struct Response {
     pub(super) hover: Vec2,
     pub(super) press: f32,
     pub(super) flow: Option<Handle<Image>>,
+    /// Whether `flow` is a fluid's, and not a trail map's.
+    pub(super) is_carried: bool,
 }
 
 /// Kept apart from the material, so that replacing its settings does not jolt it.
@@ -50,6 +53,7 @@ struct FrameInput {
     hovering: bool,
     pressed: bool,
     flow: Option<Handle<Image>>,
+    carry: Option<Handle<Image>>,
 }
 
 /// The components that an entity was given for its liquid, to be taken back when it needs them no more.
@@ -65,24 +69,20 @@ struct Helpers {
     trail_needed: bool,
 }
 
-/// The plane of a mesh that lies flat about its origin.
-fn fitted_plane(bounds: &Aabb) -> Option<PointerPlane> {
-    let size = 2.0 * Vec3::from(bounds.half_extents);
-    let thin = 1.0e-4 * size.max_element();
-    let centered = bounds.center.length() <= thin;
-    let upright = (centered && size.z <= thin).then(|| PointerPlane::new(size.xy()));
-    upright.or((centered && size.y <= thin).then(|| PointerPlane::floor(size.xz())))
-}
-
 fn gather(
     mut commands: Commands,
     canvases: Canvases<LiquidMaterial>,
     mut holders: Query<(Option<(&PointerPlane, &PlaneHits)>, Option<&TrailImages>, Option<&mut Helpers>)>,
+    fluids: Query<&FluidImages>,
     meshes: Query<Option<&Aabb>, Or<(With<Mesh3d>, With<Mesh2d>)>>,
     materials: Res<Assets<LiquidMaterial>>,
     mut touches: ResMut<Touches>,
 ) {
     for (entity, material) in canvases.iter() {
+        if let Ok(fluid) = fluids.get(entity) {
+            touches.0.entry(material).or_default().frame.carry.get_or_insert_with(|| fluid.carry().clone());
+            continue;
+        }
         let liquid = materials.get(material).filter(|liquid| liquid.interactive);
         let (Some(liquid), Ok((plane, trail, helpers))) = (liquid, holders.get_mut(entity)) else {
             continue;
@@ -93,7 +93,7 @@ fn gather(
         };
         helpers.plane_needed = true;
         if plane.is_none() || helpers.plane {
-            let fitted = meshes.get(entity).map_or(Some(default()), |bounds| fitted_plane(bounds?));
+            let fitted = meshes.get(entity).map_or(Some(default()), |bounds| PointerPlane::fitted(bounds?));
             if let Some(fitted) =
                 fitted.filter(|fitted| plane.is_none_or(|(plane, _)| plane.size != fitted.size))
             {
@@ -139,8 +139,9 @@ fn respond(mut touches: ResMut<Touches>, mut materials: ResMut<Assets<LiquidMate
 
         let response = &mut liquid.bypass_change_detection()._private.0;
         (response.hover, response.press) = (touch.hover, touch.press);
-        if response.flow != frame.flow {
-            liquid._private.0.flow = frame.flow;
+        let (is_carried, flow) = (frame.carry.is_some(), frame.carry.or(frame.flow));
+        if response.flow != flow {
+            (liquid._private.0.is_carried, liquid._private.0.flow) = (is_carried, flow);
         }
         true
     });

@@ -1,86 +1,90 @@
-// Liquid: the library's field, coloured and laid on a canvas or a mesh's rest pose.
+// Liquid on a flat target, and lit by Bevy on a 3D mesh.
 
 #import bevy_shaderworks::{
-    canvas::{Canvas, Fragment, present, read_canvas},
-    color::{decode_srgb, encode_srgb},
-    liquid_field::{LiquidFlow, liquid_field, liquid_height, liquid_two_tone},
-    ramp::{Ramp, ramp_color},
+    canvas::{Fragment, canvas_aspect, present, read_canvas},
+    color::decode_srgb,
+    liquid_paint::{Paint, paint_by_position, paint_by_uv},
 }
 
 #ifdef TARGET_MESH_3D
 #ifdef REST_POSE
 #import bevy_shaderworks::mesh_vertex::rest_facing
 #endif
+#ifdef WORLD_NORMAL
+#import bevy_pbr::{mesh_bindings::mesh, pbr_functions::apply_pbr_lighting, pbr_types::pbr_input_new}
+#import bevy_shaderworks::view::{is_orthographic, safe_normalize, toward_camera}
+#ifdef SCREEN_SPACE_AMBIENT_OCCLUSION
+#import bevy_pbr::mesh_view_bindings::screen_space_ambient_occlusion_texture
+#endif
+#endif
 #endif
 
-// Mirrors `LiquidUniform` in material.rs.
-struct Liquid {
-    colors: Ramp,
-    low: vec3<f32>,
-    emissive_strength: f32,
-    high: vec3<f32>,
-    opacity: f32,
-    scale: vec2<f32>,
-    offset: vec2<f32>,
-    manipulate: f32,
-    turbulence: f32,
-    veins: f32,
-    stir: f32,
-}
-
-@group(#{MATERIAL_BIND_GROUP}) @binding(0) var<uniform> liquid: Liquid;
+@group(#{MATERIAL_BIND_GROUP}) @binding(0) var<uniform> liquid: Paint;
 @group(#{MATERIAL_BIND_GROUP}) @binding(3) var flow: texture_2d<f32>;
 @group(#{MATERIAL_BIND_GROUP}) @binding(4) var flow_sampler: sampler;
 
-// The result is sRGB-encoded.
-fn paint(uv: vec2<f32>, canvas: Canvas) -> vec3<f32> {
-    let pointer = canvas.live.xy;
-    let press = canvas.live.z;
-    let motion = LiquidFlow(liquid.manipulate, liquid.turbulence, liquid.veins, press, pointer, canvas.progress);
-    let field = liquid_field(uv * liquid.scale + liquid.offset, motion, #{OCTAVES}u);
-#ifdef RAMP
-    return encode_srgb(ramp_color(liquid.colors, #{RAMP_STOPS}u, liquid_height(field), 0.0).rgb);
+fn stirred(uv: vec2<f32>) -> vec2<f32> {
+#ifdef PAINT_STIRRED
+    return uv - liquid.stir * textureSampleLevel(flow, flow_sampler, uv, 0.0).xy;
 #else
-    return liquid_two_tone(field, liquid.low, liquid.high);
+    return uv;
 #endif
 }
 
-fn paint_by_uv(canvas: Canvas) -> vec3<f32> {
-    var uv = canvas.uv;
-#ifdef STIR
-    uv -= liquid.stir * textureSampleLevel(flow, flow_sampler, uv, 0.0).xy;
-#endif
-    return paint(vec2(uv.x, 1.0 - uv.y), canvas);
-}
-
-fn paint_fragment(in: Fragment, canvas: Canvas) -> vec3<f32> {
+// The result is sRGB-encoded.
+fn paint_fragment(in: Fragment) -> vec3<f32> {
+    let canvas = read_canvas(in);
+    let live = vec4(canvas.progress, canvas.live);
 #ifdef TARGET_MESH_3D
 #ifdef REST_POSE
-    let point = in.rest_position;
-    let facing = abs(rest_facing(in.rest_normal, point));
-    // Zero over most of the surface for two of the three axes, which are then skipped.
-    let weights = smoothstep(vec3(0.7), vec3(1.0), facing / max(max(facing.x, facing.y), max(facing.z, 1.0e-30)));
-    var planes = array(point.zy, point.xz, point.xy);
-    var sum = vec3(0.0);
-    for (var axis = 0u; axis < 3u; axis++) {
-        if weights[axis] > 0.0 {
-            sum += weights[axis] * paint(planes[axis] + 0.5, canvas);
-        }
-    }
-    return sum / max(weights.x + weights.y + weights.z, 1.0e-6);
+    return paint_by_position(liquid, in.rest_position, rest_facing(in.rest_normal, in.rest_position), live, #{PAINT_OPTIONS}u);
 #else
-    return paint_by_uv(canvas);
+    return paint_by_uv(liquid, stirred(canvas.uv), canvas_aspect(in), live, #{PAINT_OPTIONS}u);
 #endif
 #else
-    return paint_by_uv(canvas);
+    return paint_by_uv(liquid, stirred(canvas.uv), canvas_aspect(in), live, #{PAINT_OPTIONS}u);
 #endif
+}
+
+fn shaded(in: Fragment, color: vec3<f32>) -> vec3<f32> {
+    var light = color * liquid.emissive_strength;
+#ifdef TARGET_MESH_3D
+#ifdef WORLD_NORMAL
+    var surface = pbr_input_new();
+    surface.material.base_color = vec4(saturate(color), 1.0);
+    surface.material.emissive = vec4(light * liquid.glow, 0.0);
+    surface.material.perceptual_roughness = liquid.roughness;
+    surface.frag_coord = in.position;
+    surface.world_position = in.world_position;
+    surface.is_orthographic = is_orthographic();
+    surface.V = toward_camera(in.world_position.xyz);
+#ifdef OWN_VERTEX
+    surface.flags = in.texels_and_flags.y;
+#else
+    surface.flags = mesh[in.instance_index].flags;
+#endif
+    // Both sides are drawn, so the normal is turned to the one that is seen.
+    let face = cross(safe_normalize(dpdy(in.world_position.xyz)), safe_normalize(dpdx(in.world_position.xyz)));
+    var normal = faceForward(face, -surface.V, face);
+#ifdef VERTEX_NORMALS
+    normal = faceForward(in.world_normal, -normal, in.world_normal);
+#endif
+    surface.N = safe_normalize(normal);
+    surface.world_normal = surface.N;
+#ifdef SCREEN_SPACE_AMBIENT_OCCLUSION
+    surface.diffuse_occlusion = textureLoad(screen_space_ambient_occlusion_texture, vec2<i32>(in.position.xy), 0).rrr;
+#endif
+    light = max(apply_pbr_lighting(surface).rgb, vec3(0.0));
+#endif
+#endif
+    return light;
 }
 
 @fragment
 fn fragment(in: Fragment) -> @location(0) vec4<f32> {
     // Interleaved gradient noise (Jimenez, 2014), one 8-bit step deep, against banding.
     let dither = fract(52.982918 * fract(dot(in.position.xy, vec2(0.06711056, 0.00583715)))) - 0.5;
-    let color = decode_srgb(paint_fragment(in, read_canvas(in))) * liquid.emissive_strength;
+    let color = shaded(in, decode_srgb(paint_fragment(in)));
     let step = max(1.8 / 255.0 * sqrt(color), vec3(1.0 / 12.92 / 255.0));
 #ifdef TARGET_VIEW
     let opacity = 1.0;

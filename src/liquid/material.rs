@@ -1,13 +1,19 @@
 //! Liquid as a flat effect.
 
-use bevy::{prelude::*, render::render_resource::ShaderType, shader::ShaderRef};
+use bevy::{prelude::*, shader::ShaderRef};
 
-use super::{LiquidMapping, LiquidMaterial, LiquidQuality, presets};
+use super::{LiquidMapping, LiquidMaterial, LiquidMotion, LiquidQuality, presets};
 use crate::{
-    authoring::{FlatEffect, RampUniform, ShaderDefs, flat_material},
+    authoring::{FlatEffect, ShaderDefs, flat_material},
     base::{sanitize, shader},
     draw::Blending,
+    flat::live_address,
+    playback::Repeat,
     ramp::Ramp,
+    surface::{
+        Surface,
+        paint::{Paint, PaintUniform, Paintable},
+    },
 };
 
 /// The PCG hash: Jarzynski and Olano, 2020, "Hash Functions for GPU Rendering".
@@ -17,33 +23,34 @@ fn pcg(input: u32) -> u32 {
     (word >> 22) ^ word
 }
 
-/// Mirrors `Liquid` in liquid.wgsl.
-#[derive(ShaderType)]
-pub struct LiquidUniform {
-    ramp: RampUniform,
-    /// Both sRGB-encoded.
-    low: Vec3,
-    emissive_strength: f32,
-    high: Vec3,
-    opacity: f32,
-    scale: Vec2,
-    offset: Vec2,
-    manipulate: f32,
-    turbulence: f32,
-    veins: f32,
-    stir: f32,
-}
-
 impl LiquidMaterial {
     fn seed_offset(&self) -> Vec2 {
         let [x, y, ..] = pcg(self.seed).to_le_bytes();
         // Near the origin, where single precision is still fine at the highest octave.
         if self.seed == 0 { Vec2::ZERO } else { Vec2::new(x.into(), y.into()) * 0.23 }
     }
+
+    /// As `paint_at` in liquid_paint.wgsl takes them: one hexadecimal digit each.
+    fn options(&self) -> u32 {
+        // For the five sums, in the order of `liquid_field` in liquid_field.wgsl.
+        let octaves: [u32; 5] = match self.quality {
+            LiquidQuality::Low => [2, 2, 2, 1, 3],
+            LiquidQuality::Medium => [3, 4, 4, 3, 4],
+            LiquidQuality::High => [4, 6, 5, 4, 6],
+            LiquidQuality::Full => [10; 5],
+        };
+        let rest =
+            [self.ramp.as_ref().map_or(0, Ramp::stop_count), (self.motion == LiquidMotion::Forward).into()];
+        octaves.iter().chain(&rest).rev().fold(0, |digits, digit| digits << 4 | digit)
+    }
+
+    fn is_stirred(&self) -> bool {
+        self.stir != 0.0 || self._private.0.is_carried
+    }
 }
 
 impl FlatEffect for LiquidMaterial {
-    type Uniform = LiquidUniform;
+    type Uniform = PaintUniform;
     const PRESET_KIND: &str = "liquid";
     const SOLID: bool = true;
 
@@ -51,10 +58,10 @@ impl FlatEffect for LiquidMaterial {
         shader("liquid/liquid.wgsl")
     }
 
-    fn uniform(&self) -> LiquidUniform {
+    fn uniform(&self) -> PaintUniform {
         let encoded = |color| Srgba::from(LinearRgba::from_vec4(sanitize::linear(color))).to_vec3();
         let modest = |value| sanitize::within(value, -1.0e4, 1.0e4);
-        LiquidUniform {
+        PaintUniform {
             ramp: self.ramp.as_ref().map(Ramp::uniform).unwrap_or_default(),
             low: encoded(self.low_color),
             emissive_strength: sanitize::gain(self.emissive_strength),
@@ -66,23 +73,23 @@ impl FlatEffect for LiquidMaterial {
             turbulence: modest(self.turbulence),
             veins: sanitize::within(self.veins, 0.01, 1.0e4),
             // The shader does not depend on whether the trail is there yet, so `WarmUp` compiles the right one.
-            stir: if self._private.0.flow.is_some() { modest(self.stir) } else { 0.0 },
+            stir: match self._private.0.flow {
+                Some(_) if self._private.0.is_carried => 1.0,
+                Some(_) => modest(self.stir),
+                None => 0.0,
+            },
+            glow: sanitize::gain(self.glow),
+            roughness: sanitize::fraction(self.roughness),
+            live_address: live_address(self),
+            keeps_proportions: self.keep_proportions.into(),
         }
     }
 
     fn defs(&self, defs: ShaderDefs) -> ShaderDefs {
-        // For the five sums, in the order of `liquid_field` in liquid_field.wgsl.
-        let octaves: [u32; 5] = match self.quality {
-            LiquidQuality::Low => [2, 2, 2, 1, 3],
-            LiquidQuality::Medium => [3, 4, 4, 3, 4],
-            LiquidQuality::High => [4, 6, 5, 4, 6],
-            LiquidQuality::Full => [10; 5],
-        };
-        defs.flag("RAMP", self.ramp.is_some())
-            .number("OCTAVES", octaves.iter().rev().fold(0, |digits, count| digits << 4 | count))
-            .number("RAMP_STOPS", self.ramp.as_ref().map_or(0, Ramp::stop_count))
+        defs.number("PAINT_OPTIONS", self.options())
+            .flag("PAINT_STIRRED", self.is_stirred())
             .flag("REST_POSE", self.mapping == LiquidMapping::Object)
-            .flag("STIR", self.stir != 0.0)
+            .flag("WORLD_NORMAL", self.lit)
     }
 
     fn blending(&self) -> Option<Blending> {
@@ -96,6 +103,10 @@ impl FlatEffect for LiquidMaterial {
     /// The time, the pointer and the press.
     fn animate(&mut self, progress: f32, _: f64) -> Vec4 {
         let response = &self._private.0;
+        let progress = match (self.motion, self.playback.repeat) {
+            (LiquidMotion::Forward, Repeat::PingPong) => self.playback.cycles().rem_euclid(1.0) as f32,
+            _ => progress,
+        };
         let pointer = self.pointer + response.hover;
         Vec4::new(progress, pointer.x, pointer.y, self.press + response.press)
             .map(|value| sanitize::within(value, -100.0, 100.0))
@@ -115,3 +126,24 @@ impl FlatEffect for LiquidMaterial {
 }
 
 flat_material!(LiquidMaterial);
+
+impl Paintable for LiquidMaterial {
+    fn as_surface(&self) -> Option<(Surface, Paint)> {
+        let uniform = self.lit.then(|| self.uniform())?;
+        let surface = Surface {
+            base_color: Color::WHITE.with_alpha(uniform.opacity),
+            emissive: (LinearRgba::WHITE * uniform.glow * uniform.emissive_strength).with_alpha(1.0).into(),
+            perceptual_roughness: uniform.roughness,
+            alpha_mode: if uniform.opacity < 1.0 { AlphaMode::Blend } else { AlphaMode::Opaque },
+            double_sided: true,
+            ..default()
+        };
+        let paint = Paint {
+            uniform,
+            options: self.options(),
+            by_position: self.mapping == LiquidMapping::Object,
+            flow: self.texture(),
+        };
+        Some((surface, paint))
+    }
+}

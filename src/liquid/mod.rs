@@ -3,6 +3,7 @@
 mod input;
 mod material;
 mod presets;
+mod proportions;
 
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -10,9 +11,10 @@ use serde::{Deserialize, Serialize};
 use crate::{
     authoring::FlatEffectPlugin,
     base::{AppExt, Private, embed_shaders, hex},
+    fluid::FlowPlugin,
     playback::{self, Playback},
-    pointer::PointerPlanePlugin,
     ramp::Ramp,
+    surface::paint,
 };
 
 /// Adds [`LiquidMaterial`] and [`LiquidBackground`].
@@ -20,13 +22,10 @@ pub struct LiquidPlugin;
 
 impl Plugin for LiquidPlugin {
     fn build(&self, app: &mut App) {
-        app.add_plugins((
-            PointerPlanePlugin,
-            FlatEffectPlugin::<LiquidMaterial, LiquidBackground>::default(),
-        ));
+        app.add_once(FlowPlugin).add_plugins(FlatEffectPlugin::<LiquidMaterial, LiquidBackground>::default());
         if app.draws() {
             embed_shaders!(app, "liquid.wgsl");
-            app.add_plugins(input::plugin);
+            app.add_plugins((input::plugin, proportions::plugin, paint::plugin::<LiquidMaterial>));
         }
     }
 }
@@ -49,7 +48,7 @@ pub struct LiquidBackground(pub LiquidMaterial);
 /// Slowly flowing, marbled colour that the pointer stirs: noise, warped by noise.
 ///
 /// It works as a `MeshMaterial3d`, as a `MeshMaterial2d` with the feature `2d`, as a
-/// `MaterialNode` with the feature `ui`, and in a [`LiquidBackground`]. It is unlit.
+/// `MaterialNode` with the feature `ui`, and in a [`LiquidBackground`]. It is unlit, unless `lit`.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -64,7 +63,9 @@ pub struct LiquidBackground(pub LiquidMaterial);
 ///
 /// - While `interactive`, a camera, a UI node or a flat mesh centred on its origin is given a
 ///   [`PointerPlane`](crate::PointerPlane) if it has none. Add one yourself to any other mesh.
-/// - Entities that share a material react together, and stir by one trail map.
+/// - A [`Fluid`](crate::Fluid) on the entity carries it, in place of hovering, pressing and `stir`.
+///   That is only for [`LiquidMapping::Uv`].
+/// - Entities that share a material react together, and stir by one trail map or fluid.
 /// - A [`Progress`](crate::Progress) on the entity holds its time.
 #[derive(Asset, Reflect, Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[reflect(Default, Clone)]
@@ -87,8 +88,8 @@ pub struct LiquidMaterial {
     /// How hard the noise is warped.
     #[reflect(@1.0..=600.0_f32)]
     pub turbulence: f32,
-    /// Noise cells across the UV square, or for each unit of the mesh. The picture stretches
-    /// with its canvas, and so is the same at any resolution.
+    /// Noise cells across the UV square, or for each unit of the mesh. The picture is the same at any
+    /// resolution.
     #[reflect(@0.2..=8.0_f32)]
     pub scale: Vec2,
     /// Slides the noise, in cells.
@@ -103,6 +104,20 @@ pub struct LiquidMaterial {
     /// From 0 to 1. A background is always opaque.
     #[reflect(@0.0..=1.0_f32)]
     pub opacity: f32,
+    /// On a 3D mesh: whether the scene lights and shadows it, and a [`Restyle`](crate::Restyle)
+    /// above it draws it in that style.
+    pub lit: bool,
+    /// While `lit`: the share of its unlit light that it still gives off.
+    #[reflect(@0.0..=1.0_f32)]
+    pub glow: f32,
+    /// While `lit`: from 0, wet, to 1, matte.
+    #[reflect(@0.0..=1.0_f32)]
+    pub roughness: f32,
+    /// Shows more of the painting along a canvas's longer side, where it would otherwise stretch.
+    /// `scale` is then across the shorter side. Meshes that share the material may differ in shape.
+    pub keep_proportions: bool,
+    /// How it moves as its `playback` runs.
+    pub motion: LiquidMotion,
     /// How it is laid on a 3D mesh.
     pub mapping: LiquidMapping,
     /// Detail, against cost.
@@ -120,13 +135,25 @@ pub struct LiquidMaterial {
     /// [`TrailMap`](crate::TrailMap) if it has none. Only for [`LiquidMapping::Uv`].
     #[reflect(@0.0..=0.5_f32)]
     pub stir: f32,
-    /// The flow, from calm at its start to tightly wound at its end.
+    /// One run of its `motion`.
     #[serde(deserialize_with = "playback::deserialize::<LiquidMaterial, _>")]
     pub playback: Playback,
     #[doc(hidden)]
     #[reflect(ignore)]
     #[serde(skip)]
     pub _private: Private<input::Response>,
+}
+
+/// How a [`LiquidMaterial`] moves.
+#[derive(Reflect, Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum LiquidMotion {
+    /// From calm to tightly wound. The usual playback then unwinds it again.
+    #[default]
+    Winding,
+    /// Streams on for ever: the end of a run is exactly its start. It does not turn back under
+    /// [`Repeat::PingPong`](crate::Repeat::PingPong).
+    Forward,
 }
 
 /// How a [`LiquidMaterial`] is laid on a 3D mesh. Other targets always use UVs.

@@ -20,6 +20,11 @@ impl Default for LiquidMaterial {
             seed: 0,
             emissive_strength: 1.0,
             opacity: 1.0,
+            lit: false,
+            glow: 0.0,
+            roughness: 0.35,
+            keep_proportions: false,
+            motion: default(),
             mapping: default(),
             quality: default(),
             interactive: true,
@@ -46,13 +51,20 @@ impl LiquidMaterial {
     /// Black crust with glowing seams.
     pub fn lava() -> Self {
         let stops = [(0.15, 0x0c0506), (0.4, 0x4a0c08), (0.58, 0xd8300a), (0.75, 0xff9a1c), (0.95, 0xfff0a8)];
-        Self { veins: 4.0, seed: 3, emissive_strength: 1.5, ..Self::ramped(&stops) }
+        Self {
+            veins: 4.0,
+            seed: 3,
+            emissive_strength: 1.5,
+            glow: 0.5,
+            roughness: 0.7,
+            ..Self::ramped(&stops)
+        }
     }
 
     /// Swirls of luminous green.
     pub fn potion() -> Self {
         let stops = [(0.1, 0x140a2e), (0.4, 0x0b4a52), (0.62, 0x1fc46a), (0.9, 0xe0ff7a)];
-        Self { veins: 7.0, seed: 11, emissive_strength: 1.2, ..Self::ramped(&stops) }
+        Self { veins: 7.0, seed: 11, emissive_strength: 1.2, glow: 0.2, ..Self::ramped(&stops) }
     }
 
     /// White stone with grey and gold veins.

@@ -12,6 +12,7 @@ use super::{ParticleColoring, ParticleShape, PictureParticles};
 use crate::{
     base::sanitize,
     draw::{Blending, Drawable, PipelineKey, ShaderDefs, see_through_material},
+    fluid::FluidImages,
     pointer::TrailImages,
     table::ShapeTable,
 };
@@ -142,7 +143,7 @@ impl ParticleMaterial {
         picture: &Handle<Image>,
         form: PictureForm,
         plane: Vec2,
-        trail: &TrailImages,
+        (trail, fluid): (&TrailImages, Option<&FluidImages>),
         live: u32,
     ) -> Self {
         let size = sanitize::length(settings.size);
@@ -174,6 +175,7 @@ impl ParticleMaterial {
             .flag("PICTURE_COLORS", settings.coloring == ParticleColoring::Picture)
             .flag("DARK_ON_LIGHT", settings.dark_on_light)
             .flag("PUSH", uniform.push != 0.0)
+            .flag("CARRIED", fluid.is_some())
             .flag("DRIFT", uniform.drift != 0.0)
             .flag("ADDITIVE", settings.blending == Blending::Additive);
         Self {
@@ -184,7 +186,7 @@ impl ParticleMaterial {
                 picture: white.is_none().then(|| picture.clone()),
                 integer_picture: white.map_or(NO_INTEGER_PICTURE, |_| picture.clone()),
                 trail: trail.strength().clone(),
-                flow: trail.flow().clone(),
+                flow: fluid.map_or(trail.flow(), FluidImages::carry).clone(),
             },
         }
     }

@@ -10,8 +10,9 @@ use serde::{Deserialize, Serialize};
 use crate::{
     base::{AppExt, EffectSteps, Private, Step, embed_shaders, ever_spawned, hex, sanitize},
     draw::{self, Blending},
+    fluid::FlowPlugin,
     playback::{self, Clocks, Playback},
-    pointer::{PointerPlanePlugin, TrailMap},
+    pointer::TrailMap,
     preset,
 };
 
@@ -20,7 +21,7 @@ pub struct ParticlesPlugin;
 
 impl Plugin for ParticlesPlugin {
     fn build(&self, app: &mut App) {
-        app.add_plugins(PointerPlanePlugin).add_systems(
+        app.add_once(FlowPlugin).add_systems(
             EffectSteps,
             advance.run_if(ever_spawned::<PictureParticles>).in_set(Step::Simulate),
         );
@@ -49,6 +50,8 @@ impl Plugin for ParticlesPlugin {
 ///
 /// - The entity's [`TrailMap`] sets the brush, and its [`PointerPlane`](crate::PointerPlane) is
 ///   kept the size of the picture.
+/// - A [`Fluid`](crate::Fluid) on the entity carries the particles, in place of the trail. They still
+///   rise a little, by `lift`.
 /// - All motion is in the vertex shader: no particle has a buffer or any CPU time of its own.
 /// - Particles are unlit and cast no shadow. Where only a `Camera2d` sees their layer they are 2D,
 ///   with the feature `2d`. Units are pixels there, so raise `size` and `lift`.

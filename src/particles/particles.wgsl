@@ -127,6 +127,14 @@ fn randoms(index: u32) -> vec4<f32> {
     return (vec4<f32>((vec4(bits ^ (bits >> 16u)) >> vec4(0u, 8u, 16u, 24u)) & vec4(255u)) + 0.5) / 256.0;
 }
 
+#ifdef CARRIED
+// Some lag a little, which draws an eddy out into streaks.
+fn disturbed(uv: vec2<f32>, random: vec4<f32>) -> vec3<f32> {
+    let gone = textureSampleLevel(flow, flow_sampler, (uv - 0.5) * particles.trail_scale + 0.5, 0.0).zw;
+    let offset = gone * vec2(1.0, -1.0) * particles.extent / max(particles.trail_scale, vec2(1.0e-6));
+    return vec3(offset * (1.0 - 0.08 * random.x), particles.lift * random.w * min(0.5 * length(gone), 0.2));
+}
+#else
 fn disturbed(uv: vec2<f32>, random: vec4<f32>) -> vec3<f32> {
     let on_plane = (uv - 0.5) * particles.trail_scale + 0.5;
     let touch = smoothstep(0.1, 0.3, textureSampleLevel(trail, trail_sampler, on_plane, 0.0).r);
@@ -140,6 +148,7 @@ fn disturbed(uv: vec2<f32>, random: vec4<f32>) -> vec3<f32> {
 #endif
     return touch * random.x * offset;
 }
+#endif
 
 // How far gone one particle is. They leave, and arrive, in a ragged wave from the left.
 fn departure(uv: vec2<f32>, random: vec4<f32>, scatter: f32, gathering: f32) -> f32 {

@@ -27,6 +27,7 @@ use crate::{
         helper::{self, Helper, Lease},
         outfit::Shape,
     },
+    fluid::FluidImages,
     pointer::{PointerPlane, TrailImages},
     table::{ShapeTable, Slot},
 };
@@ -75,7 +76,14 @@ struct Sheet {
 fn update_sheets(
     mut commands: Commands,
     mut effects: Query<
-        (Entity, &mut PictureParticles, &mut Sheets, &mut PointerPlane, &TrailImages, Has<In2d>),
+        (
+            Entity,
+            &mut PictureParticles,
+            &mut Sheets,
+            &mut PointerPlane,
+            (&TrailImages, Option<&FluidImages>),
+            Has<In2d>,
+        ),
         Allow<Disabled>,
     >,
     chunks: Query<(), With<Helper>>,
@@ -88,7 +96,7 @@ fn update_sheets(
     mut warnings: ResMut<Warnings>,
 ) -> Result {
     let edited = modified(&mut image_events);
-    for (entity, mut particles, mut sheets, mut plane, trail, is_2d) in &mut effects {
+    for (entity, mut particles, mut sheets, mut plane, movers, is_2d) in &mut effects {
         let particles = particles.bypass_change_detection();
         let (current, atlas) = (particles.picture.id(), particles.atlas.clone());
         let frames: Vec<_> = sheets.0.iter().map(|sheet| (sheet.picture, sheet.frame)).collect();
@@ -175,7 +183,7 @@ fn update_sheets(
             let moves =
                 scatter > 0.0 || particles.drift != 0.0 || atlas.is_some() || form.frame.min != UVec2::ZERO;
             let live = if moves { sheet.live.address() } else { 0 };
-            let material = ParticleMaterial::new(particles, picture, form, plane.size, trail, live);
+            let material = ParticleMaterial::new(particles, picture, form, plane.size, movers, live);
             let bounds = Aabb { center: Vec3A::ZERO, half_extents: material.reach().into() };
             let changed = materials.get(&sheet.material) != Some(&material);
             // An edited image may have a new GPU texture, which only a new bind group would see.

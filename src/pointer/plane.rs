@@ -3,8 +3,12 @@
 use core::f32::consts::FRAC_PI_2;
 
 use bevy::{
-    camera::visibility::RenderLayers, ecs::query::QueryData, math::Affine3A, picking::pointer::PointerId,
-    prelude::*, window::WindowEvent,
+    camera::{primitives::Aabb, visibility::RenderLayers},
+    ecs::query::QueryData,
+    math::Affine3A,
+    picking::pointer::PointerId,
+    prelude::*,
+    window::WindowEvent,
 };
 
 use super::aim::{Aim, Interface, Pointers, View};
@@ -74,8 +78,30 @@ impl PointerPlane {
         Self { rotation: Quat::from_rotation_x(-FRAC_PI_2), ..Self::new(size) }
     }
 
+    /// The plane of a mesh that lies flat about its origin.
+    pub(crate) fn fitted(bounds: &Aabb) -> Option<Self> {
+        let size = 2.0 * Vec3::from(bounds.half_extents);
+        let thin = 1.0e-4 * size.max_element();
+        let centered = bounds.center.length() <= thin;
+        let upright = (centered && size.z <= thin).then(|| Self::new(size.xy()));
+        upright.or((centered && size.y <= thin).then(|| Self::floor(size.xz())))
+    }
+
+    pub(crate) fn world_size(&self, transform: &GlobalTransform) -> Vec2 {
+        let axes = self.world_from_uv(transform).matrix3;
+        Vec2::new(axes.x_axis.length(), axes.y_axis.length())
+    }
+
+    /// The place straight beneath a position, if that is within `reach` of the plane.
+    pub(crate) fn uv_beneath(&self, transform: &GlobalTransform, position: Vec3, reach: f32) -> Option<Vec2> {
+        let world_from_uv = self.world_from_uv(transform);
+        let normal = world_from_uv.matrix3.x_axis.cross(world_from_uv.matrix3.y_axis).normalize();
+        let height = (Vec3A::from(position) - world_from_uv.translation).dot(normal);
+        (height.abs() <= reach).then(|| world_from_uv.inverse().transform_point3(position).xy())
+    }
+
     /// Takes `(u, v, 0)` to the world.
-    pub(super) fn world_from_uv(&self, transform: &GlobalTransform) -> Affine3A {
+    fn world_from_uv(&self, transform: &GlobalTransform) -> Affine3A {
         let scale = Vec3::new(self.size.x, -self.size.y, 1.0);
         transform.affine()
             * Affine3A::from_quat(self.rotation)

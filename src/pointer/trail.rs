@@ -142,7 +142,8 @@ fn flow_bytes(field: &TrailField) -> Vec<u8> {
     bytemuck::cast_slice(&texels).to_vec()
 }
 
-/// Makes an entity paint on nearby [`TrailMap`]s as it moves, as a pointer does.
+/// Makes an entity paint on nearby [`TrailMap`]s, and push nearby [`Fluid`](crate::Fluid)s, as it
+/// moves, as a pointer does.
 #[derive(Component, Reflect, Clone, Debug, PartialEq)]
 #[reflect(Component, Default, Clone)]
 #[require(Transform)]
@@ -153,7 +154,7 @@ pub struct TrailBrush {
     /// How far from a plane it still paints, in world units.
     #[reflect(@0.0..=10.0_f32)]
     pub reach: f32,
-    /// Paints on this entity's map only.
+    /// Touches this entity's map or fluid only.
     #[entities]
     pub map: Option<Entity>,
     #[doc(hidden)]
@@ -221,11 +222,7 @@ fn paint_trails(
 
         // Its `GlobalTransform` is a frame old, and for a new map is the origin.
         let transform = transforms.compute_global_transform(entity).unwrap_or_default();
-        let world_from_uv = plane.world_from_uv(&transform);
-        let (across, down) = (world_from_uv.matrix3.x_axis, world_from_uv.matrix3.y_axis);
-        let sides = hits
-            .flat_aspect
-            .map_or(Vec2::new(across.length(), down.length()), |aspect| Vec2::new(aspect, 1.0));
+        let sides = hits.flat_aspect.map_or(plane.world_size(&transform), |aspect| Vec2::new(aspect, 1.0));
         let radius = sanitize::within(map.radius, 0.0, 2.0);
         let mut strokes: Vec<_> = hits
             .iter()
@@ -237,13 +234,8 @@ fn paint_trails(
         let before = Some(core::mem::take(&mut trail.brushes)).filter(|_| is_continuous).unwrap_or_default();
         for (painter, brush) in brushes.iter().filter(|(_, brush)| brush.map.is_none_or(|map| map == entity))
         {
-            let Ok(position) = transforms.compute_global_transform(painter).map(|at| at.translation_vec3a())
-            else {
-                continue;
-            };
-            let height = (position - world_from_uv.translation).dot(across.cross(down).normalize());
-            if height.abs() <= brush.reach {
-                let to = world_from_uv.inverse().transform_point3a(position).xy();
+            let position = transforms.compute_global_transform(painter).ok().map(|at| at.translation());
+            if let Some(to) = position.and_then(|at| plane.uv_beneath(&transform, at, brush.reach)) {
                 trail.brushes.insert(painter, to);
                 strokes.extend(before.get(&painter).map(|&from| Stroke {
                     from,

@@ -16,6 +16,7 @@ use serde::{Deserialize, Serialize};
 use super::{
     Style, StyleValues, Surface,
     inputs::SurfaceUniform,
+    paint::{Paint, PaintUniform},
     rig::{MAX_LIGHTS, RigUniform},
 };
 use crate::{
@@ -48,6 +49,8 @@ pub struct Prepared {
     pub(super) followed: [Option<Slot>; MAX_LIGHTS],
     /// Whether it is the variant that a [`Fade`](super::Fade) draws.
     pub(super) fades: bool,
+    /// Its colour, if it stands in for a painted material.
+    pub(super) paint: Option<Box<Paint>>,
 }
 
 impl<S: Style> Default for LitMaterial<S> {
@@ -90,6 +93,8 @@ pub struct LitBindings<U: ShaderType + WriteInto> {
     rig: RigUniform,
     #[uniform(2)]
     values_address: u32,
+    #[uniform(2)]
+    paint: PaintUniform,
     #[texture(3)]
     #[sampler(4)]
     base_color: Option<Handle<Image>>,
@@ -114,13 +119,15 @@ impl<S: Style> Drawable for LitMaterial<S> {
     type Bindings = LitBindings<S::Uniform>;
 
     fn bindings(&self) -> Self::Bindings {
+        let paint = self._private.0.paint.as_deref();
         LitBindings {
             style: self.style.uniform(),
             table: MaterialTable::IMAGE,
             surface: self.surface.uniform(),
             rig: self.style.lighting().uniform(&self._private.0.followed),
             values_address: 0,
-            base_color: self.surface.base_color_texture.clone(),
+            paint: paint.map(|paint| paint.uniform.clone()).unwrap_or_default(),
+            base_color: paint.map_or(&self.surface.base_color_texture, |paint| &paint.flow).clone(),
             emissive: self.surface.emissive_texture.clone(),
             normal: self.surface.normal_map_texture.clone(),
             style_texture: self.style.texture(),
@@ -131,6 +138,7 @@ impl<S: Style> Drawable for LitMaterial<S> {
 
     fn key(&self) -> PipelineKey {
         let defs = self.style.lighting().defs(self.style.defs(ShaderDefs::default()));
+        let defs = self._private.0.paint.iter().fold(defs, |defs, paint| paint.defs(defs));
         self.surface.key(defs.flag("FADES", self._private.0.fades), self.style.metal_and_roughness())
     }
 

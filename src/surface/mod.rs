@@ -7,6 +7,7 @@ mod flash;
 mod inputs;
 mod material;
 mod overlay;
+pub(crate) mod paint;
 mod restyle;
 mod rig;
 mod style;
@@ -46,6 +47,7 @@ impl Plugin for SurfacePlugin {
                 "glass.wgsl",
                 "indirect_light.wgsl",
                 "lights.wgsl",
+                "paint.wgsl",
                 "prepass.wgsl",
                 "scene_lights.wgsl",
                 "surface.wgsl",

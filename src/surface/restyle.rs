@@ -8,7 +8,11 @@ use bevy::{
     prelude::*,
 };
 
-use super::{Style, twins};
+use super::{
+    Style, Surface,
+    paint::{self, Paint},
+    twins,
+};
 use crate::base::{EffectSteps, Step, ever_spawned, inherit, map_entities_within};
 
 /// Draws every `StandardMaterial` on and beneath this entity in a [`Style`], with its colours,
@@ -30,7 +34,8 @@ use crate::base::{EffectSteps, Step, ever_spawned, inherit, map_entities_within}
 /// # Usage notes
 ///
 /// - Meshes that shared a material and have equal styles share the styled one, so they still
-///   batch. Unlit materials stay unlit.
+///   batch. Unlit materials stay unlit. A [`LiquidMaterial`](crate::LiquidMaterial) is restyled if
+///   it is `lit`, and keeps its component.
 /// - A restyled mesh has [`Restyled`] in place of `MeshMaterial3d<StandardMaterial>`.
 /// - A material of the game's own is left as it is, and named once in the log, unless it is
 ///   registered with a [`RestyleExtensionPlugin`](crate::authoring::RestyleExtensionPlugin).
@@ -73,6 +78,7 @@ impl Restyled {
 pub(super) struct ActiveStyle {
     style: TypeId,
     remove: fn(&mut EntityCommands),
+    pub(super) make_twin: fn(&mut World, Entity, (Surface, Paint)) -> Option<UntypedHandle>,
 }
 
 /// Inherited down the hierarchy.
@@ -106,6 +112,7 @@ fn replace_other_style<S: Style>(
     entity.try_insert(ActiveStyle {
         style: TypeId::of::<S>(),
         remove: |entity| _ = entity.try_remove::<Restyle<S>>(),
+        make_twin: paint::make_twin::<S>,
     });
     if let Ok(other) = active.get(added.entity)
         && other.style != TypeId::of::<S>()

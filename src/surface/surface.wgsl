@@ -32,6 +32,9 @@
 #ifdef FADES
 #import bevy_shaderworks::fade::{alpha_beside_holes, ember, is_hole, read_fade}
 #endif
+#ifdef PAINTED
+#import bevy_shaderworks::surface_paint::painted_color
+#endif
 #ifdef GLASS
 #import bevy_shaderworks::glass::seen_through
 #endif
@@ -158,6 +161,10 @@ fn sample_surface(in: Varyings, is_front: bool) -> SurfaceSample {
 #endif
 
     var color = lit.surface.base_color;
+#ifdef PAINTED
+    let paint = painted_color(in);
+    color *= vec4(saturate(paint), 1.0);
+#else
 #ifdef VERTEX_COLORS
     color *= in.color;
 #endif
@@ -167,11 +174,15 @@ fn sample_surface(in: Varyings, is_front: bool) -> SurfaceSample {
         color *= vec4(texel(tint).rgb, 1.0);
         out.flash = texel(tint + 1u);
     }
+#endif
     out.plain_color = color.rgb;
     out.color = color * bindings::base_color_map(out.uvs);
 
 #ifdef EMISSIVE
     out.emissive = lit.surface.emissive.rgb * mix(1.0, view.exposure, lit.surface.emissive.a);
+#ifdef PAINTED
+    out.emissive *= paint;
+#endif
 #ifdef EMISSIVE_TEXTURE
     out.emissive *= bindings::sample_map(bindings::emissive_texture, bindings::emissive_sampler, out.uvs, EMISSIVE_SECOND).rgb;
 #endif

@@ -5,6 +5,10 @@
 #import bevy_pbr::mesh_view_bindings::view
 #import bevy_shaderworks::table::texel
 
+#ifdef PAINTED
+#import bevy_shaderworks::liquid_paint::Paint
+#endif
+
 // Mirrors `SurfaceUniform` in inputs.rs.
 struct SurfaceSettings {
     base_color: vec4<f32>,
@@ -41,6 +45,9 @@ struct Lit {
     surface: SurfaceSettings,
     rig: Rig,
     values_address: u32,
+#ifdef PAINTED
+    paint: Paint,
+#endif
 }
 
 @group(#{MATERIAL_BIND_GROUP}) @binding(2) var<uniform> lit: Lit;

@@ -3,11 +3,13 @@
 mod authoring;
 mod beam;
 mod fade;
+mod fluid;
 mod fly_line;
 mod ground;
 mod harness;
 mod ink_lines;
 mod liquid;
+mod liquid_options;
 mod lit;
 mod materials;
 mod motion_trail;

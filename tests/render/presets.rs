@@ -29,6 +29,8 @@ macro_rules! each_kind {
         $check::<Flash>("flash");
         $check::<PictureParticles>("particles");
         $check::<LiquidMaterial>("liquid");
+        $check::<Fluid>("fluid");
+        $check::<FluidMaterial>("fluid_material");
     };
 }
 

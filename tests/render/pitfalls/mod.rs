@@ -123,6 +123,8 @@ pub const EFFECTS: &[Effect] = &[
     effect!("blinn-phong per vertex", Solid, BlinnPhongPlugin, |world, show| show.lit(world, BlinnPhong::gouraud())),
     effect!("restyled and tinted", Solid, HalftonePlugin, restyled),
     effect!("liquid", Solid, LiquidPlugin, |world, show| show.on_mesh(world, LiquidMaterial::marble())),
+    effect!("lit liquid", Solid, LiquidPlugin, |world, show| show.on_mesh(world, LiquidMaterial { lit: true, roughness: 1.0, keep_proportions: true, motion: LiquidMotion::Forward, ..LiquidMaterial::marble() })),
+    effect!("fluid", Solid, FluidPlugin, |world, show| show.on_mesh(world, FluidMaterial { background: ORANGE, fluid: Fluid { quality: FluidQuality::Low, ..default() }, ..default() })),
     effect!("gradient", Decal, PatternsPlugin, |world, show| show.on_mesh(world, GradientMaterial { ramp: Ramp::even([ORANGE, GREY]), blending: show.blending(), ..default() })),
     effect!("sector", Decal, PatternsPlugin, |world, show| show.on_mesh(world, SectorMaterial { ramp: Ramp::even([ORANGE, GREY]), rotation_speed: 0.6, blending: show.blending(), ..default() })),
     effect!("ring", Decal, PatternsPlugin, |world, show| show.on_mesh(world, RingMaterial { ramp: Ramp::even([ORANGE, GREY]), blending: show.blending(), ..default() })),
@@ -235,7 +237,7 @@ pub fn edit_settings(stage: &mut Stage, entity: Entity, mut visit: impl FnMut(&m
     }
     try_each!(
         RingPulse, FlyLine, Beam, MotionTrail, PictureParticles, LiquidBackground, PrintFilter, PrintPage;
-        HalftoneMaterial, BlinnPhongMaterial, LiquidMaterial, GradientMaterial, SectorMaterial, RingMaterial
+        HalftoneMaterial, BlinnPhongMaterial, LiquidMaterial, FluidMaterial, GradientMaterial, SectorMaterial, RingMaterial
     );
 }
 

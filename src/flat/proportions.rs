@@ -1,0 +1,64 @@
+//! The shape of a mesh's picture.
+
+use bevy::{
+    camera::primitives::Aabb,
+    mesh::{PrimitiveTopology, VertexAttributeValues},
+    prelude::*,
+};
+
+/// Makes `canvas_aspect` in canvas.wgsl true for this mesh.
+#[derive(Component)]
+#[component(clone_behavior = Ignore)]
+pub(crate) struct Proportioned;
+
+/// How far the mesh runs along each of its axes for a unit of U, and of V: squared, and summed over
+/// its picture.
+#[derive(Clone, Copy)]
+pub(super) struct Stretch([Vec3; 2]);
+
+impl Stretch {
+    pub(super) fn of_mesh(mesh: &Mesh) -> Option<Self> {
+        let positions = mesh.try_attribute(Mesh::ATTRIBUTE_POSITION).ok()?.as_float3()?;
+        let VertexAttributeValues::Float32x2(uvs) = mesh.try_attribute(Mesh::ATTRIBUTE_UV_0).ok()? else {
+            return None;
+        };
+        let order: Vec<_> =
+            mesh.indices().map_or_else(|| (0..positions.len()).collect(), |indices| indices.iter().collect());
+        let stride = if mesh.primitive_topology() == PrimitiveTopology::TriangleStrip { 1 } else { 3 };
+        let mut sums = [Vec3::ZERO; 2];
+        for corners in order.windows(3).step_by(stride) {
+            let corner = |index: usize| {
+                Some((Vec3::from(*positions.get(corners[index])?), Vec2::from(*uvs.get(corners[index])?)))
+            };
+            let [origin, first, second] = [corner(0)?, corner(1)?, corner(2)?];
+            let [(a, a_uv), (b, b_uv)] = [first, second].map(|(at, uv)| (at - origin.0, uv - origin.1));
+            let area = a_uv.perp_dot(b_uv).abs();
+            if area > 0.0 {
+                sums[0] += (a * b_uv.y - b * a_uv.y).powf(2.0) / area;
+                sums[1] += (b * a_uv.x - a * b_uv.x).powf(2.0) / area;
+            }
+        }
+        Some(Self(sums))
+    }
+
+    /// For a mesh whose vertices only the GPU has.
+    pub(super) fn of_bounds(bounds: &Aabb) -> Self {
+        Self(picture_axes(bounds).map(|axis| axis * axis))
+    }
+
+    pub(super) fn aspect(&self, scale: Vec3) -> f32 {
+        let [across, down] = self.0.map(|squares| squares.dot(scale * scale));
+        Some((across / down).sqrt()).filter(|aspect| aspect.is_normal()).unwrap_or(1.0)
+    }
+}
+
+/// A flat mesh's half-axes across and up its picture, as Bevy's own shapes have them.
+pub(super) fn picture_axes(bounds: &Aabb) -> [Vec3; 2] {
+    let half = Vec3::from(bounds.half_extents).max(Vec3::splat(1.0e-6));
+    match half.min_position() {
+        0 => [Vec3::NEG_Z, Vec3::Y],
+        1 => [Vec3::X, Vec3::NEG_Z],
+        _ => [Vec3::X, Vec3::Y],
+    }
+    .map(|axis| axis * half)
+}
