@@ -27,7 +27,7 @@ struct Arguments {
 enum Show {
     Dye,
     Obstacles,
-    Marble,
+    Liquid,
     Particles,
 }
 
@@ -78,14 +78,14 @@ fn spawn_scene(
             flags.watch::<FluidMaterial>(world, camera);
             PanelSection::component::<FluidBackground>("Dye", camera)
         }
-        Show::Marble => {
-            let marble = LiquidMaterial { keep_proportions: true, ..LiquidMaterial::marble() };
-            world.entity_mut(camera).insert((LiquidBackground(marble), Fluid::default()));
+        Show::Liquid => {
+            let liquid = LiquidMaterial { keep_proportions: true, ..LiquidMaterial::ocean() };
+            world.entity_mut(camera).insert((LiquidBackground(liquid), Fluid::default()));
             PanelSection::component::<Fluid>("Fluid", camera)
         }
         Show::Particles => {
             let picture = PictureParticles::new(common::load(world, "pictures/astronaut.jpg"));
-            let picture = PictureParticles { coloring: ParticleColoring::Picture, density: 256, ..picture };
+            let picture = PictureParticles { coloring: ParticleColoring::Picture, density: 320, size_by_brightness: 0.3, particle_size: 1.5, ..picture };
             let place = Transform::from_xyz(0.0, 0.0, -1.3 * picture.size);
             PanelSection::component::<Fluid>(
                 "Fluid",

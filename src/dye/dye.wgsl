@@ -51,7 +51,7 @@ fn colored(dye: vec4<f32>) -> vec4<f32> {
 #else ifdef SMOKE
     return vec4(color.rgb, 1.0) * color.a * dye.a;
 #else
-    return vec4(color.rgb * color.a * saturate(50.0 * dye.a), dye.a);
+    return vec4(color.rgb * color.a * saturate(50.0 * dye.a) * (1.2 + 0.15 * dye.a), dye.a);
 #endif
 #else
     return dye;
@@ -86,13 +86,28 @@ fn halo(uv: vec2<f32>) -> vec3<f32> {
 // The share of the light that gets through the smoke above.
 fn daylight(uv: vec2<f32>) -> f32 {
     let way = LIGHTWARD * hair();
-    let depth = 0.25 * blurred(uv + 8.0 * way, level_of(4.0)).a + 0.4 * blurred(uv + 24.0 * way, level_of(10.0)).a
+    let depth = 0.3 * blurred(uv + 8.0 * way, level_of(4.0)).a + 0.4 * blurred(uv + 24.0 * way, level_of(10.0)).a
         + 0.5 * blurred(uv + 60.0 * way, level_of(24.0)).a;
-    return exp(-0.7 * look.relief * depth);
+    return exp(-1.2 * look.relief * depth);
 }
 
 fn brightest(color: vec3<f32>) -> f32 {
     return max(color.r, max(color.g, color.b));
+}
+
+// Keeps a colour pure up to full brightness, and then turns it white. A camera's tonemapping would
+// dull it long before.
+fn rolled_off(light: vec3<f32>) -> vec3<f32> {
+    let peak = brightest(light);
+    let pure = light * inverseSqrt(1.0 + peak * peak);
+    return mix(pure, vec3(1.0), 0.8 * smoothstep(1.5, 12.0, peak));
+}
+
+// Colours that have mixed tend to grey. This takes some of the grey out, and leaves pure white alone.
+fn vivid(color: vec3<f32>) -> vec3<f32> {
+    let peak = brightest(color);
+    let grey = 0.75 * min(color.r, min(color.g, color.b));
+    return (color - grey) * peak / max(peak - grey, 1.0e-6);
 }
 
 @fragment
@@ -107,21 +122,25 @@ fn fragment(in: Fragment) -> @location(0) vec4<f32> {
 
     // Each gives premultiplied colour.
 #ifdef INK
-    // Beer and Lambert's law. Thick ink also scatters a little of its own colour.
-    let through = exp(-2.0 * max(1.08 * dye.a - dye.rgb, vec3(0.0)) / shading(uv));
+    // Beer and Lambert's law, by which one unit of ink on white has the ink's colour. Thick ink also
+    // scatters a little.
+    let ink = straight(dye).rgb;
+    let through = pow(clamp(ink, vec3(0.004), vec3(0.95)), vec3(0.8 * dye.a / shading(uv)));
     let covered = 1.0 - min(through.r, min(through.g, through.b));
-    let own = 0.5 * straight(dye).rgb * (1.0 - through) + halo(uv);
+    let own = 0.4 * ink * (1.0 - through) + halo(uv);
     let tinted = behind.rgb * through + (1.0 - behind.a) * (through - 1.0 + covered);
     let color = vec4((tinted + own) * look.emissive_strength, mix(behind.a, 1.0, covered));
     return present_exact(in, straight(color));
 #else ifdef SMOKE
-    let covered = thickness(1.2 * dye.a);
-    let light = vec3(0.07, 0.085, 0.12) + daylight(uv) * shading(uv);
-    let own = (straight(dye).rgb * light * covered + halo(uv)) * look.emissive_strength;
+    // Smoke has depth, so its layers are seen through one another.
+    let smoke = 0.5 * dye + colored(0.35 * blurred(uv, level_of(5.0)) + 0.15 * blurred(uv, level_of(11.0)));
+    let covered = thickness(1.1 * smoke.a * smoke.a / (smoke.a + 0.15));
+    let light = vec3(0.1, 0.125, 0.18) + 1.9 * daylight(uv) * pow(shading(uv), 0.15);
+    let own = (straight(smoke).rgb * light * covered + halo(uv)) * look.emissive_strength;
     return present(in, straight(behind * (1.0 - covered) + vec4(own, covered)));
 #else
-    let own = (dye.rgb * shading(uv) + halo(uv)) * look.emissive_strength;
-    let covered = thickness(2.0 * brightest(own));
-    return present(in, straight(vec4(behind.rgb + own, mix(behind.a, 1.0, covered))));
+    let own = rolled_off(vivid(dye.rgb) * shading(uv) + halo(uv)) * look.emissive_strength;
+    let covered = thickness(4.0 * brightest(own));
+    return present_exact(in, straight(vec4(behind.rgb + own, mix(behind.a, 1.0, covered))));
 #endif
 }

@@ -90,7 +90,7 @@ pub struct FluidMaterial {
 #[derive(Reflect, Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum DyeMedium {
-    /// Gives it off, so colours add up to white.
+    /// Gives it off, so colours add up to white. Like ink, it is tonemapped only by an HDR camera.
     #[default]
     Light,
     /// Absorbs it, so colours add up to black. Its white stays white, except under the tonemapping

@@ -19,8 +19,8 @@ impl FluidMaterial {
             medium: DyeMedium::Light,
             background: rgb(0x04030a),
             ramp: None,
-            density: 1.0,
-            relief: 1.0,
+            density: 2.4,
+            relief: 0.8,
             glow: 0.5,
             emissive_strength: 1.0,
             fluid: Fluid::neon(),
@@ -33,6 +33,7 @@ impl FluidMaterial {
         Self {
             medium: DyeMedium::Ink,
             background: Color::WHITE,
+            density: 1.0,
             relief: 0.4,
             glow: 0.0,
             fluid: Fluid::ink(),
@@ -44,7 +45,7 @@ impl FluidMaterial {
     pub fn smoke() -> Self {
         Self {
             medium: DyeMedium::Smoke,
-            background: rgb(0x0d1016),
+            background: rgb(0x0d1016), density: 0.6, relief: 1.4,
             glow: 0.0,
             fluid: Fluid::smoke(),
             ..default()
@@ -57,15 +58,16 @@ impl FluidMaterial {
             (0.04, 0x000000),
             (0.16, 0x500600),
             (0.32, 0xd02800),
-            (0.55, 0xff7a00),
-            (0.8, 0xffc830),
-            (1.0, 0xfff6c8),
+            (0.55, 0xff6a00),
+            (0.82, 0xffa818),
+            (1.0, 0xffe070),
         ];
         Self {
             background: rgb(0x060202),
             ramp: Some(Ramp::new(stops.map(|(at, color)| (at, rgb(color))))),
             relief: 0.3,
-            emissive_strength: 2.0,
+            density: 1.3,
+            glow: 0.7,
             fluid: Fluid::fire(),
             ..default()
         }

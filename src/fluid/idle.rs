@@ -72,7 +72,7 @@ fn flick(into: &mut Splatter) {
 }
 
 fn drip(into: &mut Splatter) {
-    for (index, shares) in gestures(into.seconds, 0.9, 0.35) {
+    for (index, shares) in gestures(into.seconds, 0.7, 0.35) {
         let random = spread(index);
         let way = Vec2::new(0.25 * (random.y - 0.5) / into.sides.x, 0.2 + 0.2 * random.w);
         let [start, end] = shares.map(|share| Vec2::new(0.1 + 0.8 * random.z, -0.02) + share * way);

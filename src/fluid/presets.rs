@@ -18,7 +18,7 @@ impl Default for Fluid {
             colors: Ramp::even(
                 [0x00e5ff, 0x2a5cff, 0xa030ff, 0xff2090, 0xff6a10, 0xffd020, 0x30ff80].map(rgb),
             ),
-            color_time: 3.0,
+            color_time: 2.0,
             buoyancy: 0.0,
             settle_time: 5.0,
             needs_press: false,
@@ -36,19 +36,19 @@ impl Default for Fluid {
 impl Fluid {
     /// Bright flicks that curl.
     pub fn neon() -> Self {
-        Self { idle: FluidIdle::Flicks, ..default() }
+        Self { radius: 0.06, push: 0.8, swirl: 0.5, dye_fade: 0.65, idle: FluidIdle::Flicks, ..default() }
     }
 
     /// Drops that sink, and unfold slowly.
     pub fn ink() -> Self {
         Self {
-            radius: 0.03,
-            push: 0.7,
-            swirl: 0.2,
-            motion_fade: 0.7,
+            radius: 0.035,
+            push: 0.9,
+            swirl: 0.15,
+            motion_fade: 0.6,
             dye: 2.5,
             dye_fade: 0.3,
-            colors: Ramp::even([0x14286e, 0x0a7ea4, 0x181830, 0xc81e50, 0xf08c14].map(rgb)),
+            colors: Ramp::even([0x1c38b0, 0x0898c0, 0x28246c, 0xd81860, 0xff9a14].map(rgb)),
             color_time: 6.0,
             buoyancy: -0.25,
             idle: FluidIdle::Drops,
@@ -59,12 +59,12 @@ impl Fluid {
     /// Pale plumes that billow as they rise.
     pub fn smoke() -> Self {
         Self {
-            radius: 0.035,
+            radius: 0.04,
             push: 0.8,
-            swirl: 0.4,
-            dye_fade: 0.55,
+            swirl: 0.25,
+            dye_fade: 0.45,
             colors: Ramp::even([0xf0ece4, 0xb8c4d4].map(rgb)),
-            buoyancy: 0.6,
+            buoyancy: 0.8,
             idle: FluidIdle::Plumes,
             ..default()
         }
@@ -75,12 +75,12 @@ impl Fluid {
         Self {
             radius: 0.04,
             push: 0.5,
-            swirl: 0.8,
-            motion_fade: 1.5,
+            swirl: 0.7,
+            motion_fade: 2.0,
             dye: 3.0,
-            dye_fade: 2.6,
+            dye_fade: 2.5,
             colors: Ramp::even([rgb(0xff7a1c)]),
-            buoyancy: 3.0,
+            buoyancy: 4.0,
             idle: FluidIdle::Flames,
             ..default()
         }

@@ -50,8 +50,8 @@ impl Plugin for ParticlesPlugin {
 ///
 /// - The entity's [`TrailMap`] sets the brush, and its [`PointerPlane`](crate::PointerPlane) is
 ///   kept the size of the picture.
-/// - A [`Fluid`](crate::Fluid) on the entity carries the particles, in place of the trail. They still
-///   rise a little, by `lift`.
+/// - A [`Fluid`](crate::Fluid) on the entity carries the particles within their plane, in place of
+///   the trail.
 /// - All motion is in the vertex shader: no particle has a buffer or any CPU time of its own.
 /// - Particles are unlit and cast no shadow. Where only a `Camera2d` sees their layer they are 2D,
 ///   with the feature `2d`. Units are pixels there, so raise `size` and `lift`.

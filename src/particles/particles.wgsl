@@ -128,11 +128,10 @@ fn randoms(index: u32) -> vec4<f32> {
 }
 
 #ifdef CARRIED
-// Some lag a little, which draws an eddy out into streaks.
+// They stay in the plane, where no particle's soft edge hides its neighbour.
 fn disturbed(uv: vec2<f32>, random: vec4<f32>) -> vec3<f32> {
     let gone = textureSampleLevel(flow, flow_sampler, (uv - 0.5) * particles.trail_scale + 0.5, 0.0).zw;
-    let offset = gone * vec2(1.0, -1.0) * particles.extent / max(particles.trail_scale, vec2(1.0e-6));
-    return vec3(offset * (1.0 - 0.08 * random.x), particles.lift * random.w * min(0.5 * length(gone), 0.2));
+    return vec3(gone * vec2(1.0, -1.0) * particles.extent / max(particles.trail_scale, vec2(1.0e-6)), 0.0);
 }
 #else
 fn disturbed(uv: vec2<f32>, random: vec4<f32>) -> vec3<f32> {
@@ -207,7 +206,8 @@ fn vertex(in: Vertex) -> Varyings {
     let random = randoms(index);
 
     let staging = read_staging();
-    var local = vec3((uv - 0.5) * vec2(1.0, -1.0) * particles.extent, 0.0) + disturbed(uv, random);
+    let moved = disturbed(uv, random);
+    var local = vec3((uv - 0.5) * vec2(1.0, -1.0) * particles.extent, 0.0) + moved;
     var size = 1.0;
     if staging.scatter > 0.0 {
         let gone = departure(uv, random, staging.scatter, staging.gathering);
@@ -239,8 +239,14 @@ fn vertex(in: Vertex) -> Varyings {
     // The one cell that shades a pixel must cover all of that pixel's samples.
     cell_reach += 0.45;
 #endif
+#ifdef CARRIED
+    // A flow moves every particle, and cells that have moved no longer tile.
+    let adrift = saturate(2.0 * length(moved.xy / cell));
+#else
+    let adrift = 0.0;
+#endif
     // A cell this small can hold only the nearest pixel's centre. If it misses, skip its triangle.
-    if cell_reach < 0.5 && full_radius <= 2.0 && in_cell(out.cell_from_pixel, 0.5 - fract(center)) == 0.0 {
+    if adrift == 0.0 && cell_reach < 0.5 && full_radius <= 2.0 && in_cell(out.cell_from_pixel, 0.5 - fract(center)) == 0.0 {
         return out;
     }
 
@@ -265,7 +271,7 @@ fn vertex(in: Vertex) -> Varyings {
     }
 
     let radius = size * full_radius;
-    let as_disc = smoothstep(2.0, 4.0, max(sqrt(max(dot(across, across), dot(upward, upward))), radius));
+    let as_disc = max(adrift, smoothstep(2.0, 4.0, max(sqrt(max(dot(across, across), dot(upward, upward))), radius)));
     let drawn_radius = max(radius, SMALLEST_RADIUS);
 #ifdef SQUARE
     let area = 4.0 * radius * radius;

@@ -46,19 +46,25 @@ fn show_dye(in: Texel) -> @location(0) vec4<f32> {
     return remaining(source_at(in.uv - travel(in.uv)), in.uv);
 }
 
+fn tent(uv: vec2<f32>, texels: f32) -> vec4<f32> {
+    let reach = texels / vec2<f32>(textureDimensions(source));
+    let mirrored = vec2(reach.x, -reach.y);
+    return 0.25 * (source_at(uv - reach) + source_at(uv + reach) + source_at(uv - mirrored) + source_at(uv + mirrored));
+}
+
 // In `xy`, how far what is here has come. In `zw`, how far what belongs here has gone.
 @fragment
 fn carry(in: Texel) -> @location(0) vec4<f32> {
     let come = tick.grip * arrival(in.uv);
     let gone = source_at(in.uv).zw;
     let going = travel(in.uv + gone + 0.5 * travel(in.uv + gone));
-    return rounded(tick.carry_kept * vec4(source_at(in.uv - come).xy + come, gone + tick.grip * going));
+    // Blurred as it goes, or an eddy would wind the picture finer than a pixel.
+    let before = tent(in.uv - come, 7.0 * sqrt(tick.seconds)).xy;
+    return rounded(tick.carry_kept * vec4(before + come, gone + tick.grip * going));
 }
 
-// Over a tent of the source's texels, so that each mipmap is smooth when it is enlarged.
+// A little blurred, so that each mipmap is smooth when it is enlarged.
 @fragment
 fn resample(in: Texel) -> @location(0) vec4<f32> {
-    let reach = 0.75 / vec2<f32>(textureDimensions(source));
-    let mirrored = vec2(reach.x, -reach.y);
-    return 0.25 * (source_at(in.uv - reach) + source_at(in.uv + reach) + source_at(in.uv - mirrored) + source_at(in.uv + mirrored));
+    return tent(in.uv, 0.75);
 }

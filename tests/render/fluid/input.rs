@@ -29,7 +29,7 @@ fn the_flow_is_the_same_at_30_and_144_frames_a_second() {
     let mut stage = Stage::sized(32, 32);
     let [slow, fast] = [30, 144].map(|rate| {
         let brush = stage.spawn((TrailBrush::default(), Transform::from_xyz(-1.5, 0.3, 0.0))).id();
-        let fluid = pour(&mut stage, small());
+        let fluid = pour(&mut stage, Fluid { swirl: 0.0, ..small() });
         for frame in 1..=rate / 2 {
             stage.put(brush, Transform::from_xyz(-1.5 + 4.0 * frame as f32 / rate as f32, 0.3, 0.0));
             stage.step(1.0 / f64::from(rate));
@@ -40,7 +40,7 @@ fn the_flow_is_the_same_at_30_and_144_frames_a_second() {
         stage.despawn(brush);
         dye
     });
-    assert!(slow.middle().x > 0.45 && slow.mismatch(&fast) < 0.02, "{}", slow.mismatch(&fast));
+    assert!(slow.middle().x > 0.45 && slow.mismatch(&fast) < 0.005, "{}", slow.mismatch(&fast));
 }
 
 #[test]
