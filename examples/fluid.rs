@@ -85,7 +85,13 @@ fn spawn_scene(
         }
         Show::Particles => {
             let picture = PictureParticles::new(common::load(world, "pictures/astronaut.jpg"));
-            let picture = PictureParticles { coloring: ParticleColoring::Picture, density: 320, size_by_brightness: 0.3, particle_size: 1.5, ..picture };
+            let picture = PictureParticles {
+                coloring: ParticleColoring::Picture,
+                density: 320,
+                size_by_brightness: 0.3,
+                particle_size: 1.5,
+                ..picture
+            };
             let place = Transform::from_xyz(0.0, 0.0, -1.3 * picture.size);
             PanelSection::component::<Fluid>(
                 "Fluid",

@@ -45,7 +45,9 @@ impl FluidMaterial {
     pub fn smoke() -> Self {
         Self {
             medium: DyeMedium::Smoke,
-            background: rgb(0x0d1016), density: 0.6, relief: 1.4,
+            background: rgb(0x0d1016),
+            density: 0.6,
+            relief: 1.4,
             glow: 0.0,
             fluid: Fluid::smoke(),
             ..default()

@@ -11,7 +11,7 @@ fn vertex(@builtin(vertex_index) corner: u32) -> Texel {
 }
 
 // Catmull-Rom along each axis, from five filtered reads. A bilinear read would blur the dye a little
-// in every step. The result is kept within what was read, so it cannot ring or grow.
+// in every step. The slight overshoot at an edge is kept, since clipping it loses dye.
 fn sharp_source(uv: vec2<f32>) -> vec4<f32> {
     let size = vec2<f32>(textureDimensions(source));
     let before = floor(uv * size - 0.5) + 0.5;
@@ -27,13 +27,13 @@ fn sharp_source(uv: vec2<f32>) -> vec4<f32> {
     let right = source_at(vec2(high.x, middle.y));
     let top = source_at(vec2(middle.x, low.y));
     let bottom = source_at(vec2(middle.x, high.y));
-    let sum = own + first.x * (left - own) + last.x * (right - own) + first.y * (top - own) + last.y * (bottom - own);
-    return clamp(sum, min(own, min(min(left, right), min(top, bottom))), max(own, max(max(left, right), max(top, bottom))));
+    return own + first.x * (left - own) + last.x * (right - own) + first.y * (top - own) + last.y * (bottom - own);
 }
 
 // `extra` is the mask.
 fn remaining(dye: vec4<f32>, uv: vec2<f32>) -> vec4<f32> {
-    return dye * (tick.dye_kept * (1.0 - extra_at(uv).r) * MAX_DYE / max(dye.a, MAX_DYE));
+    let held = clamp(dye * (MAX_DYE / max(dye.a, MAX_DYE)), vec4(-MAX_DYE), vec4(MAX_DYE));
+    return held * tick.dye_kept * (1.0 - extra_at(uv).r);
 }
 
 @fragment
@@ -43,7 +43,8 @@ fn move_dye(in: Texel) -> @location(0) vec4<f32> {
 
 @fragment
 fn show_dye(in: Texel) -> @location(0) vec4<f32> {
-    return remaining(source_at(in.uv - travel(in.uv)), in.uv);
+    let dye = max(remaining(source_at(in.uv - travel(in.uv)), in.uv), vec4(0.0));
+    return min(dye, dye.aaaa);
 }
 
 fn tent(uv: vec2<f32>, texels: f32) -> vec4<f32> {

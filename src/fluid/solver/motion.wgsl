@@ -25,7 +25,7 @@ fn on_face(uv: vec2<f32>, offset: vec2<f32>) -> vec2<f32> {
     let origin = uv + offset - arrival(uv + offset);
     // The left and top walls have no texels of their own.
     let moved = source_at(origin - offset).xy * saturate(origin * tick.grid);
-    let lift = vec2(0.0, -tick.buoyancy * min(extra_at(origin).a, 2.0));
+    let lift = vec2(0.0, -tick.buoyancy * clamp(extra_at(origin).a, 0.0, 2.0));
     return moved * tick.motion_kept + (swirl_at(origin) + lift) * tick.seconds;
 }
 

@@ -66,7 +66,7 @@ fn dye_that_does_not_fade_is_conserved_within_a_twentieth() {
             stage.play(1.0, 30);
             let kept = Grid::dye(&stage, fluid).amount() / first.amount();
             println!("swirl {swirl}, second {second}: {kept}");
-            assert!((kept - 1.0).abs() < 0.5, "{kept} after {second} s");
+            assert!((kept - 1.0).abs() < 0.05, "{kept} after {second} s");
         }
         assert!(Grid::dye(&stage, fluid).middle().x > first.middle().x + 0.1);
         stage.despawn(fluid);
