@@ -70,6 +70,9 @@ fn spawn_scene(world: &mut World, on_meshes: bool) {
         ),
     );
     world.spawn((wall, Transform::from_xyz(0.0, 0.0, -3.0), ChildOf(meshes)));
+    // For when `lit` is turned on.
+    let sun = Transform::from_xyz(-1.0, 2.0, 2.0).looking_at(Vec3::ZERO, Vec3::Y);
+    world.spawn((DirectionalLight { illuminance: 3000.0, ..default() }, sun, ChildOf(meshes)));
     for (mesh, x, material) in [
         (Circle::new(1.15).mesh().resolution(96).build(), -2.7, 0),
         (Sphere::new(1.1).mesh().uv(64, 32), 0.0, 1),

@@ -31,6 +31,7 @@ SIGNS: dict[str, Test] = {
     "blinn_phong": lambda r, g, b: g > 200 and r < 190 and b < 170,
     "custom_effect": lambda r, g, b: b > 150 and r < 110,
     "custom_style": lambda r, g, b: g > r + 25 and g > b + 25,
+    "fluid": lambda r, g, b: b > 150 and r < 90,
     "fly_line": lambda r, g, b: r > 150 and g > 150 and b < 80,
     "foliage": lambda r, g, b: r > 200 and g < 110 and b < 110,
     "globe": lambda r, g, b: r > 150 and r > b + 30,

@@ -99,6 +99,8 @@ fn blaze(into: &mut Splatter) {
         let seed = spread(index);
         let across = (index as f32 + 0.5 + 0.5 * waver(now, 1.7, seed.x)) / count;
         let strength = (0.6 + 0.6 * waver(now, 3.0 + 4.0 * f64::from(seed.w), seed.z)).max(0.0);
+        // Flames that climbed the walls would show the edge of a see-through plane.
+        let strength = strength * (6.0 * (0.45 - (across - 0.5).abs()) * into.sides.x).clamp(0.0, 1.0);
         let velocity = Vec2::new(3.0 * waver(now, 5.0, seed.y), -4.0 * strength) * STEP_SECONDS / into.sides;
         let dye = 9.0 * strength * STEP_SECONDS;
         into.splash(&Splash { velocity, dye, ..Splash::at(Vec2::new(across, 0.98)) });
