@@ -95,8 +95,7 @@ fn brightest(color: vec3<f32>) -> f32 {
     return max(color.r, max(color.g, color.b));
 }
 
-// Keeps a colour pure up to full brightness, and then turns it white. A camera's tonemapping would
-// dull it long before.
+// Keeps a colour pure up to full brightness, and then turns it white.
 fn rolled_off(light: vec3<f32>) -> vec3<f32> {
     let peak = brightest(light);
     let pure = light * inverseSqrt(1.0 + peak * peak);
@@ -130,17 +129,21 @@ fn fragment(in: Fragment) -> @location(0) vec4<f32> {
     let own = 0.4 * ink * (1.0 - through) + halo(uv);
     let tinted = behind.rgb * through + (1.0 - behind.a) * (through - 1.0 + covered);
     let color = vec4((tinted + own) * look.emissive_strength, mix(behind.a, 1.0, covered));
-    return present_exact(in, straight(color));
 #else ifdef SMOKE
     // Smoke has depth, so its layers are seen through one another.
     let smoke = 0.5 * dye + colored(0.35 * blurred(uv, level_of(5.0)) + 0.15 * blurred(uv, level_of(11.0)));
     let covered = thickness(1.1 * smoke.a * smoke.a / (smoke.a + 0.15));
     let light = vec3(0.1, 0.125, 0.18) + 1.9 * daylight(uv) * pow(shading(uv), 0.15);
     let own = (straight(smoke).rgb * light * covered + halo(uv)) * look.emissive_strength;
-    return present(in, straight(behind * (1.0 - covered) + vec4(own, covered)));
+    let color = behind * (1.0 - covered) + vec4(own, covered);
 #else
     let own = rolled_off(vivid(dye.rgb) * shading(uv) + halo(uv)) * look.emissive_strength;
     let covered = thickness(4.0 * brightest(own));
-    return present_exact(in, straight(vec4(behind.rgb + own, mix(behind.a, 1.0, covered))));
+    let color = vec4(behind.rgb + own, mix(behind.a, 1.0, covered));
+#endif
+#ifdef TONEMAPPED
+    return present(in, straight(color));
+#else
+    return present_exact(in, straight(color));
 #endif
 }

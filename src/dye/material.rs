@@ -49,6 +49,7 @@ impl FlatEffect for FluidMaterial {
             .flag("RAMP", self.ramp.is_some())
             .number("RAMP_STOPS", self.ramp.as_ref().map_or(0, Ramp::stop_count))
             .flag("RELIEF", self.relief > 0.0)
+            .flag("TONEMAPPED", self.tonemapped)
             .flag("GLOW", self.glow > 0.0)
     }
 

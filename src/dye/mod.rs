@@ -78,6 +78,9 @@ pub struct FluidMaterial {
     /// Multiplies the light that it gives off. Above 1 it blooms on an HDR camera.
     #[reflect(@0.0..=8.0_f32)]
     pub emissive_strength: f32,
+    /// Whether the camera's tonemapping and colour grading apply, which dull bright colours and turn
+    /// white to grey. An HDR camera applies them regardless: raise `emissive_strength` there.
+    pub tonemapped: bool,
     /// What an entity with no `Fluid` of its own is given. Edits here are passed on to it.
     pub fluid: Fluid,
     #[doc(hidden)]
@@ -90,11 +93,10 @@ pub struct FluidMaterial {
 #[derive(Reflect, Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum DyeMedium {
-    /// Gives it off, so colours add up to white. Like ink, it is tonemapped only by an HDR camera.
+    /// Gives it off, so colours add up to white.
     #[default]
     Light,
-    /// Absorbs it, so colours add up to black. Its white stays white, except under the tonemapping
-    /// of an HDR camera: raise `emissive_strength` there.
+    /// Absorbs it, so colours add up to black.
     Ink,
     /// Scatters it, and casts shadows on itself.
     Smoke,

@@ -23,6 +23,7 @@ impl FluidMaterial {
             relief: 0.8,
             glow: 0.5,
             emissive_strength: 1.0,
+            tonemapped: false,
             fluid: Fluid::neon(),
             _private: default(),
         }
@@ -49,6 +50,7 @@ impl FluidMaterial {
             density: 0.6,
             relief: 1.4,
             glow: 0.0,
+            tonemapped: true,
             fluid: Fluid::smoke(),
             ..default()
         }

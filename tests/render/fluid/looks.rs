@@ -85,7 +85,7 @@ fn a_material_lends_its_fluid_but_leaves_the_games_own_and_can_be_see_through() 
         stage.quad(FluidMaterial { background: Color::NONE, fluid: small(), ..FluidMaterial::smoke() });
     assert_eq!(stage.shot().mean(), Vec3::Z);
     stage.edit(quad, |look: &mut FluidMaterial| look.fluid.swirl = 1.5);
-    splash(&mut stage, quad, Splash { color: Some(props::RED), scale: 3.0, ..default() });
+    splash(&mut stage, quad, Splash { color: Some(props::RED), scale: 3.0, dye: 5.0, ..default() });
     let picture = stage.frame(STEP);
     assert!(picture.at([64, 64]).x > picture.at([64, 64]).z && picture.at([40, 40]) == Vec3::Z);
     assert_eq!(stage.get::<Fluid>(quad).unwrap().swirl, 1.5);

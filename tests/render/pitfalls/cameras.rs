@@ -125,7 +125,7 @@ fn fog_matches_standard_and_added_light_fades_to_nothing() {
         });
         for (effect, additive) in effects(IN_WORLD).flat_map(|effect| [(effect, false), (effect, true)]) {
             let (clear, fogged) = effect.with(&mut stage, Show { additive, ..show }, clear_and_fogged);
-            let is_light = additive && effect.name != "liquid";
+            let is_light = additive && !["liquid", "lit liquid", "fluid"].contains(&effect.name);
             let wanted = clear * (white - haze) + if is_light { Vec3::ZERO } else { haze };
             assert!(
                 encode(fogged).distance(encode(wanted)) < 3.0,

@@ -124,7 +124,7 @@ pub const EFFECTS: &[Effect] = &[
     effect!("restyled and tinted", Solid, HalftonePlugin, restyled),
     effect!("liquid", Solid, LiquidPlugin, |world, show| show.on_mesh(world, LiquidMaterial::marble())),
     effect!("lit liquid", Solid, LiquidPlugin, |world, show| show.on_mesh(world, LiquidMaterial { lit: true, roughness: 1.0, keep_proportions: true, motion: LiquidMotion::Forward, ..LiquidMaterial::marble() })),
-    effect!("fluid", Solid, FluidPlugin, |world, show| show.on_mesh(world, FluidMaterial { background: ORANGE, fluid: Fluid { quality: FluidQuality::Low, ..default() }, ..default() })),
+    effect!("fluid", Solid, FluidPlugin, |world, show| show.on_mesh(world, FluidMaterial { background: ORANGE, tonemapped: true, fluid: Fluid { quality: FluidQuality::Low, ..default() }, ..default() })),
     effect!("gradient", Decal, PatternsPlugin, |world, show| show.on_mesh(world, GradientMaterial { ramp: Ramp::even([ORANGE, GREY]), blending: show.blending(), ..default() })),
     effect!("sector", Decal, PatternsPlugin, |world, show| show.on_mesh(world, SectorMaterial { ramp: Ramp::even([ORANGE, GREY]), rotation_speed: 0.6, blending: show.blending(), ..default() })),
     effect!("ring", Decal, PatternsPlugin, |world, show| show.on_mesh(world, RingMaterial { ramp: Ramp::even([ORANGE, GREY]), blending: show.blending(), ..default() })),

@@ -8,8 +8,19 @@ use crate::harness::{Picture, Stage};
 
 fn moving() -> impl Iterator<Item = &'static Effect> {
     EFFECTS.iter().filter(|effect| {
-        ["liquid", "sector", "ring", "pulse", "ribbon", "beam", "points", "particles", "background"]
-            .contains(&effect.name)
+        [
+            "liquid",
+            "lit liquid",
+            "sector",
+            "ring",
+            "pulse",
+            "ribbon",
+            "beam",
+            "points",
+            "particles",
+            "background",
+        ]
+        .contains(&effect.name)
     })
 }
 
