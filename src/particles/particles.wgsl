@@ -187,7 +187,9 @@ fn cell_at(turn: u32, world_from_local: mat4x4<f32>) -> vec2<u32> {
     let outer = guess + i32(rest >= run) - i32(rest < 0);
     let counted = vec2<u32>(vec2(i32(turn) - outer * run, outer));
     let cell = select(counted, counted.yx, by_columns);
-    return select(cell, particles.grid - 1u - cell, nearing < vec2(-1.0e-3));
+    let reversed = particles.grid - 1u - cell;
+    // WebGL2 cannot select between integer vectors by component.
+    return vec2(select(cell.x, reversed.x, nearing.x < -1.0e-3), select(cell.y, reversed.y, nearing.y < -1.0e-3));
 }
 
 @vertex
