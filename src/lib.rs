@@ -41,7 +41,10 @@ mod everyday {
         draw::{Blending, LineWidth, WarmUp, WarmedUp},
         dye::{DyeMedium, FluidBackground, FluidMaterial, FluidPlugin},
         fluid::{Fluid, FluidIdle, FluidImages, FluidQuality, Splash},
-        fly_line::{ArcEnd, FlyLine, FlyLineArrived, FlyLinePlugin, FlyPath, LineForm, LinePace},
+        fly_line::{
+            ArcEnd, FlyLine, FlyLineArrived, FlyLinePlugin, FlyPath, FlyRoute, FlyRouteArrived, FlyRouteHit,
+            FlyRoutes, LineForm, LinePace,
+        },
         ground::OnGround,
         halftone::{
             DotAnchor, DotDrive, DotLayer, DotScreen, DotShape, DotSize, Halftone, HalftoneMaterial,
@@ -84,7 +87,7 @@ pub mod prelude {
 /// | [`InkLinesPlugin`] | [`InkLines`] |
 /// | [`BlinnPhongPlugin`] | [`BlinnPhongMaterial`], [`Restyle`] with [`BlinnPhong`] |
 /// | [`PatternsPlugin`] | [`GradientMaterial`], [`SectorMaterial`], [`RingMaterial`], [`RingPulse`], [`OnGround`] |
-/// | [`FlyLinePlugin`] | [`FlyLine`] |
+/// | [`FlyLinePlugin`] | [`FlyLine`], [`FlyRoutes`] |
 /// | [`BeamPlugin`] | [`Beam`] |
 /// | [`MotionTrailPlugin`] | [`MotionTrail`] |
 /// | [`ParticlesPlugin`] | [`PictureParticles`] |

@@ -11,15 +11,16 @@ use crate::base::sanitize;
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(
         PostUpdate,
-        fit.run_if(any_with_component::<Worn>)
+        fit.run_if(any_with_component::<Worn>.or_else(any_with_component::<Bounds>))
             .after(TransformSystems::Propagate)
             .after(CameraUpdateSystems)
             .before(VisibilitySystems::CheckVisibility),
     );
 }
 
-/// Where a shape is, in its entity's space.
-#[derive(Clone, Copy, Default)]
+/// Where a shape is, in its entity's space. It is a component only on helpers.
+#[derive(Component, Clone, Copy, Default, PartialEq)]
+#[component(clone_behavior = Ignore)]
 pub(crate) struct Bounds {
     pub(crate) core: Aabb,
     /// What it covers beyond that: logical pixels, and world units.
@@ -33,7 +34,10 @@ impl Bounds {
 }
 
 /// Writing an `Aabb` sends the mesh to the renderer again, so each is given room to spare.
-fn fit(cameras: Query<(&Camera, &GlobalTransform)>, mut shapes: Query<(&Worn, &GlobalTransform, &mut Aabb)>) {
+fn fit(
+    cameras: Query<(&Camera, &GlobalTransform)>,
+    mut shapes: Query<(AnyOf<(&Worn, &Bounds)>, &GlobalTransform, &mut Aabb)>,
+) {
     // Each camera's place, the size of its pixel one unit away, and whether that grows with distance.
     let lenses: Vec<_> = (cameras.iter().filter(|(camera, _)| camera.is_active))
         .filter_map(|(camera, place)| {
@@ -42,10 +46,9 @@ fn fit(cameras: Query<(&Camera, &GlobalTransform)>, mut shapes: Query<(&Worn, &G
             Some((place.translation_vec3a(), pixel, lens.w_axis.w != 1.0))
         })
         .collect();
-    for (Worn { bounds, .. }, transform, mut aabb) in &mut shapes {
-        if bounds.margin == Vec2::ZERO {
-            continue;
-        }
+    for ((worn, own), transform, mut aabb) in &mut shapes {
+        let bounds = worn.map(|worn| &worn.bounds).or(own);
+        let Some(bounds) = bounds.filter(|bounds| bounds.margin != Vec2::ZERO) else { continue };
         let axes = transform.affine().matrix3;
         let scale = Vec3A::new(axes.x_axis.length(), axes.y_axis.length(), axes.z_axis.length());
         let center = transform.affine().transform_point3a(bounds.core.center);

@@ -62,6 +62,20 @@ impl Lease {
     }
 }
 
+/// Gives a helper a shape's mesh and material.
+pub(crate) fn dress<M: ShapeMaterial>(
+    helper: &mut EntityCommands,
+    mesh: Handle<Mesh>,
+    material: Handle<M>,
+    is_2d: bool,
+) {
+    match is_2d {
+        #[cfg(feature = "2d")]
+        true => helper.try_insert((Mesh2d(mesh), MeshMaterial2d(material))),
+        _ => helper.try_insert((Mesh3d(mesh), MeshMaterial3d(material))),
+    };
+}
+
 /// A scene of a whole world brings helpers that belong to nobody. They are known by their material.
 pub(crate) fn sweep_strays<M: ShapeMaterial>(app: &mut App) {
     fn sweep<H: Component>(added: On<Add, H>, mut commands: Commands, helpers: Query<(), With<Helper>>) {

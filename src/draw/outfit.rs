@@ -48,6 +48,22 @@ pub(crate) struct Outfit<C: Shape> {
     pub(crate) state: C::State,
 }
 
+impl<C: Shape> Outfit<C> {
+    /// Inserts it, and puts it on a bare entity at once. If a crowd went through the steps together,
+    /// each step's archetype would keep room for all of it, for good.
+    pub(crate) fn wear<M: ShapeMaterial>(self) -> impl EntityCommand<Out = ()> {
+        |mut entity: EntityWorldMut| {
+            let is_bare = !self.is_2d && !entity.contains::<Worn>() && !entity.contains::<Mesh3d>();
+            let slot = self.slot.clone();
+            entity.insert(self);
+            if is_bare {
+                tag::borrow_now::<Worn>(&mut entity, &slot);
+                put_on::<C, MeshMaterial3d<M>>(entity);
+            }
+        }
+    }
+}
+
 /// The component that holds a shape's private material.
 pub(crate) trait Garment: Holder + From<Handle<Self::Material>> {
     type Mesh: Component + From<Handle<Mesh>> + Deref<Target = Handle<Mesh>>;

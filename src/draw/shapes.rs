@@ -27,11 +27,12 @@ impl Default for ShapeBindings {
 /// Copies of one small shape, for a vertex shader to place. Each vertex's UV is its copy's number
 /// and its corner's. There are no positions, so ray casts and picking pass through.
 ///
-/// All are made at the start, half a megabyte in all, under fixed ids that a scene can save.
+/// Those up to the sizes below are made at the start, under a megabyte in all, with fixed ids that a
+/// scene can save.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum ShapeMesh {
-    /// [`Self::TRIANGLES`] separate triangles.
-    Triangles,
+    /// At least this many separate triangles, up to [`Self::TRIANGLES`].
+    Triangles(u32),
     /// At least this many separate quads, up to 4,096. Corner `n` is at `(n & 1, n >> 1)`.
     Quads(u32),
     /// A strip of at least this many pairs of vertices, up to 38.
@@ -46,7 +47,7 @@ impl ShapeMesh {
     /// The copies, and the corners of each.
     fn size(self) -> (u32, u32) {
         match self {
-            Self::Triangles => (Self::TRIANGLES, 3),
+            Self::Triangles(count) => (count.next_power_of_two(), 3),
             Self::Quads(count) => (count.next_power_of_two(), 4),
             Self::Strip(pairs) => (pairs.next_multiple_of(2), 2),
         }
@@ -55,6 +56,15 @@ impl ShapeMesh {
     pub(crate) fn handle(self) -> Handle<Mesh> {
         let (count, corners) = self.size();
         Uuid::from_u128(FIRST_ID | u128::from(count << 4 | corners)).into()
+    }
+
+    /// Its handle, for one that may be larger than those made at the start.
+    pub(crate) fn made_in(self, meshes: &mut Assets<Mesh>) -> Result<Handle<Mesh>> {
+        let handle = self.handle();
+        if !meshes.contains(&handle) {
+            meshes.insert(&handle, self.build())?;
+        }
+        Ok(handle)
     }
 
     pub(super) fn is_one(mesh: AssetId<Mesh>) -> bool {
@@ -68,7 +78,7 @@ impl ShapeMesh {
         let mesh = Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::default())
             .with_inserted_attribute(Mesh::ATTRIBUTE_UV_0, vertices.collect::<Vec<_>>());
         let quads = match self {
-            Self::Triangles => return mesh,
+            Self::Triangles(_) => return mesh,
             Self::Quads(_) => count,
             Self::Strip(_) => count - 1,
         };
@@ -84,8 +94,9 @@ pub(super) fn plugin(app: &mut App) {
 fn add_meshes(mut meshes: ResMut<Assets<Mesh>>) -> Result {
     let quads = (0..=12).map(|power| ShapeMesh::Quads(1 << power));
     let strips = (1..=19).map(|half| ShapeMesh::Strip(2 * half));
-    for shape in quads.chain(strips).chain([ShapeMesh::Triangles]) {
-        meshes.insert(&shape.handle(), shape.build())?;
+    let triangles = (2..=ShapeMesh::TRIANGLES.ilog2()).map(|power| ShapeMesh::Triangles(1 << power));
+    for shape in quads.chain(strips).chain(triangles) {
+        shape.made_in(&mut meshes)?;
     }
     Ok(())
 }

@@ -100,10 +100,19 @@ fn borrow<C: HasTexels, F: QueryFilter>(
         let ours = MARK | texels.slot().address();
         // Another user may have released the tag that this one still needs.
         if !known || !in_use || tag != Some(&MeshTag(ours)) {
-            let borrowed = BorrowedTag { games: games_tag(tag, borrowed), ours };
-            commands.entity(entity).try_insert((MeshTag(ours), borrowed, InUse, UsedFor::<C>(PhantomData)));
+            commands.entity(entity).try_insert(loan::<C>(ours, games_tag(tag, borrowed)));
         }
     }
+}
+
+/// What [`point_at`] would do later in the frame.
+pub(super) fn borrow_now<C: HasTexels>(entity: &mut EntityWorldMut, slot: &Slot) {
+    let games = games_tag(entity.get(), entity.get());
+    entity.insert(loan::<C>(MARK | slot.address(), games));
+}
+
+fn loan<C: HasTexels>(ours: u32, games: u32) -> impl Bundle {
+    (MeshTag(ours), BorrowedTag { games, ours }, InUse, UsedFor::<C>(PhantomData))
 }
 
 fn give_back(

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::{FlyLine, LinePace};
+use super::{FlyLine, FlyPath, LinePace};
 use crate::{
     base::{EffectSteps, Step, ever_spawned, sanitize},
     draw::WarmUp,
@@ -68,6 +68,39 @@ fn crossings(before: f64, after: f64, limit: usize) -> impl Iterator<Item = f64>
     (0..count).rev().map(move |back| way * (last - back as f64))
 }
 
+/// The ends reached between two counts of cycles, which pass at `speed` a second: whether each is the
+/// start, and how many seconds ago.
+pub(super) fn ends_reached(
+    repeat: Repeat,
+    before: f64,
+    after: f64,
+    speed: f64,
+) -> impl Iterator<Item = (bool, f32)> {
+    let forwards = after > before;
+    let limit = if (after - before) / speed > SLEEP_SECONDS { ARRIVALS_AFTER_SLEEP } else { MAX_ARRIVALS };
+    // A single run has one end to cross, however far past it the frame goes.
+    let last = if repeat == Repeat::Once { after.clamp(before.min(0.0), before.max(1.0)) } else { after };
+    crossings(before, last, limit).filter_map(move |cycle| {
+        let at_start = match repeat {
+            Repeat::PingPong => cycle % 2.0 == 0.0,
+            Repeat::Once if cycle != f64::from(forwards) => return None,
+            Repeat::Loop | Repeat::Once => !forwards,
+        };
+        Some((at_start, ((after - cycle) / speed) as f32))
+    })
+}
+
+impl FlyLine {
+    /// The seconds that one flight of `path` takes.
+    pub(super) fn flight_time(&self, path: &FlyPath) -> f32 {
+        match self.pace {
+            LinePace::Speed(speed) if path.length() > 0.0 => path.length() / sanitize::length(speed),
+            LinePace::Speed(_) if self.flies_once() && path.spot().is_some() => 0.0,
+            _ => self.playback.duration,
+        }
+    }
+}
+
 fn fly(
     mut commands: Commands,
     clocks: Clocks,
@@ -76,13 +109,7 @@ fn fly(
 ) {
     for (entity, mut line, progress) in &mut lines {
         let line = line.bypass_change_detection();
-        line.playback.set_period(match line.pace {
-            LinePace::Speed(speed) if line.path.length() > 0.0 => {
-                line.path.length() / sanitize::length(speed)
-            }
-            LinePace::Speed(_) if line.flies_once() && line.path.spot().is_some() => 0.0,
-            _ => line.playback.duration,
-        });
+        line.playback.set_period(line.flight_time(&line.path));
         let before = line.playback.cycles();
         line.playback.advance(&clocks);
         let after = line.playback.cycles();
@@ -90,7 +117,7 @@ fn fly(
         let held = progress.map(|progress| sanitize::fraction(progress.0));
         let held_before = core::mem::replace(&mut line._private.0.0, held);
         let spot = line.path.spot().filter(|_| line.flies_once() || line.path.follows());
-        let mut arrive = |at_start: bool, late_by: f64| {
+        let mut arrive = |at_start: bool, late_by: f32| {
             let (Some(end), Ok(transform)) = (
                 line.path.position(f32::from(!at_start)).or(spot),
                 transforms.compute_global_transform(entity),
@@ -101,7 +128,7 @@ fn fly(
                 entity,
                 position: transform.transform_point(end),
                 at_start,
-                late_by: late_by as f32,
+                late_by,
             });
         };
         if let Some(held) = held {
@@ -111,20 +138,9 @@ fn fly(
             continue;
         }
 
-        let forwards = after > before;
         let speed = line.playback.cycles_per_second();
-        let limit =
-            if (after - before) / speed > SLEEP_SECONDS { ARRIVALS_AFTER_SLEEP } else { MAX_ARRIVALS };
-        // A single run has one end to cross, however far past it the frame goes.
-        let last = if line.flies_once() { after.clamp(before.min(0.0), before.max(1.0)) } else { after };
-        for cycle in crossings(before, last, limit) {
-            let late_by = (after - cycle) / speed;
-            match line.playback.repeat {
-                Repeat::Loop => arrive(!forwards, late_by),
-                Repeat::PingPong => arrive(cycle % 2.0 == 0.0, late_by),
-                Repeat::Once if cycle == f64::from(forwards) => arrive(!forwards, late_by),
-                Repeat::Once => {}
-            }
+        for (at_start, late_by) in ends_reached(line.playback.repeat, before, after, speed) {
+            arrive(at_start, late_by);
         }
         let over = after >= 1.0 + f64::from(line.tail_share()) || line.path.is_lost();
         let at_rest = line.flies_once() && over && speed > 0.0;

@@ -4,7 +4,7 @@
 
 #import bevy_shaderworks::{instance::shader_time, table::{sampled, stored_ramp, texel}}
 
-// These mirror packing.rs. A mode is a `Repeat`, or one of the other two.
+// These mirror look.rs. A mode is a `Repeat`, or one of the other two.
 const HEADER: u32 = 5u;
 const EASING_STEPS: f32 = 256.0;
 const HELD: f32 = -1.0;
@@ -16,9 +16,9 @@ const HIDDEN: f32 = 3.0;
 // A distance behind the head that no tail reaches.
 const FAR_BEHIND: f32 = 8.0;
 
-// A line's settings, as `settings` in packing.rs wrote them.
+// A line's settings, as `settings` in look.rs wrote them.
 struct Line {
-    // Where its points begin. Each is a position, and its place in `w`.
+    // Where its points begin, or its formula. A point is a position, and its place in `w`.
     first_point: u32,
     points: u32,
     tail: f32,
@@ -34,6 +34,7 @@ struct Line {
     added: f32,
     // How many there are along the path, or 0.
     dashes: f32,
+    is_formula: bool,
 }
 
 fn read_line(address: u32) -> Line {
@@ -44,7 +45,7 @@ fn read_line(address: u32) -> Line {
         address + HEADER, u32(timing.x), timing.y, timing.z, timing.w,
         width.xy, width.z, width.w,
         texel(address + 3u),
-        rest.x, rest.y, rest.z,
+        rest.x, rest.y, rest.z, rest.w != 0.0,
     );
 }
 
@@ -84,9 +85,12 @@ struct Anchor {
 fn read_flight(address: u32, line: Line) -> Flight {
     let packed = texel(address);
     let anchor = Anchor(packed.x, packed.y, packed.z, packed.w);
-    let mode = anchor.mode;
     let cycles = anchor.cycles + anchor.rate * (shader_time() - anchor.since);
-    let is_first = cycles < 1.0 && anchor.rate >= 0.0;
+    return flight_at(cycles, cycles < 1.0 && anchor.rate >= 0.0, anchor.mode, line);
+}
+
+// No tail comes before the first flight.
+fn flight_at(cycles: f32, is_first: bool, mode: f32, line: Line) -> Flight {
     let returning = mode == PING_PONG && fract(0.5 * cycles) >= 0.5;
     let fraction = select(select(fract(cycles), 1.0 - fract(cycles), returning), saturate(cycles), mode == ONCE);
 

@@ -1,10 +1,8 @@
 //! Chooses how a line is drawn, and lays its path out for that shader.
 
-use std::sync::Arc;
-
 use bevy::prelude::*;
 
-use super::{FlyLine, LineForm};
+use super::{FlyLine, LineForm, path::position_among};
 use crate::draw::ShapeMesh;
 
 /// Each has a shader of its name.
@@ -14,30 +12,37 @@ pub(super) enum Technique {
     Points,
 }
 
-#[derive(Clone, PartialEq)]
 pub(super) struct Geometry {
-    path: Arc<[Vec4]>,
     pub(super) points: usize,
+    pub(super) is_formula: bool,
+    /// A formula's, or else positions with each one's place along the path in `w`.
+    pub(super) texels: Vec<Vec4>,
     pub(super) technique: Technique,
     pub(super) mesh: ShapeMesh,
 }
 
 impl Geometry {
     pub(super) fn of(line: &FlyLine) -> Self {
-        let path = line.path.points().clone();
-        let (technique, points, quads) = match line.form {
-            LineForm::Points(count) => (Technique::Points, count as usize, count),
-            LineForm::Ribbon | LineForm::Dashes => (Technique::Ribbon, path.len(), path.len() as u32 - 1),
-        };
-        Self { path, points, technique, mesh: ShapeMesh::Quads(quads) }
-    }
-
-    /// Positions, with each one's place along the path in `w`.
-    pub(super) fn texels(&self, line: &FlyLine) -> Vec<Vec4> {
-        if self.technique == Technique::Ribbon {
-            return self.path.to_vec();
+        if let LineForm::Points(count) = line.form {
+            let places = (0..count).map(|point| point as f32 / (count - 1) as f32);
+            let corners = line.path.points();
+            return Self {
+                points: count as usize,
+                is_formula: false,
+                texels: places
+                    .map(|at| position_among(&corners, at).unwrap_or_default().extend(at))
+                    .collect(),
+                technique: Technique::Points,
+                mesh: ShapeMesh::Quads(count),
+            };
         }
-        let places = (0..self.points).map(|point| point as f32 / (self.points - 1) as f32);
-        places.map(|at| line.path.position(at).unwrap_or_default().extend(at)).collect()
+        let formula = line.path.formula();
+        Self {
+            points: line.path.segments() + 1,
+            is_formula: formula.is_some(),
+            texels: formula.map_or_else(|| line.path.points().into(), |formula| formula.texels().into()),
+            technique: Technique::Ribbon,
+            mesh: ShapeMesh::Quads(line.path.segments() as u32),
+        }
     }
 }

@@ -3,16 +3,19 @@
 mod arrival;
 mod geometry;
 mod grouping;
+mod look;
 mod material;
 mod packing;
 mod path;
 mod presets;
+mod routes;
 
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 pub use arrival::FlyLineArrived;
 pub use path::{ArcEnd, FlyPath};
+pub use routes::{FlyRoute, FlyRouteArrived, FlyRouteHit, FlyRoutes};
 
 use crate::{
     base::{AppExt, Private, embed_shaders, hex},
@@ -22,17 +25,25 @@ use crate::{
     ramp::Ramp,
 };
 
-/// Adds [`FlyLine`].
+/// Adds [`FlyLine`] and [`FlyRoutes`].
 pub struct FlyLinePlugin;
 
 impl Plugin for FlyLinePlugin {
     fn build(&self, app: &mut App) {
-        app.add_once(DrawPlugin).add_plugins(arrival::plugin);
+        app.add_once(DrawPlugin).add_plugins((arrival::plugin, routes::plugin));
         preset::register::<FlyLine>(app);
         preset::apply_to_component::<FlyLine, _>(app, |line| line);
         if app.draws() {
-            embed_shaders!(app, "comet.wgsl", "fly_line.wgsl", "points.wgsl", "ribbon.wgsl");
-            app.add_plugins((packing::plugin, grouping::plugin));
+            embed_shaders!(
+                app,
+                "comet.wgsl",
+                "course.wgsl",
+                "fly_line.wgsl",
+                "piece.wgsl",
+                "points.wgsl",
+                "ribbon.wgsl"
+            );
+            app.add_plugins((look::plugin, packing::plugin, grouping::plugin));
         }
     }
 }
@@ -57,6 +68,7 @@ impl Plugin for FlyLinePlugin {
 ///
 /// - Lines share their meshes and materials, whatever their settings, and so take over the
 ///   entity's mesh components. Once spawned they upload nothing while they fly.
+/// - For thousands that need no entity of their own, use [`FlyRoutes`].
 /// - Where lines of different forms or widths overlap, either may be drawn on top.
 /// - A line can lie on a floor or a globe. Among see-through things it is sorted by its middle.
 /// - A [`Progress`](crate::Progress) on the entity places the head, in place of `playback`.
@@ -137,6 +149,8 @@ pub enum LinePace {
 }
 
 impl FlyLine {
+    const ARC_HEIGHT: f32 = 0.25;
+
     /// A glowing ribbon that flies `path` at 8 units a second, over and over.
     pub fn new(path: FlyPath) -> Self {
         Self { path, ..Self::ribbon() }
@@ -144,7 +158,7 @@ impl FlyLine {
 
     /// On a [`FlyPath::arc`] a quarter as high as it is long. An end may be a point or an entity.
     pub fn arc(from: impl Into<ArcEnd>, to: impl Into<ArcEnd>) -> Self {
-        Self::new(FlyPath::arc(from, to, 0.25))
+        Self::new(FlyPath::arc(from, to, Self::ARC_HEIGHT))
     }
 
     /// Makes it fly once, and then despawn its entity. A preset applied later leaves it so.

@@ -3,11 +3,13 @@
 #define_import_path bevy_shaderworks::line_ribbon
 
 #import bevy_shaderworks::{
-    comet::{behind, comet_color, pack_flight, read_flight, read_line, unpack_flight},
+    comet::{behind, comet_color, pack_flight, unpack_flight},
+    course::{place_of, position_of, segment_count},
     finish::finish_blended,
     instance::{Vertex, mesh_matrix, mesh_tag},
+    line_piece::read_piece,
     stroke::{Run, is_past_a_joint, nearest_point, place_segment, stroke_cover},
-    table::{scale_factor, tagged_address, texel},
+    table::scale_factor,
     view::NOWHERE,
 }
 
@@ -47,36 +49,38 @@ fn unpack_brush(packed: vec4<f32>) -> Brush {
 fn place_corner(in: Vertex) -> Varyings {
     var out: Varyings;
     out.position = NOWHERE;
-    let address = tagged_address(mesh_tag(in.instance));
-    let line = read_line(address);
-    let flight = read_flight(address, line);
-    let index = u32(in.numbers.x);
-    if index + 1u >= line.points {
+    let piece = read_piece(mesh_tag(in.instance), u32(in.numbers.x));
+    if !piece.exists {
         return out;
     }
-    let first = line.first_point + index;
-    let start = texel(first);
-    let end = texel(first + 1u);
-    let half_span = 0.5 * (end.w - start.w);
-    let is_bare = behind(flight, start.w + half_span, half_span + CAP_REACH) > flight.tail + half_span;
-    if is_bare && line.path_opacity == 0.0 && line.dashes == 0.0 {
+    let line = piece.line;
+    let flight = piece.flight;
+    let index = piece.index;
+    let start = place_of(piece.course, index);
+    let end = place_of(piece.course, index + 1u);
+    let half_span = 0.5 * (end - start);
+    // How far behind the head its nearer end is.
+    let gap = behind(flight, start + half_span, half_span + CAP_REACH) - half_span;
+    if gap > flight.tail && line.path_opacity == 0.0 && line.dashes == 0.0 {
         return out;
     }
 
     let world_from_local = mesh_matrix(in.instance);
     let run = Run(
-        (world_from_local * vec4(texel(first - u32(index > 0u)).xyz, 1.0)).xyz,
-        (world_from_local * vec4(start.xyz, 1.0)).xyz,
-        (world_from_local * vec4(end.xyz, 1.0)).xyz,
-        (world_from_local * vec4(texel(first + 1u + u32(index + 2u < line.points)).xyz, 1.0)).xyz,
+        (world_from_local * vec4(position_of(piece.course, index - u32(index > 0u)), 1.0)).xyz,
+        (world_from_local * vec4(position_of(piece.course, index), 1.0)).xyz,
+        (world_from_local * vec4(position_of(piece.course, index + 1u), 1.0)).xyz,
+        (world_from_local * vec4(position_of(piece.course, min(index + 2u, segment_count(piece.course))), 1.0)).xyz,
     );
-    let segment = place_segment(run, line.width, 1.0, 1.0, u32(in.numbers.y));
+    // The quad narrows with the tail.
+    let room = select(1.0 - line.taper * saturate(gap / flight.tail), 1.0, line.dashes > 0.0);
+    let segment = place_segment(run, line.width, room, 1.0, u32(in.numbers.y));
     return Varyings(
         segment.position,
         segment.world_position,
         segment.ends,
         segment.bisectors,
-        mix(vec2(start.w), vec2(end.w), segment.stretch),
+        mix(vec2(start), vec2(end), segment.stretch),
         segment.half_widths,
         pack_flight(flight),
         line.color,

@@ -93,7 +93,9 @@ fn vertex(in: Vertex) -> Varyings {
         (world_from_local * vec4(end.xyz, 1.0)).xyz,
         (world_from_local * vec4(select(after.xyz, end.xyz, after.w < 0.0), 1.0)).xyz,
     );
-    let segment = place_segment(run, trail.width, 1.0, 1.0, corner);
+    // The quad narrows with the trail.
+    let room = 1.0 - unpack_look(trail.look).taper * saturate(min(start.w, end.w));
+    let segment = place_segment(run, trail.width, room, 1.0, corner);
     out.position = segment.position;
     out.world_position = segment.world_position;
     out.ends = segment.ends;

@@ -27,7 +27,9 @@ pub(super) struct Editor<'a> {
 /// Handles, entities and paths are chosen in code, and a UV transform or channel belongs to its texture.
 fn is_hidden(info: &TypeInfo) -> bool {
     let path = info.type_path();
-    ["::Handle<", "::Entity", "::Affine2", "::UvChannel", "::FlyPath"].iter().any(|part| path.contains(part))
+    ["::Handle<", "::Entity", "::Affine2", "::UvChannel", "::FlyPath", "::RouteBook"]
+        .iter()
+        .any(|part| path.contains(part))
 }
 
 fn variant_fields(

@@ -12,14 +12,14 @@ use super::{ParticleColoring, ParticleShape, PictureParticles};
 use crate::{
     base::sanitize,
     draw::{Blending, Drawable, PipelineKey, ShaderDefs, see_through_material},
-    fluid::FluidImages,
-    pointer::TrailImages,
     table::ShapeTable,
 };
 
 const SHADER: &str = "particles/particles.wgsl";
 /// Bevy's stand-in for a missing texture does not fit an integer binding.
 pub(super) const NO_INTEGER_PICTURE: Handle<Image> = uuid_handle!("b7a1c9d2-40e3-4f6a-8d15-73c2e9f0a5b4");
+/// Stands for a trail that nothing has painted, so that such pictures can share a material.
+pub(super) const UNTOUCHED: Handle<Image> = uuid_handle!("2e6c81f4-9a57-4b3d-a0c2-d48f15b7e963");
 
 /// In the picture's pixels. A particle stands for the mean of a larger cell, which one sample would alias.
 const FINEST_CELL: u32 = 4;
@@ -109,7 +109,7 @@ pub(super) struct ParticlesUniform {
     push: f32,
     drift: f32,
     white: f32,
-    live: u32,
+    is_staged: u32,
     frame_size: Vec2,
 }
 
@@ -137,14 +137,24 @@ pub struct ParticleBindings {
     flow: Handle<Image>,
 }
 
+/// What moves the particles, beside their settings.
+#[derive(Clone, PartialEq)]
+pub(super) struct Movers {
+    pub(super) trail: Handle<Image>,
+    pub(super) flow: Handle<Image>,
+    /// Whether `flow` is a fluid's.
+    pub(super) is_carried: bool,
+    /// Whether a chunk's tag is the address of its `Staging`. If not, it is just its number.
+    pub(super) is_staged: bool,
+}
+
 impl ParticleMaterial {
     pub(super) fn new(
         settings: &PictureParticles,
         picture: &Handle<Image>,
         form: PictureForm,
         plane: Vec2,
-        (trail, fluid): (&TrailImages, Option<&FluidImages>),
-        live: u32,
+        movers: &Movers,
     ) -> Self {
         let size = sanitize::length(settings.size);
         let white = form.integer_white();
@@ -161,7 +171,7 @@ impl ParticleMaterial {
             push: sanitize::finite(settings.push),
             drift: sanitize::length(settings.drift),
             white: white.unwrap_or(1.0),
-            live,
+            is_staged: movers.is_staged.into(),
             frame_size: form.frame.size().as_vec2(),
         };
         let defs = ShaderDefs::default()
@@ -175,7 +185,7 @@ impl ParticleMaterial {
             .flag("PICTURE_COLORS", settings.coloring == ParticleColoring::Picture)
             .flag("DARK_ON_LIGHT", settings.dark_on_light)
             .flag("PUSH", uniform.push != 0.0)
-            .flag("CARRIED", fluid.is_some())
+            .flag("CARRIED", movers.is_carried)
             .flag("DRIFT", uniform.drift != 0.0)
             .flag("ADDITIVE", settings.blending == Blending::Additive);
         Self {
@@ -185,8 +195,8 @@ impl ParticleMaterial {
                 table: ShapeTable::IMAGE,
                 picture: white.is_none().then(|| picture.clone()),
                 integer_picture: white.map_or(NO_INTEGER_PICTURE, |_| picture.clone()),
-                trail: trail.strength().clone(),
-                flow: fluid.map_or(trail.flow(), FluidImages::carry).clone(),
+                trail: movers.trail.clone(),
+                flow: movers.flow.clone(),
             },
         }
     }

@@ -26,7 +26,7 @@ struct Particles {
     push: f32,
     drift: f32,
     white: f32,
-    live: u32,
+    is_staged: u32,
     frame_size: vec2<f32>,
 }
 
@@ -63,18 +63,19 @@ struct Varyings {
 
 // Written by `update_sheets` in sheets.rs.
 struct Staging {
+    chunk: u32,
     drift_progress: f32,
     scatter: f32,
     gathering: f32,
     frame_corner: vec2<f32>,
 }
 
-fn read_staging() -> Staging {
-    if particles.live == 0u {
-        return Staging(0.0, 0.0, 0.0, vec2(0.0));
+fn read_staging(tag: u32) -> Staging {
+    if particles.is_staged == 0u {
+        return Staging(tag, 0.0, 0.0, 0.0, vec2(0.0));
     }
-    let packed = texel(particles.live);
-    return Staging(packed.x, packed.y, packed.z, texel(particles.live + 1u).xy);
+    let packed = texel(tag);
+    return Staging(u32(packed.w), packed.x, packed.y, packed.z, texel(tag + 1u).xy);
 }
 
 // Linear light, premultiplied so that the colour of a transparent pixel leaves no fringe.
@@ -196,7 +197,8 @@ fn cell_at(turn: u32, world_from_local: mat4x4<f32>) -> vec2<u32> {
 fn vertex(in: Vertex) -> Varyings {
     var out: Varyings;
     out.position = NOWHERE;
-    let turn = mesh_tag(in.instance) * CHUNK + u32(in.numbers.x);
+    let staging = read_staging(mesh_tag(in.instance));
+    let turn = staging.chunk * CHUNK + u32(in.numbers.x);
     if turn >= particles.grid.x * particles.grid.y {
         return out;
     }
@@ -207,7 +209,6 @@ fn vertex(in: Vertex) -> Varyings {
     let uv = vec2<f32>(column_and_row) / steps;
     let random = randoms(index);
 
-    let staging = read_staging();
     let moved = disturbed(uv, random);
     var local = vec3((uv - 0.5) * vec2(1.0, -1.0) * particles.extent, 0.0) + moved;
     var size = 1.0;

@@ -13,7 +13,8 @@ use bevy::{
 
 use super::{
     PictureParticles,
-    material::{NO_INTEGER_PICTURE, ParticleMaterial, PictureForm},
+    material::{Movers, NO_INTEGER_PICTURE, ParticleMaterial, PictureForm, UNTOUCHED},
+    sharing::SharedMaterials,
 };
 use crate::{
     base::{
@@ -46,7 +47,7 @@ pub(super) fn plugin(app: &mut App) {
     dimension::follow_cameras::<PictureParticles>(app);
     helper::sweep_strays::<ParticleMaterial>(app);
     app.register_required_components::<PictureParticles, Sheets>()
-        .add_systems(Startup, add_stand_in)
+        .add_systems(Startup, add_stand_ins)
         .add_systems(
             EffectSteps,
             (clear.in_set(Step::Clear), update_sheets.in_set(Step::Build))
@@ -54,7 +55,8 @@ pub(super) fn plugin(app: &mut App) {
         );
 }
 
-fn add_stand_in(mut images: ResMut<Assets<Image>>) -> Result {
+fn add_stand_ins(mut images: ResMut<Assets<Image>>) -> Result {
+    images.insert(&UNTOUCHED, texture(UVec2::ONE, TextureFormat::Rg16Float, None))?;
     Ok(images.insert(&NO_INTEGER_PICTURE, texture(UVec2::ONE, TextureFormat::R16Uint, None))?)
 }
 
@@ -67,9 +69,11 @@ struct Sheet {
     /// Kept for a picture on its way out, whose atlas has been replaced.
     frame: URect,
     is_2d: bool,
-    live: Slot,
-    material: Handle<ParticleMaterial>,
-    chunks: Vec<Lease>,
+    /// With what it was made from, beside the settings.
+    material: Option<(Handle<ParticleMaterial>, (PictureForm, Vec2, Movers))>,
+    bounds: Aabb,
+    /// Each with the texels of its `Staging`.
+    chunks: Vec<(Lease, Slot)>,
 }
 
 /// Disabled entities are kept up too, or they would miss an edit to their picture.
@@ -91,12 +95,14 @@ fn update_sheets(
     mut image_events: MessageReader<AssetEvent<Image>>,
     (images, server): (Res<Assets<Image>>, Res<AssetServer>),
     layouts: Option<Res<Assets<TextureAtlasLayout>>>,
-    mut materials: ResMut<Assets<ParticleMaterial>>,
+    mut materials: SharedMaterials,
     mut table: ResMut<ShapeTable>,
     mut warnings: ResMut<Warnings>,
 ) -> Result {
-    let edited = modified(&mut image_events);
-    for (entity, mut particles, mut sheets, mut plane, movers, is_2d) in &mut effects {
+    materials.forget_unused();
+    modified(&mut image_events).into_iter().for_each(|picture| materials.rebind(picture));
+    for (entity, mut particles, mut sheets, mut plane, (trail, fluid), is_2d) in &mut effects {
+        let is_edited = particles.is_changed();
         let particles = particles.bypass_change_detection();
         let (current, atlas) = (particles.picture.id(), particles.atlas.clone());
         let frames: Vec<_> = sheets.0.iter().map(|sheet| (sheet.picture, sheet.frame)).collect();
@@ -156,62 +162,68 @@ fn update_sheets(
                 }
                 None => continue,
             };
-            let mut sheet =
-                match unused.iter().position(|sheet| sheet.picture == picture.id() && sheet.is_2d == is_2d) {
-                    Some(index) => unused.swap_remove(index),
-                    None => {
-                        let Some(live) = table.allocate(2) else { continue };
-                        Sheet {
-                            picture: picture.id(),
-                            frame: form.frame,
-                            is_2d,
-                            live,
-                            material: materials.reserve_handle(),
-                            chunks: Vec::new(),
-                        }
-                    }
-                };
-            table.write(
-                sheet.live.address(),
-                &[
-                    Vec4::new(particles.playback.progress(), scatter, f32::from(gathering), 0.0),
-                    form.frame.min.as_vec2().extend(0.0).extend(0.0),
-                ],
-            );
+            let known = unused.iter().position(|sheet| sheet.picture == picture.id() && sheet.is_2d == is_2d);
+            let mut sheet = known.map(|index| unused.swap_remove(index)).unwrap_or_else(|| Sheet {
+                picture: picture.id(),
+                frame: form.frame,
+                is_2d,
+                material: None,
+                bounds: default(),
+                chunks: Vec::new(),
+            });
             sheet.frame = form.frame;
 
-            let moves =
-                scatter > 0.0 || particles.drift != 0.0 || atlas.is_some() || form.frame.min != UVec2::ZERO;
-            let live = if moves { sheet.live.address() } else { 0 };
-            let material = ParticleMaterial::new(particles, picture, form, plane.size, movers, live);
-            let bounds = Aabb { center: Vec3A::ZERO, half_extents: material.reach().into() };
-            let changed = materials.get(&sheet.material) != Some(&material);
-            // An edited image may have a new GPU texture, which only a new bind group would see.
-            if changed || edited.contains(&picture.id()) {
-                materials.insert(&sheet.material, material)?;
-            }
+            let [strength, flow] = trail.painted().unwrap_or([&UNTOUCHED; 2]).map(Handle::clone);
+            let movers = Movers {
+                trail: strength,
+                flow: fluid.map_or(flow, |fluid| fluid.carry().clone()),
+                is_carried: fluid.is_some(),
+                is_staged: scatter > 0.0
+                    || particles.drift != 0.0
+                    || atlas.is_some()
+                    || form.frame.min != UVec2::ZERO,
+            };
+            let is_staged = movers.is_staged;
+            let source = (form, plane.size, movers);
+            let (material, changed) = match sheet.material.take() {
+                Some((current, known)) if !is_edited && known == source => (current, false),
+                current => {
+                    let made = ParticleMaterial::new(particles, picture, form, plane.size, &source.2);
+                    sheet.bounds = Aabb { center: Vec3A::ZERO, half_extents: made.reach().into() };
+                    let current = current.as_ref().map(|(current, _)| (current, 1 + sheet.chunks.len()));
+                    (materials.find_or_add(picture.id(), made, current)?, true)
+                }
+            };
 
+            let total = form.grid(particles.density).element_product();
+            let count = total.div_ceil(ShapeMesh::TRIANGLES) as usize;
             // A game that clears its world between levels takes the chunks too.
-            let intact = sheet.chunks.iter().all(|chunk| chunks.contains(chunk.helper));
-            let count =
-                form.grid(particles.density).element_product().div_ceil(ShapeMesh::TRIANGLES) as usize;
+            let intact = sheet.chunks.iter().all(|(chunk, _)| chunks.contains(chunk.helper));
             sheet.chunks.truncate(if intact { count } else { 0 });
-            for chunk in sheet.chunks.iter().filter(|_| changed) {
-                commands.entity(chunk.helper).try_insert(bounds);
+            let kept = sheet.chunks.len();
+            for index in kept..count {
+                let Some(slot) = table.allocate(2) else { break };
+                let place = (SortBias(index as f32 * CHUNK_SPACING), NoAutoAabb);
+                sheet.chunks.push((Lease::spawn(&mut commands, entity, place), slot));
             }
-            for index in sheet.chunks.len()..count {
-                let place =
-                    (MeshTag(index as u32), SortBias(index as f32 * CHUNK_SPACING), bounds, NoAutoAabb);
-                let chunk = Lease::spawn(&mut commands, entity, place);
-                let (mesh, material) = (ShapeMesh::Triangles.handle(), sheet.material.clone());
-                match is_2d {
-                    #[cfg(feature = "2d")]
-                    true => commands.entity(chunk.helper).insert((Mesh2d(mesh), MeshMaterial2d(material))),
-                    _ => commands.entity(chunk.helper).insert((Mesh3d(mesh), MeshMaterial3d(material))),
-                };
-                compilation.edited.extend(was_shown.then_some(chunk.helper));
-                sheet.chunks.push(chunk);
+            for (index, (chunk, slot)) in sheet.chunks.iter().enumerate() {
+                if is_staged {
+                    let motion =
+                        Vec4::new(particles.playback.progress(), scatter, f32::from(gathering), index as f32);
+                    table.write(slot.address(), &[motion, form.frame.min.as_vec2().extend(0.0).extend(0.0)]);
+                }
+                if changed || index >= kept {
+                    let mut helper = commands.entity(chunk.helper);
+                    helper.try_insert((
+                        MeshTag(if is_staged { slot.address() } else { index as u32 }),
+                        sheet.bounds,
+                    ));
+                    let mesh = ShapeMesh::Triangles(total.min(ShapeMesh::TRIANGLES)).handle();
+                    helper::dress(&mut helper, mesh, material.clone(), is_2d);
+                    compilation.edited.extend(was_shown.then_some(chunk.helper));
+                }
             }
+            sheet.material = Some((material, source));
             sheets.0.push(sheet);
         }
     }

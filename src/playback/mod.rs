@@ -275,12 +275,13 @@ impl Playback {
         sanitize::length(self.delay).into()
     }
 
-    fn rate(&self) -> f64 {
+    /// Seconds of playback in a second of its clock.
+    pub(crate) fn rate(&self) -> f64 {
         if self.paused { 0.0 } else { sanitize::within(self.speed, -FASTEST, FASTEST).into() }
     }
 }
 
-fn cycle_length(seconds: f32) -> f64 {
+pub(crate) fn cycle_length(seconds: f32) -> f64 {
     sanitize::within(seconds, SHORTEST_CYCLE, sanitize::FARTHEST).into()
 }
 

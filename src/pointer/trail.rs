@@ -1,6 +1,12 @@
 //! Trail maps as components and images.
 
+use std::sync::{
+    Arc,
+    atomic::{AtomicBool, Ordering},
+};
+
 use bevy::{
+    asset::RenderAssetUsages,
     ecs::{entity::EntityHashMap, entity_disabling::Disabled},
     image::ImageSampler,
     prelude::*,
@@ -27,10 +33,9 @@ const MAX_RESOLUTION: u32 = 1024;
 pub(super) fn plugin(app: &mut App) {
     app.register_type::<TrailMap>().register_type::<TrailBrush>().add_observer(add_images).add_systems(
         EffectSteps,
-        paint_trails
+        (paint_trails.in_set(Step::Simulate), upload_on_request.in_set(Step::Rebind))
             .run_if(resource_exists::<Assets<Image>>)
-            .run_if(ever_spawned::<TrailMap>)
-            .in_set(Step::Simulate),
+            .run_if(ever_spawned::<TrailMap>),
     );
 }
 
@@ -99,47 +104,62 @@ impl Default for TrailMap {
 pub struct TrailImages {
     strength: Handle<Image>,
     flow: Handle<Image>,
+    /// They stay off the GPU until they are painted or asked for, which most pictures' never are.
+    asked_for: Arc<AtomicBool>,
+    is_black: bool,
 }
 
 impl TrailImages {
     /// Opaque grey: black where nothing has passed, and up to white.
     pub fn strength(&self) -> &Handle<Image> {
+        self.asked_for.store(true, Ordering::Relaxed);
         &self.strength
     }
 
     /// Red and green hold the stroke's direction, right and down, times its strength.
     pub fn flow(&self) -> &Handle<Image> {
+        self.asked_for.store(true, Ordering::Relaxed);
         &self.flow
+    }
+
+    /// Strength and flow, unless they are black.
+    pub(crate) fn painted(&self) -> Option<[&Handle<Image>; 2]> {
+        (!self.is_black).then_some([&self.strength, &self.flow])
     }
 
     fn new(field: &TrailField, images: &mut Assets<Image>) -> Self {
         let mut image = |format, data| {
             images.add(Image {
                 sampler: ImageSampler::linear(),
+                asset_usage: RenderAssetUsages::MAIN_WORLD,
                 ..texture(UVec2::splat(field.resolution()), format, Some(data))
             })
         };
         Self {
             strength: image(TextureFormat::Rgba16Float, strength_bytes(field)),
             flow: image(TextureFormat::Rg16Float, flow_bytes(field)),
+            asked_for: default(),
+            is_black: true,
         }
     }
 }
 
 fn strength_bytes(field: &TrailField) -> Vec<u8> {
-    let grey = |texel: &Vec3| [f16::from_f32(texel.z); 3];
-    let texels: Vec<_> =
-        field.texels().iter().map(grey).map(|[r, g, b]| [r, g, b, f16::ONE].map(f16::to_bits)).collect();
-    bytemuck::cast_slice(&texels).to_vec()
+    field.bytes(|texel| [texel.z, texel.z, texel.z, 1.0].map(|value| f16::from_f32(value).to_bits()))
 }
 
 fn flow_bytes(field: &TrailField) -> Vec<u8> {
-    let texels: Vec<_> = field
-        .texels()
-        .iter()
-        .map(|texel| [texel.x, texel.y].map(|value| f16::from_f32(value).to_bits()))
-        .collect();
-    bytemuck::cast_slice(&texels).to_vec()
+    field.bytes(|texel| [texel.x, texel.y].map(|value| f16::from_f32(value).to_bits()))
+}
+
+fn upload_on_request(maps: Query<&TrailImages, Allow<Disabled>>, mut images: ResMut<Assets<Image>>) {
+    for map in maps.iter().filter(|map| map.asked_for.swap(false, Ordering::Relaxed)) {
+        for handle in [&map.strength, &map.flow] {
+            if let Some(mut image) = images.get_mut(handle).filter(|image| image.asset_usage != default()) {
+                image.asset_usage = default();
+            }
+        }
+    }
 }
 
 /// Makes an entity paint on nearby [`TrailMap`]s, and push nearby [`Fluid`](crate::Fluid)s, as it
@@ -252,10 +272,11 @@ fn paint_trails(
                 [(&handles.strength, strength_bytes(&trail.field)), (&handles.flow, flow_bytes(&trail.field))]
             {
                 if let Some(mut image) = images.get_mut(handle) {
-                    image.data = Some(bytes);
+                    (image.data, image.asset_usage) = (Some(bytes), default());
                 }
             }
         }
+        handles.bypass_change_detection().is_black = trail.field.is_black();
     }
     for entity in &removed {
         commands.entity(entity).try_remove::<(Trail, TrailImages)>();

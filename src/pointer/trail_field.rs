@@ -21,22 +21,29 @@ pub(super) struct Stroke {
 
 pub(super) struct TrailField {
     resolution: u32,
-    /// Flow in x and y, strength in z.
+    /// Flow in x and y, strength in z. There are none while it is black.
     texels: Vec<Vec3>,
-    black: bool,
 }
 
 impl TrailField {
     pub(super) fn new(resolution: u32) -> Self {
-        Self { resolution, texels: vec![Vec3::ZERO; (resolution * resolution) as usize], black: true }
+        Self { resolution, texels: Vec::new() }
     }
 
     pub(super) fn resolution(&self) -> u32 {
         self.resolution
     }
 
-    pub(super) fn texels(&self) -> &[Vec3] {
-        &self.texels
+    pub(super) fn is_black(&self) -> bool {
+        self.texels.is_empty()
+    }
+
+    /// Row by row, as `form` makes each texel.
+    pub(super) fn bytes<T: bytemuck::Pod>(&self, form: impl Fn(&Vec3) -> T) -> Vec<u8> {
+        if self.is_black() {
+            return bytemuck::bytes_of(&form(&Vec3::ZERO)).repeat(self.resolution.pow(2) as usize);
+        }
+        bytemuck::cast_slice(&self.texels.iter().map(form).collect::<Vec<_>>()).to_vec()
     }
 
     /// `sides` is the plane's size over its longer side. Returns whether anything changed.
@@ -45,19 +52,18 @@ impl TrailField {
             return false;
         }
         let kept = FAINTEST.powf(seconds / sanitize::within(map.fade_time, 1.0e-3, sanitize::FARTHEST));
-        let faded = !self.black;
-        if faded {
-            self.black = true;
-            for texel in &mut self.texels {
-                *texel *= if texel.z * kept < FAINTEST { 0.0 } else { kept };
-                self.black &= texel.z == 0.0;
-            }
+        let faded = !self.is_black();
+        for texel in &mut self.texels {
+            *texel *= if texel.z * kept < FAINTEST { 0.0 } else { kept };
+        }
+        if self.texels.iter().all(|texel| texel.z == 0.0) {
+            self.texels = Vec::new();
         }
         let full_speed = sanitize::within(map.full_speed, 1.0e-3, sanitize::FARTHEST);
         for stroke in strokes {
             self.paint(stroke, sides, seconds, full_speed, kept);
         }
-        faded || !self.black
+        faded || !self.is_black()
     }
 
     fn paint(&mut self, stroke: &Stroke, sides: Vec2, seconds: f32, full_speed: f32, kept: f32) {
@@ -86,12 +92,12 @@ impl TrailField {
                 let nearness = 1.0 - ((UVec2::new(x, y).as_vec2() + 0.5 - center) / radii).length().min(1.0);
                 let glow = peak * nearness * nearness * (3.0 - 2.0 * nearness);
                 if glow > 0.0 {
+                    self.texels.resize(self.resolution.pow(2) as usize, Vec3::ZERO);
                     let texel = &mut self.texels[(y * self.resolution + x) as usize];
                     let strength = texel.z.max(glow);
                     // The flow turns to the new stroke as far as that stroke is the stronger.
                     let flow = texel.xy().lerp(direction * strength, glow / strength);
                     *texel = texel.lerp(flow.extend(strength), opacity);
-                    self.black = false;
                 }
             }
         }

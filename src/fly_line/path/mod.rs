@@ -1,11 +1,12 @@
-//! The paths that lines fly along, sampled once into points.
+//! The paths that lines fly along: a formula, or points sampled once.
 
+mod formula;
 mod saved;
 
-use core::f32::consts::PI;
-use std::sync::Arc;
+use std::{borrow::Cow, sync::Arc};
 
 use bevy::{
+    camera::primitives::Aabb,
     ecs::entity::{EntityMapper, MapEntities},
     math::curve::CurveExt,
     prelude::*,
@@ -13,9 +14,10 @@ use bevy::{
 use serde::{Deserialize, Serialize};
 
 use crate::base::sanitize;
+pub(super) use formula::Formula;
+use formula::{Bend, SEGMENTS};
 
 pub(super) const MAX_POINTS: usize = 4096;
-const ARC_SEGMENTS: usize = 32;
 /// A span is halved while its middle strays from its chord by more than this share of it,
 /// which leaves turns of about 3°.
 const FLATNESS: f32 = 0.007;
@@ -29,16 +31,42 @@ const FLATNESS: f32 = 0.007;
 #[reflect(opaque, Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(from = "saved::SavedPath", into = "saved::SavedPath")]
 pub struct FlyPath {
-    /// Positions, and in `w` how far along each is, from 0 to 1.
-    points: Arc<[Vec4]>,
-    /// The curve's own parameter at each point.
-    parameters: Arc<[f32]>,
+    course: Course,
     length: f32,
-    #[serde(skip)] // Or serde would borrow it from the file.
-    fault: Option<&'static str>,
-    /// Where it is, if all of its points are in one place.
-    spot: Option<Vec3>,
     following: Option<Box<Following>>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+enum Course {
+    Formula(Formula),
+    Sampled {
+        /// Positions, and in `w` how far along each is, from 0 to 1.
+        points: Arc<[Vec4]>,
+        /// The curve's own parameter at each point.
+        parameters: Arc<[f32]>,
+    },
+    /// With where it is, if all of its points are in one place.
+    Faulty(Fault, Option<Vec3>),
+}
+
+impl Default for Course {
+    fn default() -> Self {
+        Self::Faulty(Fault::TooFew, None)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+pub(super) enum Fault {
+    #[error("it has more than {MAX_POINTS} points")]
+    TooMany,
+    #[error("it needs two different points")]
+    TooFew,
+    #[error("a point is not finite, or is over 100 million units away")]
+    NotFinite,
+    #[error("its curve has no end")]
+    Endless,
+    #[error("an end is at the globe's centre, or is not finite")]
+    OffTheGlobe,
 }
 
 /// One end of a [`FlyPath::arc`].
@@ -75,7 +103,7 @@ impl FlyPath {
     pub fn curve(curve: impl Curve<Vec3>) -> Self {
         match curve.reparametrize_linear(Interval::UNIT) {
             Ok(curve) => Self::adaptive(16, |t| curve.sample_clamped(t)),
-            Err(_) => Self::faulty("its curve has no end"),
+            Err(_) => Self::faulty(Fault::Endless),
         }
     }
 
@@ -119,10 +147,7 @@ impl FlyPath {
     /// that is an entity is followed, which makes a homing shot.
     pub fn arc(from: impl Into<ArcEnd>, to: impl Into<ArcEnd>, height: f32) -> Self {
         match [from.into(), to.into()] {
-            [ArcEnd::Point(from), ArcEnd::Point(to)] => {
-                let rise = Vec3::Y * height * from.distance(to);
-                Self::even(|t| from.lerp(to, t) + 4.0 * t * (1.0 - t) * rise)
-            }
+            [ArcEnd::Point(from), ArcEnd::Point(to)] => Self::bent(Bend::Parabola, from, to, height),
             ends => {
                 Self { following: Some(Box::new(Following { ends, seen: [None; 2], height })), ..default() }
             }
@@ -132,24 +157,22 @@ impl FlyPath {
     /// The shortest way between two points on a globe centred on the origin, lifted in the middle
     /// by `height` times its length. Between antipodes it goes over a pole.
     pub fn great_circle(from: Vec3, to: Vec3, height: f32) -> Self {
-        let (Some(start), Some(end)) = (from.try_normalize(), to.try_normalize()) else {
-            return Self::faulty("an end is at the globe's centre, or is not finite");
-        };
-        let angle = start.cross(end).length().atan2(start.dot(end));
-        let ways = [end, Vec3::Y, Vec3::X].map(|toward| toward.reject_from_normalized(start));
-        let sideways =
-            ways.into_iter().find(|way| way.length() > 1.0e-5).unwrap_or_default().normalize_or_zero();
-        Self::even(|t| {
-            let radius = from.length().lerp(to.length(), t) * (1.0 + height * angle * (PI * t).sin());
-            radius * (start * (angle * t).cos() + sideways * (angle * t).sin())
-        })
+        match from.try_normalize().and(to.try_normalize()) {
+            Some(_) => Self::bent(Bend::GreatCircle, from, to, height),
+            None => Self::faulty(Fault::OffTheGlobe),
+        }
     }
 
     /// Measures head and tail in the curve's own parameter, as the classic line does, in place
     /// of its true length.
     pub fn by_parameter(mut self) -> Self {
-        self.points =
-            self.points.iter().zip(self.parameters.iter()).map(|(point, t)| point.with_w(*t)).collect();
+        match &mut self.course {
+            Course::Formula(formula) => formula.pacing = [0.0; 4],
+            Course::Sampled { points, parameters } => {
+                *points = points.iter().zip(parameters.iter()).map(|(point, t)| point.with_w(*t)).collect();
+            }
+            Course::Faulty(..) => {}
+        }
         self
     }
 
@@ -160,23 +183,50 @@ impl FlyPath {
 
     /// Where the head is at a progress from 0 to 1, or `None` if the path cannot be drawn.
     pub fn position(&self, progress: f32) -> Option<Vec3> {
-        let progress = sanitize::fraction(progress);
-        let next = self.points.partition_point(|point| point.w < progress).max(1);
-        let (before, after) = (self.points.get(next - 1)?, self.points.get(next)?);
-        Some(before.lerp(*after, sanitize::fraction((progress - before.w) / (after.w - before.w))).truncate())
+        position_among(&self.points(), sanitize::fraction(progress))
     }
 
-    pub(super) fn points(&self) -> &Arc<[Vec4]> {
-        &self.points
+    /// Positions, and in `w` how far along each is, from 0 to 1.
+    pub(super) fn points(&self) -> Cow<'_, [Vec4]> {
+        match &self.course {
+            Course::Formula(formula) => formula.points().collect(),
+            Course::Sampled { points, .. } => Cow::Borrowed(points),
+            Course::Faulty(..) => Cow::Borrowed(&[]),
+        }
     }
 
-    pub(super) fn fault(&self) -> Option<&'static str> {
-        // A homing shot's ends may well meet for a moment.
-        (self.points.is_empty() && self.following.is_none()).then(|| self.fault.unwrap_or(TOO_FEW))
+    /// 0 if it cannot be drawn.
+    pub(super) fn segments(&self) -> usize {
+        match &self.course {
+            Course::Formula(_) => SEGMENTS,
+            Course::Sampled { points, .. } => points.len() - 1,
+            Course::Faulty(..) => 0,
+        }
+    }
+
+    pub(super) fn formula(&self) -> Option<&Formula> {
+        if let Course::Formula(formula) = &self.course { Some(formula) } else { None }
+    }
+
+    /// The centre and radius of a ball that holds it.
+    pub(super) fn ball(&self) -> (Vec3, f32) {
+        if let Some(formula) = self.formula() {
+            return formula.ball(self.length);
+        }
+        let bounds = Aabb::enclosing(self.points().iter().map(|point| point.truncate())).unwrap_or_default();
+        (bounds.center.into(), bounds.half_extents.length())
+    }
+
+    pub(super) fn fault(&self) -> Option<Fault> {
+        match self.course {
+            // A homing shot's ends may well meet for a moment.
+            Course::Faulty(fault, _) if self.following.is_none() => Some(fault),
+            _ => None,
+        }
     }
 
     pub(super) fn spot(&self) -> Option<Vec3> {
-        self.spot
+        if let Course::Faulty(_, spot) = self.course { spot } else { None }
     }
 
     pub(super) fn follows(&self) -> bool {
@@ -202,18 +252,20 @@ impl FlyPath {
         })
     }
 
-    fn faulty(fault: &'static str) -> Self {
-        Self { fault: Some(fault), ..default() }
+    fn faulty(fault: Fault) -> Self {
+        Self { course: Course::Faulty(fault, None), ..default() }
     }
 
     fn too_short(spot: Option<Vec3>) -> Self {
-        Self { spot, ..Self::faulty(TOO_FEW) }
+        Self { course: Course::Faulty(Fault::TooFew, spot), ..default() }
     }
 
-    fn even(position: impl Fn(f32) -> Vec3) -> Self {
-        let samples =
-            (0..=ARC_SEGMENTS).map(|step| step as f32 / ARC_SEGMENTS as f32).map(|t| (t, position(t)));
-        Self::through(samples)
+    fn bent(bend: Bend, from: Vec3, to: Vec3, height: f32) -> Self {
+        let formula = Formula { bend, from, to, height, pacing: [0.0; 4] };
+        match formula.paced_by_length() {
+            Some((formula, length)) => Self { course: Course::Formula(formula), length, following: None },
+            None => Self::through(formula.points().map(|point| (point.w, point.truncate()))),
+        }
     }
 
     /// Halves every bent span, round after round, until all are flat or the points run out.
@@ -243,7 +295,7 @@ impl FlyPath {
         let (mut points, mut parameters, mut length) = (Vec::<Vec4>::new(), Vec::new(), 0.0);
         for (t, point) in samples {
             if !is_usable(point) {
-                return Self::faulty(NOT_FINITE);
+                return Self::faulty(Fault::NotFinite);
             }
             let step = points.last().map(|last| point.distance(last.truncate()));
             if step.is_none_or(|step| length + step > length) {
@@ -256,12 +308,8 @@ impl FlyPath {
             return Self::too_short(points.first().map(|point| point.truncate()));
         };
         *last = 1.0;
-        Self {
-            points: points.iter().map(|point| point.with_w(point.w / length)).collect(),
-            parameters: parameters.into(),
-            length,
-            ..default()
-        }
+        let points = points.iter().map(|point| point.with_w(point.w / length)).collect();
+        Self { course: Course::Sampled { points, parameters: parameters.into() }, length, following: None }
     }
 }
 
@@ -275,9 +323,11 @@ impl MapEntities for FlyPath {
     }
 }
 
-const TOO_MANY: &str = "it has more than 4096 points";
-const TOO_FEW: &str = "it needs two different points";
-const NOT_FINITE: &str = "a point is not finite, or is over 100 million units away";
+pub(super) fn position_among(points: &[Vec4], progress: f32) -> Option<Vec3> {
+    let next = points.partition_point(|point| point.w < progress).max(1);
+    let (before, after) = (points.get(next - 1)?, points.get(next)?);
+    Some(before.lerp(*after, sanitize::fraction((progress - before.w) / (after.w - before.w))).truncate())
+}
 
 fn is_usable(point: Vec3) -> bool {
     point.abs().cmple(Vec3::splat(sanitize::FARTHEST)).all()
@@ -287,10 +337,10 @@ fn is_usable(point: Vec3) -> bool {
 fn distinct(points: impl IntoIterator<Item = Vec3>) -> Result<Vec<Vec3>, FlyPath> {
     let mut points: Vec<_> = points.into_iter().take(MAX_POINTS + 1).collect();
     if points.len() > MAX_POINTS {
-        return Err(FlyPath::faulty(TOO_MANY));
+        return Err(FlyPath::faulty(Fault::TooMany));
     }
     if !points.iter().all(|point| is_usable(*point)) {
-        return Err(FlyPath::faulty(NOT_FINITE));
+        return Err(FlyPath::faulty(Fault::NotFinite));
     }
     points.dedup_by(|a, b| a.distance(*b) == 0.0);
     if points.len() < 2 { Err(FlyPath::too_short(points.first().copied())) } else { Ok(points) }

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{ArcEnd, FlyPath, Following, MAX_POINTS, TOO_MANY};
+use super::{ArcEnd, Course, Fault, FlyPath, Following, MAX_POINTS, formula::Bend};
 use crate::base::sanitize;
 
 #[derive(Default, Serialize, Deserialize)]
@@ -11,6 +11,8 @@ use crate::base::sanitize;
 pub(super) struct SavedPath {
     /// Each with the curve's own parameter.
     points: Vec<(f32, Vec3)>,
+    /// In place of `points`: the kind of arc, its ends and its height.
+    arc: Option<(Bend, Vec3, Vec3, f32)>,
     by_parameter: bool,
     following: Option<SavedFollowing>,
 }
@@ -31,13 +33,21 @@ enum SavedEnd {
 
 impl From<FlyPath> for SavedPath {
     fn from(path: FlyPath) -> Self {
-        let samples = || path.parameters.iter().copied().zip(path.points.iter());
+        let (points, by_parameter) = match &path.course {
+            Course::Formula(formula) => (Vec::new(), formula.pacing == [0.0; 4]),
+            Course::Sampled { points, parameters } => {
+                let samples = || parameters.iter().copied().zip(points.iter());
+                (
+                    samples().map(|(t, point)| (t, point.truncate())).collect(),
+                    samples().all(|(t, point)| t == point.w),
+                )
+            }
+            Course::Faulty(_, spot) => (spot.iter().map(|spot| (0.0, *spot)).collect(), false),
+        };
         Self {
-            points: samples()
-                .map(|(t, point)| (t, point.truncate()))
-                .chain(path.spot.map(|spot| (0.0, spot)))
-                .collect(),
-            by_parameter: samples().all(|(t, point)| t == point.w),
+            points,
+            arc: path.formula().map(|arc| (arc.bend, arc.from, arc.to, arc.height)),
+            by_parameter,
             following: path.following.as_ref().map(|following| SavedFollowing {
                 ends: following.ends.map(|end| match end {
                     ArcEnd::Point(point) => SavedEnd::Point(point),
@@ -54,9 +64,13 @@ impl From<FlyPath> for SavedPath {
 impl From<SavedPath> for FlyPath {
     fn from(saved: SavedPath) -> Self {
         if saved.points.len() > MAX_POINTS {
-            return Self::faulty(TOO_MANY);
+            return Self::faulty(Fault::TooMany);
         }
-        let path = Self::through(saved.points.into_iter().map(|(t, point)| (sanitize::fraction(t), point)));
+        let path = match saved.arc {
+            Some((Bend::Parabola, from, to, height)) => Self::arc(from, to, height),
+            Some((Bend::GreatCircle, from, to, height)) => Self::great_circle(from, to, height),
+            None => Self::through(saved.points.into_iter().map(|(t, point)| (sanitize::fraction(t), point))),
+        };
         let following = saved.following.map(|following| Following {
             ends: following.ends.map(|end| match end {
                 SavedEnd::Point(point) => ArcEnd::Point(point),
