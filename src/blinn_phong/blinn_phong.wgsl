@@ -7,7 +7,7 @@
     lights::{Point, Received, Shares, add_light, response, rig_lights},
     mesh_vertex::{Varyings, mesh_flags_of, place_vertex},
     surface::{SurfaceSample, finish_surface, grazing_share, highlight_for, receive_light, sample_surface},
-    surface_bindings::{BASE_COLOR_SECOND, lit, sample_map},
+    surface_bindings::{BASE_COLOR_SECOND, choose_material, lit, sample_map, style_index, style_sampler, style_texture},
     vertex_lights::{lights_but_the_sun, toward_main_sun},
     view::{safe_normalize, toward_camera},
 }
@@ -29,9 +29,19 @@ struct BlinnPhong {
 // What a surface mirrors head on, for each unit of `specular`: plastic's 0.2 gives the usual 4 %.
 const MIRRORING: f32 = 0.2;
 
+#ifdef BINDLESS
+@group(#{MATERIAL_BIND_GROUP}) @binding(10) var<storage> styles: array<BlinnPhong>;
+var<private> style: BlinnPhong;
+#else
 @group(#{MATERIAL_BIND_GROUP}) @binding(0) var<uniform> style: BlinnPhong;
-@group(#{MATERIAL_BIND_GROUP}) @binding(9) var specular_texture: texture_2d<f32>;
-@group(#{MATERIAL_BIND_GROUP}) @binding(10) var specular_sampler: sampler;
+#endif
+
+fn choose_style(instance: u32) {
+#ifdef BINDLESS
+    choose_material(instance);
+    style = styles[style_index];
+#endif
+}
 
 fn highlight_tint(color: vec3<f32>) -> vec3<f32> {
     return mix(vec3(1.0), color, style.specular_tint);
@@ -71,6 +81,7 @@ fn light_vertex(vertex: Varyings, toward_sun: vec3<f32>, side: f32) -> VertexLig
 }
 
 fn with_vertex_light(vertex: Varyings) -> Varyings {
+    choose_style(vertex.instance_index);
     var out = vertex;
     var toward_sun = vec3(0.0);
 #ifdef SCENE_LIGHTS
@@ -166,11 +177,12 @@ fn mirrored_light(surface: SurfaceSample, light: Received, head_on: vec3<f32>) -
 
 @fragment
 fn fragment(in: Varyings, @builtin(front_facing) is_front: bool) -> @location(0) vec4<f32> {
+    choose_style(in.instance_index);
     var surface = sample_surface(in, is_front);
     let color = surface.color.rgb;
     var specular = style.specular.rgb * highlight_tint(color);
-#ifdef SPECULAR_TEXTURE
-    specular *= sample_map(specular_texture, specular_sampler, surface.uvs, BASE_COLOR_SECOND).rgb;
+#ifdef STYLE_TEXTURE
+    specular *= sample_map(style_texture, style_sampler, surface.uvs, BASE_COLOR_SECOND).rgb;
 #endif
 
 #ifdef STYLE_VARYINGS

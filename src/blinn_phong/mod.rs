@@ -175,6 +175,7 @@ pub struct BlinnPhongUniform {
 impl Style for BlinnPhong {
     type Uniform = BlinnPhongUniform;
     const PRESET_KIND: &str = "blinn_phong";
+    const BINDLESS: bool = true;
     const MATERIAL_KIND: &str = "blinn_phong_material";
     const VALUES: usize = vertex_lights::VALUES;
 
@@ -214,7 +215,7 @@ impl Style for BlinnPhong {
             .flag("STYLE_VARYINGS", self.shading == ShadingRate::PerVertex)
             .flag("NO_HIGHLIGHT", self.specular == 0.0)
             .flag("REFLECTS", self.reflection > 0.0 && self.lighting == Lighting::Scene)
-            .flag("SPECULAR_TEXTURE", self.specular_texture.is_some())
+            .flag("STYLE_TEXTURE", self.specular_texture.is_some())
     }
 
     fn texture(&self) -> Option<Handle<Image>> {

@@ -158,7 +158,7 @@ fn drive(
             lead: default(),
             obstacles: fluid.obstacles.as_ref().map(Handle::id),
             velocity: images.velocity.id(),
-            dye: (images.wants_dye() || fluid.buoyancy != 0.0).then(|| images.dye.id()),
+            dye: (images.wants_dye(fluid.dye > 0.0) || fluid.buoyancy != 0.0).then(|| images.dye.id()),
             carry: images.carries().then(|| images.carry.id()),
         };
         if runs {

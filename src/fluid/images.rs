@@ -106,7 +106,7 @@ impl FluidImages {
 
     /// Alpha holds the amount of dye, from 0 to 8, and the rest its colour times that. It has mipmaps.
     ///
-    /// A fluid that carries a picture spends nothing on dye until this has been called.
+    /// A fluid that carries a picture, or whose `dye` is 0, spends nothing on dye until this has been called.
     pub fn dye(&self) -> &Handle<Image> {
         self.demand.dye.store(true, Relaxed);
         &self.dye
@@ -131,8 +131,8 @@ impl FluidImages {
         self.demand.carry.load(Relaxed)
     }
 
-    pub(super) fn wants_dye(&self) -> bool {
-        self.demand.dye.load(Relaxed) || !self.carries()
+    pub(super) fn wants_dye(&self, strokes_leave_any: bool) -> bool {
+        self.demand.dye.load(Relaxed) || strokes_leave_any && !self.carries()
     }
 
     pub(super) fn new(

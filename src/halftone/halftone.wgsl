@@ -12,7 +12,7 @@
     color::luminance,
     shine,
     surface::{SurfaceSample, finish_surface, grazing_share, highlight_for, receive_light, receive_light_within, sample_surface},
-    surface_bindings::{base_color_map, lit},
+    surface_bindings::{base_color_map, choose_material, lit, style_index},
     table::{scale_factor, view_wants_exact_colors},
     toning::{BRIGHTEST_LAMP, Toning, against_key, key_for, toned_color, toned_light},
     view::pixels_per_unit,
@@ -45,7 +45,19 @@ struct Halftone {
     shininess: f32,
 }
 
+#ifdef BINDLESS
+@group(#{MATERIAL_BIND_GROUP}) @binding(10) var<storage> styles: array<Halftone>;
+var<private> style: Halftone;
+#else
 @group(#{MATERIAL_BIND_GROUP}) @binding(0) var<uniform> style: Halftone;
+#endif
+
+fn choose_style(instance: u32) {
+#ifdef BINDLESS
+    choose_material(instance);
+    style = styles[style_index];
+#endif
+}
 
 #ifdef REST_POSE
 // Drops the axis that the surface faces most.
@@ -166,6 +178,7 @@ fn slipped_proof(surface: SurfaceSample, illumination: vec3<f32>, glow: vec3<f32
 
 @fragment
 fn fragment(in: Varyings, @builtin(front_facing) is_front: bool) -> @location(0) vec4<f32> {
+    choose_style(in.instance_index);
     var surface = sample_surface(in, is_front);
     let point = surface.point;
     // A drawn highlight is never a pinpoint, nor a wash.

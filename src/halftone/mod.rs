@@ -136,6 +136,7 @@ impl Halftone {
 impl Style for Halftone {
     type Uniform = HalftoneUniform;
     const PRESET_KIND: &str = "halftone";
+    const BINDLESS: bool = true;
     const MATERIAL_KIND: &str = "halftone_material";
     const DEFAULT_COLOR: Color = hex::rgb(0xff794d);
 

@@ -1,29 +1,20 @@
 //! The one material behind every lit style.
 
 use bevy::{
-    ecs::system::{SystemParamItem, lifetimeless::SRes},
     mesh::MeshVertexBufferLayoutRef,
     pbr::{MaterialPipeline, MaterialPipelineKey},
     prelude::*,
-    render::{
-        render_resource::{encase::internal::WriteInto, *},
-        renderer::RenderDevice,
-    },
+    render::render_resource::{RenderPipelineDescriptor, SpecializedMeshPipelineError},
     shader::ShaderRef,
 };
 use serde::{Deserialize, Serialize};
 
-use super::{
-    Style, StyleValues, Surface,
-    inputs::SurfaceUniform,
-    paint::{Paint, PaintUniform},
-    rig::{MAX_LIGHTS, RigUniform},
-};
+use super::{Style, Surface, bindings::LitBindings, paint::Paint, rig::MAX_LIGHTS};
 use crate::{
     base::{Private, shader},
     draw::{Drawable, PipelineKey, ShaderDefs},
     preset::Preset,
-    table::{MaterialTable, Slot},
+    table::Slot,
 };
 
 /// A [`Surface`] drawn in a [`Style`]. Use it by the names
@@ -81,59 +72,11 @@ impl<S: Style> Preset for LitMaterial<S> {
     }
 }
 
-#[derive(AsBindGroup)]
-pub struct LitBindings<U: ShaderType + WriteInto> {
-    #[uniform(0)]
-    style: U,
-    #[texture(1, sample_type = "float", filterable = false)]
-    table: Handle<Image>,
-    #[uniform(2)]
-    surface: SurfaceUniform,
-    #[uniform(2)]
-    rig: RigUniform,
-    #[uniform(2)]
-    values_address: u32,
-    #[uniform(2)]
-    paint: PaintUniform,
-    #[texture(3)]
-    #[sampler(4)]
-    base_color: Option<Handle<Image>>,
-    #[texture(5)]
-    #[sampler(6)]
-    emissive: Option<Handle<Image>>,
-    #[texture(7)]
-    #[sampler(8)]
-    normal: Option<Handle<Image>>,
-    #[texture(9)]
-    #[sampler(10)]
-    style_texture: Option<Handle<Image>>,
-    #[texture(11)]
-    #[sampler(12)]
-    metallic_roughness: Option<Handle<Image>>,
-    #[texture(13)]
-    #[sampler(14)]
-    occlusion: Option<Handle<Image>>,
-}
-
 impl<S: Style> Drawable for LitMaterial<S> {
-    type Bindings = LitBindings<S::Uniform>;
+    type Bindings = LitBindings;
 
-    fn bindings(&self) -> Self::Bindings {
-        let paint = self._private.0.paint.as_deref();
-        LitBindings {
-            style: self.style.uniform(),
-            table: MaterialTable::IMAGE,
-            surface: self.surface.uniform(),
-            rig: self.style.lighting().uniform(&self._private.0.followed),
-            values_address: 0,
-            paint: paint.map(|paint| paint.uniform.clone()).unwrap_or_default(),
-            base_color: paint.map_or(&self.surface.base_color_texture, |paint| &paint.flow).clone(),
-            emissive: self.surface.emissive_texture.clone(),
-            normal: self.surface.normal_map_texture.clone(),
-            style_texture: self.style.texture(),
-            metallic_roughness: self.surface.metallic_roughness_texture.clone(),
-            occlusion: self.surface.occlusion_texture.clone(),
-        }
+    fn bindings(&self) -> LitBindings {
+        self.surface_bindings()
     }
 
     fn key(&self) -> PipelineKey {
@@ -144,38 +87,6 @@ impl<S: Style> Drawable for LitMaterial<S> {
 
     fn warning(&self) -> Option<String> {
         self.style.problem().or_else(|| self.style.lighting().problem())
-    }
-}
-
-/// Not by `bind_drawable!`, because the address of the style's values is a resource.
-impl<S: Style> AsBindGroup for LitMaterial<S> {
-    type Data = PipelineKey;
-    type Param = (SRes<StyleValues<S>>, <LitBindings<S::Uniform> as AsBindGroup>::Param);
-
-    fn label() -> &'static str {
-        Self::short_type_path()
-    }
-
-    fn bind_group_data(&self) -> PipelineKey {
-        self.key()
-    }
-
-    fn unprepared_bind_group(
-        &self,
-        layout: &BindGroupLayout,
-        device: &RenderDevice,
-        (values, param): &mut SystemParamItem<'_, '_, Self::Param>,
-        force_no_bindless: bool,
-    ) -> Result<UnpreparedBindGroup, AsBindGroupError> {
-        let bindings = LitBindings { values_address: values.address_for(&self.style), ..self.bindings() };
-        bindings.unprepared_bind_group(layout, device, param, force_no_bindless)
-    }
-
-    fn bind_group_layout_entries(
-        device: &RenderDevice,
-        force_no_bindless: bool,
-    ) -> Vec<BindGroupLayoutEntry> {
-        LitBindings::<S::Uniform>::bind_group_layout_entries(device, force_no_bindless)
     }
 }
 

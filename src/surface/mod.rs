@@ -1,6 +1,7 @@
 //! What lit styles share: the surface's inputs, the lights, [`Restyle`], and what
 //! is laid over them: [`Tint`], [`Flash`] and [`Fade`].
 
+mod bindings;
 mod extension;
 mod fade;
 mod flash;

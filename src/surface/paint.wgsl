@@ -7,7 +7,7 @@
     color::decode_srgb,
     liquid_paint::{paint_by_position, paint_by_uv},
     mesh_vertex::{Varyings, rest_facing, texels_of},
-    surface_bindings::{base_color_sampler, base_color_texture, lit},
+    surface_bindings::{lit, paint_flow},
     table::texel,
     view::viewport,
 }
@@ -29,7 +29,7 @@ fn painted_color(in: Varyings) -> vec3<f32> {
     let uv = (in.position.xy - viewport().xy) / viewport().zw;
     let aspect = viewport().z / viewport().w;
 #endif
-    let stirred = uv - lit.paint.stir * textureSampleLevel(base_color_texture, base_color_sampler, uv, 0.0).xy;
+    let stirred = uv - lit.paint.stir * paint_flow(uv);
     return decode_srgb(paint_by_uv(lit.paint, stirred, aspect, live, #{PAINT_OPTIONS}u));
 #endif
 }

@@ -4,7 +4,7 @@
 #import bevy_shaderworks::prepass_output
 
 #ifdef MAY_DISCARD
-#import bevy_shaderworks::surface_bindings::{base_color_map, lit}
+#import bevy_shaderworks::surface_bindings::{base_color_map, choose_material, lit}
 #endif
 
 #ifdef FADES
@@ -14,6 +14,7 @@
 
 fn cut_holes(in: prepass_io::VertexOutput) {
 #ifdef MAY_DISCARD
+    choose_material(in.instance_index);
     var uvs = vec4(0.0);
 #ifdef VERTEX_UVS_A
     uvs = vec4(in.uv, uvs.zw);

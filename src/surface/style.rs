@@ -48,6 +48,9 @@ pub trait Style:
     const DEFAULT_COLOR: Color = Color::WHITE;
     /// How many [`StyleValues`](crate::authoring::StyleValues) it has.
     const VALUES: usize = 0;
+    /// Whether its shaders also work under the def `BINDLESS`, as docs/extending.md shows. Meshes with
+    /// different materials then share draw calls, on devices where `StandardMaterial`'s do.
+    const BINDLESS: bool = false;
 
     /// The file with its `fragment` function.
     fn shader() -> ShaderRef;

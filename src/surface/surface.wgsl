@@ -152,6 +152,7 @@ fn mapped_normal(normal: vec3<f32>, tangent: vec4<f32>, uvs: vec4<f32>) -> vec3<
 }
 
 fn sample_surface(in: Varyings, is_front: bool) -> SurfaceSample {
+    bindings::choose_material(in.instance_index);
     var out: SurfaceSample;
 #ifdef VERTEX_UVS_A
     out.uvs = vec4(in.uv, out.uvs.zw);

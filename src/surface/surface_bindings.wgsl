@@ -5,7 +5,11 @@
 #import bevy_pbr::mesh_view_bindings::view
 #import bevy_shaderworks::table::texel
 
-#ifdef PAINTED
+#ifdef BINDLESS
+#import bevy_pbr::mesh_bindings::mesh
+#import bevy_render::bindless::{bindless_samplers_filtering, bindless_textures_2d}
+#import bevy_shaderworks::{liquid_paint::Paint, table::table_index}
+#else ifdef PAINTED
 #import bevy_shaderworks::liquid_paint::Paint
 #endif
 
@@ -45,11 +49,34 @@ struct Lit {
     surface: SurfaceSettings,
     rig: Rig,
     values_address: u32,
-#ifdef PAINTED
+#ifdef BINDLESS
+    paint: Paint,
+#else ifdef PAINTED
     paint: Paint,
 #endif
 }
 
+#ifdef BINDLESS
+// For each material, where each of its bindings is in the arrays.
+@group(#{MATERIAL_BIND_GROUP}) @binding(0) var<storage> places: array<array<u32, 15>>;
+@group(#{MATERIAL_BIND_GROUP}) @binding(11) var<storage> all_lit: array<Lit>;
+
+// `choose_material` fills these in. A texture or a sampler is its index.
+var<private> lit: Lit;
+var<private> style_index: u32;
+var<private> base_color_texture: u32;
+var<private> base_color_sampler: u32;
+var<private> emissive_texture: u32;
+var<private> emissive_sampler: u32;
+var<private> normal_texture: u32;
+var<private> normal_sampler: u32;
+var<private> style_texture: u32;
+var<private> style_sampler: u32;
+var<private> roughness_texture: u32;
+var<private> roughness_sampler: u32;
+var<private> occlusion_texture: u32;
+var<private> occlusion_sampler: u32;
+#else
 @group(#{MATERIAL_BIND_GROUP}) @binding(2) var<uniform> lit: Lit;
 @group(#{MATERIAL_BIND_GROUP}) @binding(3) var base_color_texture: texture_2d<f32>;
 @group(#{MATERIAL_BIND_GROUP}) @binding(4) var base_color_sampler: sampler;
@@ -61,6 +88,33 @@ struct Lit {
 @group(#{MATERIAL_BIND_GROUP}) @binding(12) var roughness_sampler: sampler;
 @group(#{MATERIAL_BIND_GROUP}) @binding(13) var occlusion_texture: texture_2d<f32>;
 @group(#{MATERIAL_BIND_GROUP}) @binding(14) var occlusion_sampler: sampler;
+#ifdef STYLE_TEXTURE
+@group(#{MATERIAL_BIND_GROUP}) @binding(9) var style_texture: texture_2d<f32>;
+@group(#{MATERIAL_BIND_GROUP}) @binding(10) var style_sampler: sampler;
+#endif
+#endif
+
+// A stage calls this before it reads any binding.
+fn choose_material(instance: u32) {
+#ifdef BINDLESS
+    let own = &places[mesh[instance].material_and_lightmap_bind_group_slot & 0xffffu];
+    style_index = (*own)[0];
+    table_index = (*own)[1];
+    lit = all_lit[(*own)[2]];
+    base_color_texture = (*own)[3];
+    base_color_sampler = (*own)[4];
+    emissive_texture = (*own)[5];
+    emissive_sampler = (*own)[6];
+    normal_texture = (*own)[7];
+    normal_sampler = (*own)[8];
+    style_texture = (*own)[9];
+    style_sampler = (*own)[10];
+    roughness_texture = (*own)[11];
+    roughness_sampler = (*own)[12];
+    occlusion_texture = (*own)[13];
+    occlusion_sampler = (*own)[14];
+#endif
+}
 
 // One of the style's `StyleValues`.
 fn style_value(index: u32) -> vec4<f32> {
@@ -78,11 +132,29 @@ fn has_channel(second: bool) -> bool {
     return present;
 }
 
-// `uvs` holds both channels. White if the mesh lacks the one asked for.
-fn sample_map(map: texture_2d<f32>, map_sampler: sampler, uvs: vec4<f32>, second: bool) -> vec4<f32> {
+fn map_uv(uvs: vec4<f32>, second: bool) -> vec2<f32> {
     let uv = select(uvs.xy, uvs.zw, second);
-    let moved = lit.surface.uv_matrix.xy * uv.x + lit.surface.uv_matrix.zw * uv.y + lit.surface.uv_offset;
-    return select(vec4(1.0), textureSampleBias(map, map_sampler, moved, view.mip_bias), has_channel(second));
+    return lit.surface.uv_matrix.xy * uv.x + lit.surface.uv_matrix.zw * uv.y + lit.surface.uv_offset;
+}
+
+// `uvs` holds both channels. White if the mesh lacks the one asked for.
+#ifdef BINDLESS
+fn sample_map(map: u32, map_sampler: u32, uvs: vec4<f32>, second: bool) -> vec4<f32> {
+    let value = textureSampleBias(bindless_textures_2d[map], bindless_samplers_filtering[map_sampler], map_uv(uvs, second), view.mip_bias);
+#else
+fn sample_map(map: texture_2d<f32>, map_sampler: sampler, uvs: vec4<f32>, second: bool) -> vec4<f32> {
+    let value = textureSampleBias(map, map_sampler, map_uv(uvs, second), view.mip_bias);
+#endif
+    return select(vec4(1.0), value, has_channel(second));
+}
+
+// A painted surface has its flow in the base colour's place.
+fn paint_flow(uv: vec2<f32>) -> vec2<f32> {
+#ifdef BINDLESS
+    return textureSampleLevel(bindless_textures_2d[base_color_texture], bindless_samplers_filtering[base_color_sampler], uv, 0.0).xy;
+#else
+    return textureSampleLevel(base_color_texture, base_color_sampler, uv, 0.0).xy;
+#endif
 }
 
 #ifdef BASE_COLOR_UV_B

@@ -2,7 +2,14 @@
 
 #define_import_path bevy_shaderworks::table
 
+#ifdef BINDLESS
+#import bevy_render::bindless::bindless_textures_2d
+
+// Set by `choose_material`.
+var<private> table_index: u32;
+#else
 @group(#{MATERIAL_BIND_GROUP}) @binding(1) var table_texture: texture_2d<f32>;
+#endif
 
 const WIDTH: u32 = 2048u;
 const TAG_MARK: u32 = 0xb6u;
@@ -10,7 +17,12 @@ const SCALE_FACTOR_ADDRESS: u32 = 1u;
 const VIEW_ADDRESS: u32 = 2u;
 
 fn texel(address: u32) -> vec4<f32> {
-    return textureLoad(table_texture, vec2(address % WIDTH, address / WIDTH), 0);
+    let place = vec2(address % WIDTH, address / WIDTH);
+#ifdef BINDLESS
+    return textureLoad(bindless_textures_2d[table_index], place, 0);
+#else
+    return textureLoad(table_texture, place, 0);
+#endif
 }
 
 // Interpolates `steps + 1` texels that sample a function evenly over 0..1.

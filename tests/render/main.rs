@@ -1,10 +1,12 @@
 //! Every test that needs an app. They are one binary because each binary links all of Bevy.
 
 mod authoring;
+mod batching;
 mod beam;
 mod fade;
 mod fluid;
 mod fly_line;
+mod fly_routes;
 mod ground;
 mod harness;
 mod ink_lines;

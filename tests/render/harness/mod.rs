@@ -15,12 +15,16 @@ use std::{
 use bevy::{
     asset::UnapprovedPathMode,
     camera::{RenderTarget, Viewport},
-    core_pipeline::tonemapping::{DebandDither, Tonemapping},
+    core_pipeline::{
+        core_3d::Transparent3d,
+        tonemapping::{DebandDither, Tonemapping},
+    },
     log::Level,
     prelude::*,
     render::{
         RenderApp,
         pipelined_rendering::PipelinedRenderingPlugin,
+        render_phase::ViewSortedRenderPhases,
         render_resource::{CachedPipeline, FragmentState, PipelineCache, PipelineDescriptor, TextureFormat},
         renderer::RenderDevice,
     },
@@ -256,6 +260,20 @@ impl Stage {
 
     pub fn pipeline_count(&self) -> usize {
         self.pipelines().count()
+    }
+
+    /// The batches of see-through 3D meshes in the last frame.
+    pub fn see_through_draws(&self) -> usize {
+        let phases = self.app.sub_app(RenderApp).world().resource::<ViewSortedRenderPhases<Transparent3d>>();
+        let mut draws = 0;
+        for phase in phases.values() {
+            let mut index = 0;
+            while let Some((_, first)) = phase.items.get_index(index) {
+                index += first.batch_range.len().max(1);
+                draws += 1;
+            }
+        }
+        draws
     }
 
     /// The defs of every pipeline so far whose fragment shader is this file.

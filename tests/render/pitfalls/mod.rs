@@ -88,6 +88,16 @@ impl Show {
     }
 
     fn line(&self, world: &mut World, form: LineForm, pixels: f32) -> Entity {
+        world.spawn(self.line_look(form, pixels)).id()
+    }
+
+    fn routes(&self, world: &mut World) -> Entity {
+        let mut routes = FlyRoutes::new(self.line_look(LineForm::Ribbon, 12.0));
+        routes.insert(7, FlyRoute::new(FlyPath::arc(Vec3::NEG_X, Vec3::X, 0.0)));
+        world.spawn(routes).id()
+    }
+
+    fn line_look(&self, form: LineForm, pixels: f32) -> FlyLine {
         let playback = Playback { phase: 0.6, ..Playback::looping(10.0) };
         let line = FlyLine::new(FlyPath::polyline([Vec3::NEG_X, Vec3::X]));
         let line = FlyLine {
@@ -102,7 +112,7 @@ impl Show {
             playback,
             ..line
         };
-        world.spawn(self.edited(line)).id()
+        self.edited(line)
     }
 }
 
@@ -130,6 +140,7 @@ pub const EFFECTS: &[Effect] = &[
     effect!("ring", Decal, PatternsPlugin, |world, show| show.on_mesh(world, RingMaterial { ramp: Ramp::even([ORANGE, GREY]), blending: show.blending(), ..default() })),
     effect!("pulse", Shape, PatternsPlugin, pulse),
     effect!("ribbon", Shape, FlyLinePlugin, |world, show| show.line(world, LineForm::Ribbon, 12.0)),
+    effect!("routes", Shape, FlyLinePlugin, |world, show| show.routes(world)),
     effect!("beam", Shape, BeamPlugin, beam),
     effect!("points", Shape, FlyLinePlugin, |world, show| show.line(world, LineForm::Points(40), 12.0)),
     effect!("particles", Shape, ParticlesPlugin, particles),
@@ -236,7 +247,7 @@ pub fn edit_settings(stage: &mut Stage, entity: Entity, mut visit: impl FnMut(&m
         };
     }
     try_each!(
-        RingPulse, FlyLine, Beam, MotionTrail, PictureParticles, LiquidBackground, PrintFilter, PrintPage;
+        RingPulse, FlyLine, FlyRoutes, Beam, MotionTrail, PictureParticles, LiquidBackground, PrintFilter, PrintPage;
         HalftoneMaterial, BlinnPhongMaterial, LiquidMaterial, FluidMaterial, GradientMaterial, SectorMaterial, RingMaterial
     );
 }

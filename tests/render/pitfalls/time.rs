@@ -15,6 +15,7 @@ fn moving() -> impl Iterator<Item = &'static Effect> {
             "ring",
             "pulse",
             "ribbon",
+            "routes",
             "beam",
             "points",
             "particles",

@@ -1,0 +1,108 @@
+//! Many different things in few draw calls.
+
+use bevy::{
+    asset::RenderAssetUsages, pbr::RenderMaterialBindings, platform::collections::HashSet, prelude::*,
+    render::RenderApp,
+};
+use bevy_shaderworks::prelude::*;
+
+use crate::harness::{Stage, props};
+
+/// The middle of a cell of the stage, which has 16 across, in the world and in pixels.
+fn cell(index: u32) -> (Transform, UVec2) {
+    let pixel = UVec2::new(index % 16, index / 16) * 8 + 4;
+    (Transform::from_translation(((pixel.as_vec2() - 64.0) * Vec2::new(1.0, -1.0) / 32.0).extend(0.0)), pixel)
+}
+
+#[test]
+#[ignore = "Mesa 22 has no bindless textures, so .ci/run gives this test a later driver"]
+fn materials_with_their_own_colours_textures_and_styles_share_a_bind_group() {
+    let mut stage = Stage::new();
+    stage.camera();
+    stage.ambient(1.0);
+    let levels = |index: u32| [index as u8, 255 - index as u8, 200, 255];
+    let tile = Mesh3d(stage.add_asset(Rectangle::from_length(0.25)));
+    let spawn = |stage: &mut Stage, index: u32| {
+        let texture = stage.add_asset(props::picture(1, 1, |_, _| levels(index)));
+        let color = Color::linear_rgb(1.0, 1.0, (index % 7) as f32 / 6.0);
+        let material =
+            stage.add_asset(StandardMaterial { base_color_texture: Some(texture), ..props::matte(color) });
+        let style = BlinnPhong { ambient: 0.5 + (index % 3) as f32 / 4.0, ..BlinnPhong::plastic() };
+        stage
+            .spawn((
+                tile.clone(),
+                MeshMaterial3d::<StandardMaterial>(material),
+                cell(index).0,
+                Restyle(style),
+            ))
+            .id()
+    };
+    let samples = [0, 100, 254];
+    let alone = samples.map(|index| {
+        let mesh = spawn(&mut stage, index);
+        let color = stage.shot().at(cell(index).1);
+        stage.despawn(mesh);
+        color
+    });
+    assert!(alone[0].y > 0.3 && alone[2].x > 0.3 && alone[2].y < 0.05, "{alone:?}");
+
+    (0..256).for_each(|index| _ = spawn(&mut stage, index));
+    let picture = stage.shot();
+    assert_eq!(samples.map(|index| picture.at(cell(index).1)), alone);
+    let bindings = stage.app.sub_app(RenderApp).world().resource::<RenderMaterialBindings>();
+    let twins = stage.resource::<Assets<BlinnPhongMaterial>>();
+    let groups: HashSet<_> = twins.ids().map(|twin| bindings[&twin.untyped()].group.0).collect();
+    assert_eq!((twins.len(), groups.len()), (256, 1));
+}
+
+#[test]
+fn icons_of_one_atlas_share_a_draw_until_one_is_edited() {
+    let mut stage = Stage::new();
+    stage.camera();
+    let picture = stage
+        .add_asset(props::picture(2, 1, |x, _| if x == 0 { [255, 0, 0, 255] } else { [0, 255, 0, 255] }));
+    let layout = stage.add_asset(TextureAtlasLayout::from_grid(UVec2::ONE, 2, 1, None, None));
+    let icons: Vec<_> = (0..256)
+        .map(|index| {
+            let icon = PictureParticles {
+                atlas: Some(TextureAtlas { layout: layout.clone(), index: index as usize % 2 }),
+                size: 0.15,
+                density: 4,
+                size_by_brightness: 0.0,
+                coloring: ParticleColoring::Picture,
+                ..PictureParticles::new(picture.clone())
+            };
+            stage.spawn((icon, cell(index).0)).id()
+        })
+        .collect();
+    let colors = |stage: &mut Stage| {
+        let picture = stage.shot();
+        [0, 1, 2].map(|index| picture.at(cell(index).1).round())
+    };
+    assert_eq!((colors(&mut stage), stage.see_through_draws()), ([Vec3::X, Vec3::Y, Vec3::X], 1));
+
+    stage.get_mut::<PictureParticles>(icons[0]).unwrap().tint = Color::BLACK;
+    assert_eq!(colors(&mut stage), [Vec3::ZERO, Vec3::Y, Vec3::X]);
+    stage.get_mut::<PictureParticles>(icons[0]).unwrap().tint = PictureParticles::default().tint;
+    assert_eq!((colors(&mut stage), stage.see_through_draws()), ([Vec3::X, Vec3::Y, Vec3::X], 1));
+}
+
+#[test]
+fn a_trail_reaches_the_gpu_only_when_it_is_asked_for() {
+    let mut stage = Stage::new();
+    stage.camera();
+    let on_gpu = |stage: &mut Stage| {
+        stage.shot();
+        let images = stage.resource::<Assets<Image>>();
+        images.iter().filter(|(_, image)| image.asset_usage.contains(RenderAssetUsages::RENDER_WORLD)).count()
+    };
+    let before = on_gpu(&mut stage);
+    let map = stage.spawn(TrailMap::default()).id();
+    assert_eq!(on_gpu(&mut stage), before);
+
+    let base_color_texture = Some(stage.get::<TrailImages>(map).unwrap().strength().clone());
+    stage.quad(StandardMaterial { base_color_texture, ..props::unlit(Color::WHITE) });
+    stage.insert_resource(ClearColor(Color::WHITE));
+    assert_eq!(on_gpu(&mut stage), before + 2);
+    assert_eq!(stage.last_frame().at([64, 64]), Vec3::ZERO);
+}
