@@ -1,6 +1,6 @@
 //! Some of the world's cities.
 
-/// Each one's name, latitude and longitude, in degrees north and east.
+/// Each one's name, latitude and longitude, in degrees north and east. Bevy's default font has no accents.
 pub const CITIES: [(&str, f32, f32); 49] = [
     ("London", 51.51, -0.13),
     ("Paris", 48.86, 2.35),
@@ -45,10 +45,10 @@ pub const CITIES: [(&str, f32, f32); 49] = [
     ("Montreal", 45.50, -73.57),
     ("New York", 40.71, -74.01),
     ("Miami", 25.76, -80.19),
-    ("Bogotá", 4.71, -74.07),
+    ("Bogota", 4.71, -74.07),
     ("Lima", -12.05, -77.04),
     ("Recife", -8.05, -34.88),
-    ("São Paulo", -23.55, -46.63),
+    ("Sao Paulo", -23.55, -46.63),
     ("Buenos Aires", -34.60, -58.38),
     ("Santiago", -33.45, -70.67),
 ];

@@ -1,5 +1,5 @@
-//! Flights between real cities. Each is a fly line on a great circle, whose head is brighter than
-//! white so that it blooms; its arrival event sets off a ring where it lands.
+//! Flights between real cities, as the routes of one entity. Each head is brighter than white so that
+//! it blooms, and its arrival sets off a ring where it lands. Point at a route to name it.
 
 mod cities;
 #[path = "../common/mod.rs"]
@@ -10,6 +10,7 @@ use std::f32::consts::{PI, TAU};
 use bevy::{
     core_pipeline::tonemapping::Tonemapping,
     mesh::{Indices, PrimitiveTopology},
+    picking::pointer::PointerLocation,
     post_process::bloom::Bloom,
     prelude::*,
 };
@@ -31,13 +32,18 @@ fn main() -> AppExit {
     app.world_mut().resource_mut::<Loading>().lead_in = 0.8;
     app.insert_resource(ClearColor(rgb(0x03050d)))
         .add_systems(Startup, spawn_scene)
-        .add_systems(Update, face_camera)
+        .add_systems(Update, (face_camera, name_route))
         .add_observer(land);
     common::run(app)
 }
 
 fn on_globe(latitude: f32, longitude: f32) -> Vec3 {
     Quat::from_euler(EulerRot::YXZ, longitude.to_radians(), -latitude.to_radians(), 0.0) * Vec3::Z
+}
+
+/// A route's key is the number of its pair of cities.
+fn cities_of(key: u64) -> [(&'static str, f32, f32); 2] {
+    [key as usize % CITIES.len(), key as usize / CITIES.len()].map(|city| CITIES[city])
 }
 
 fn spawn_scene(world: &mut World) {
@@ -85,23 +91,33 @@ fn spawn_scene(world: &mut World) {
         path_opacity: 0.025,
         ..FlyLine::route(default())
     });
-    let place = |city: usize| on_globe(CITIES[city % CITIES.len()].1, CITIES[city % CITIES.len()].2) * 1.002;
+    let mut routes = FlyRoutes { arrivals: true, ..FlyRoutes::new(look) };
     // Every pair in a scrambled order, less those too near or too far to make a good arc.
-    let pairs = (0..CITIES.len().pow(2))
-        .map(|pair| pair * 1009 % CITIES.len().pow(2))
-        .map(|pair| (place(pair), place(pair / CITIES.len())));
-    for (index, (from, to)) in
-        pairs.filter(|(from, to)| (0.25..1.5).contains(&from.angle_between(*to))).take(ROUTES).enumerate()
-    {
-        let mut line = FlyLine {
-            path: FlyPath::great_circle(from, to, 0.13),
-            color: rgb([0x40c8ff, 0xffa63d, 0x40c8ff, 0xff5fa8, 0x6effd8][index % 5]),
-            ..look.clone()
+    let count = CITIES.len().pow(2) as u64;
+    let ends = |key| cities_of(key).map(|(_, latitude, longitude)| on_globe(latitude, longitude) * 1.002);
+    let pairs = (0..count).map(|pair| pair * 1009 % count).map(|key| (key, ends(key)));
+    let good = pairs.filter(|(_, [from, to])| (0.25..1.5).contains(&from.angle_between(*to)));
+    for (index, (key, [from, to])) in good.take(ROUTES).enumerate() {
+        let route = FlyRoute {
+            color: Some(rgb([0x40c8ff, 0xffa63d, 0x40c8ff, 0xff5fa8, 0x6effd8][index % 5])),
+            duration: Some(3.0 + 3.5 * from.angle_between(to)),
+            phase: 1.0 + (index as f32 * GOLDEN).fract(),
+            ..FlyRoute::new(FlyPath::great_circle(from, to, 0.13))
         };
-        line.playback.duration = 3.0 + 3.5 * from.angle_between(to);
-        line.playback.phase = 1.0 + (index as f32 * GOLDEN).fract();
-        world.spawn((line, ChildOf(globe)));
+        routes.insert(key, route);
     }
+    world.spawn((routes, ChildOf(globe)));
+    let dashes = FlyLine {
+        dash_spacing: 0.05,
+        pace: LinePace::Speed(0.15),
+        ..FlyLine::dashed(FlyLine::default().path)
+    };
+    world.spawn((dashes, Visibility::Hidden, ChildOf(globe)));
+    world.spawn((
+        Text::default(),
+        Node { position_type: PositionType::Absolute, ..default() },
+        Pickable::IGNORE,
+    ));
     world.spawn(PanelSection::component::<Bloom>("Bloom", camera));
     world.spawn(PanelSection::component::<Spin>("Spin", globe));
 }
@@ -148,12 +164,44 @@ fn face_camera(
         .with_scale(Vec3::splat(horizon));
 }
 
-fn land(arrival: On<FlyLineArrived>, mut commands: Commands, lines: Query<(&FlyLine, &ChildOf)>) -> Result {
-    let (line, globe) = lines.get(arrival.entity)?;
-    let city = line.path.position(1.0).unwrap_or_default();
+/// Names the route under the pointer, and lays dashes along it.
+fn name_route(
+    pointers: Query<&PointerLocation>,
+    camera: Single<(&Camera, &GlobalTransform), With<Bloom>>,
+    routes: Single<(&FlyRoutes, &GlobalTransform)>,
+    mut dashes: Single<(&mut FlyLine, &mut Visibility)>,
+    mut label: Single<(&mut Text, &mut Node)>,
+) {
+    let ((routes, place), eye) = (*routes, camera.1.translation());
+    // The globe has a radius of 1, and hides what is behind it.
+    let is_seen =
+        |hit: &FlyRouteHit| Segment3d::new(eye, hit.position).closest_point(Vec3::ZERO).length() > 0.999;
+    let found = pointers.iter().filter_map(PointerLocation::location).find_map(|pointer| {
+        let hit = routes.near_pointer(place, *camera, pointer.position, 6.0).into_iter().find(is_seen)?;
+        Some((hit.key, routes.get(hit.key)?, pointer.position))
+    });
+    let Some((key, route, pointer)) = found else {
+        *dashes.1 = Visibility::Hidden;
+        return label.0.clear();
+    };
+    let [(from, ..), (to, ..)] = cities_of(key);
+    label.0.0 = format!("{from} to {to}");
+    (label.1.left, label.1.top) = (px(pointer.x + 14.0), px(pointer.y - 28.0));
+    *dashes.1 = Visibility::Inherited;
+    dashes.0.path = route.path.clone();
+}
+
+fn land(
+    arrival: On<FlyRouteArrived>,
+    mut commands: Commands,
+    routes: Query<(&FlyRoutes, &ChildOf)>,
+) -> Result {
+    let (routes, globe) = routes.get(arrival.entity)?;
+    let Some(route) = routes.get(arrival.key) else { return Ok(()) };
+    let city = route.path.position(1.0).unwrap_or_default();
     let mut pulse = RingPulse {
         width: 0.22,
-        life: Ramp::fade_out(line.color.to_linear() * 1.5),
+        life: Ramp::fade_out(route.color.unwrap_or(routes.look.color).to_linear() * 1.5),
         blending: Blending::Additive,
         ..RingPulse::once(0.05)
     };
