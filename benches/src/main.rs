@@ -32,8 +32,8 @@ struct Arguments {
     /// Report CPU time, draw calls and memory, at the usual size and ten times it
     #[arg(long)]
     resources: bool,
-    /// Measure one case's resources at this multiple of its size, in this process
-    #[arg(long, hide = true)]
+    /// Report those at only this multiple of the usual size, for one case
+    #[arg(long)]
     scale: Option<f32>,
 }
 

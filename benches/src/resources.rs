@@ -8,7 +8,7 @@ use std::{
 use bevy::prelude::*;
 
 use crate::{
-    cases::Case,
+    cases::{Case, Counted},
     side::{Side, median},
 };
 
@@ -62,6 +62,14 @@ fn draws(side: &mut Side) -> Result<usize> {
     Ok(DRAWS.0.swap(0, Ordering::Relaxed))
 }
 
+fn despawn_counted(side: &mut Side) -> Result {
+    let world = side.app.world_mut();
+    for entity in world.query_filtered::<Entity, With<Counted>>().iter(world).collect::<Vec<_>>() {
+        world.despawn(entity);
+    }
+    (0..8).try_for_each(|_| side.frame().map(drop))
+}
+
 pub fn measure(case: &Case, scale: f32) -> Result {
     log::set_logger(&DRAWS).map_err(|error| error.to_string())?;
     let mut side = Side::empty(case.ours)?;
@@ -69,12 +77,7 @@ pub fn measure(case: &Case, scale: f32) -> Result {
     // A few first, so that the driver's compiled shaders are not counted as the cost of many.
     if case.scales {
         side.fill(case.ours, 0.002)?;
-        let world = side.app.world_mut();
-        for entity in
-            world.query_filtered::<Entity, With<crate::cases::Counted>>().iter(world).collect::<Vec<_>>()
-        {
-            world.despawn(entity);
-        }
+        despawn_counted(&mut side)?;
     }
     let few_memory = megabytes();
     side.fill(case.ours, scale)?;
@@ -88,12 +91,14 @@ pub fn measure(case: &Case, scale: f32) -> Result {
     (0..7).try_for_each(|_| side.frame().map(drop))?;
     let main = median(side.app.world().resource::<MainWorldTimes>().1.clone());
     let memory = megabytes();
+    let draw_calls = draws(&mut side)?.saturating_sub(empty_draws);
+    despawn_counted(&mut side)?;
     println!(
-        "{} size={scale}x main_world_ms={main:.2} draw_calls={} mb_over_empty={:.1} mb_over_a_few={:.1}",
+        "{} size={scale}x main_world_ms={main:.2} draw_calls={draw_calls} mb_over_empty={:.1} mb_over_a_few={:.1} mb_kept={:.1}",
         case.name,
-        draws(&mut side)? - empty_draws,
         memory - empty_memory,
         memory - few_memory,
+        megabytes() - few_memory,
     );
     Ok(())
 }

@@ -4,7 +4,6 @@ use std::{path::Path, time::Instant};
 
 use bevy::{
     camera::{RenderTarget, ShadowLodOrigin},
-    core_pipeline::tonemapping::{DebandDither, Tonemapping},
     prelude::*,
     render::render_resource::TextureFormat,
 };
@@ -20,7 +19,11 @@ pub struct Scene {
     pub spawn: fn(&mut World, f32),
 }
 
-/// At (0, 0, 18), with a 35° lens, and with no MSAA, tonemapping or dither.
+/// Frames that a scene must play before it is steady, where that is more than a few.
+#[derive(Resource)]
+pub struct LeadIn(pub usize);
+
+/// `Camera3d::default()`, with its MSAA, tonemapping and dither, at (0, 0, 18) with a 35° lens.
 #[derive(Resource)]
 pub struct MainCamera(pub Entity);
 
@@ -45,8 +48,7 @@ impl Side {
             Transform::from_xyz(0.0, 0.0, 18.0),
             RenderTarget::from(target.clone()),
         );
-        let camera =
-            world.spawn((view, Msaa::Off, Tonemapping::None, DebandDither::Disabled, ShadowLodOrigin)).id();
+        let camera = world.spawn((view, ShadowLodOrigin)).id();
         app.insert_resource(MainCamera(camera)).settle(|_| true)?;
         Ok(Self { app, target })
     }
@@ -60,7 +62,8 @@ impl Side {
     pub fn fill(&mut self, scene: Scene, scale: f32) -> Result {
         (scene.spawn)(self.app.world_mut(), scale);
         self.app.settle(|_| true)?;
-        (0..3).try_for_each(|_| self.frame().map(drop))
+        let frames = self.app.world().get_resource::<LeadIn>().map_or(3, |lead_in| lead_in.0);
+        (0..frames).try_for_each(|_| self.frame().map(drop))
     }
 
     /// Draws a frame, waits for the GPU, and gives the milliseconds that took.

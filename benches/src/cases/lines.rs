@@ -7,45 +7,45 @@ use super::{Counted, in_view, scatter};
 use crate::side::Scene;
 
 const COUNT: usize = 10_000;
-const WIDTH: f32 = 2.0;
-const TAIL: f32 = 0.25;
-const SECONDS: f32 = 3.0;
-/// As fine as our arcs, which have 32 segments in all.
-const TAIL_SEGMENTS: usize = 8;
+/// As many as our arcs have.
+const SEGMENTS: f32 = 32.0;
 
-/// Its ends, its colour and its phase.
-fn route(index: usize) -> (Vec3, Vec3, Color, f32) {
+/// Its ends and its phase.
+fn route(index: usize) -> (Vec3, Vec3, f32) {
     let random = scatter(index);
     let from = in_view(random.xy());
-    (
-        from,
-        from + (2.0 * Vec2::from_angle(random.z * std::f32::consts::TAU)).extend(0.0),
-        Color::hsl(360.0 * random.z, 0.8, 0.6),
-        random.w,
-    )
+    (from, from + (2.0 * Vec2::from_angle(random.z * std::f32::consts::TAU)).extend(0.0), 1.0 + random.w)
 }
 
 fn line(index: usize) -> (FlyLine, Counted) {
-    let (from, to, color, phase) = route(index);
-    let playback = Playback { phase: 1.0 + phase, ..Playback::looping(SECONDS) };
-    let look = FlyLine::arc(from, to);
-    (
-        FlyLine {
-            color,
-            width: LineWidth::Pixels(WIDTH),
-            tail: TAIL,
-            taper: 0.0,
-            head_glow: 0.0,
-            pace: LinePace::Duration,
-            playback,
-            ..look
-        },
-        Counted,
-    )
+    let (from, to, phase) = route(index);
+    let mut line = FlyLine::arc(from, to);
+    line.playback.phase = phase;
+    (line, Counted)
+}
+
+fn count(scale: f32) -> std::ops::Range<usize> {
+    0..(COUNT as f32 * scale) as usize
 }
 
 pub fn fly_lines(world: &mut World, scale: f32) {
-    world.spawn_batch((0..(COUNT as f32 * scale) as usize).map(line));
+    world.spawn_batch(count(scale).map(line));
+}
+
+pub fn routes(world: &mut World, scale: f32) {
+    let keyed = |index| {
+        let (from, to, phase) = route(index);
+        (index as u64, FlyRoute { phase, ..FlyRoute::arc(from, to) })
+    };
+    world.spawn((count(scale).map(keyed).collect::<FlyRoutes>(), Counted));
+}
+
+/// What Bevy itself takes for as many see-through meshes.
+pub fn plain_quads(world: &mut World, scale: f32) {
+    let quad = Mesh3d(world.add_asset(Rectangle::from_length(0.05)));
+    let material = MeshMaterial3d::<StandardMaterial>(world.add_asset(Color::WHITE.with_alpha(0.5)));
+    let place = |index| Transform::from_translation(route(index).0);
+    world.spawn_batch(count(scale).map(move |index| (quad.clone(), material.clone(), place(index), Counted)));
 }
 
 pub const REPLACED: Scene = Scene {
@@ -67,31 +67,32 @@ fn replace(
     }
 }
 
+/// Each one's ends, phase and flights a second.
 #[derive(Resource)]
-struct Routes(Vec<(Vec3, Vec3, Color, f32)>);
+struct Routes(Vec<(Vec3, Vec3, f32, f32)>);
 
 pub const GIZMOS: Scene = Scene {
     plugins: |app| {
-        _ = app.insert_resource(Routes((0..COUNT).map(route).collect())).add_systems(Update, draw_tails)
+        let timed = |(from, to, phase)| (from, to, phase, 8.0 / FlyLine::arc(from, to).path.length());
+        app.insert_resource(Routes((0..COUNT).map(route).map(timed).collect()))
+            .add_systems(Update, draw_tails);
     },
-    spawn: |world, _| {
-        world.resource_mut::<GizmoConfigStore>().config_mut::<DefaultGizmoConfigGroup>().0.line.width = WIDTH
-    },
+    spawn: |world, _| super::set_gizmo_width(world, FlyLine::new(default()).width),
 };
 
 fn draw_tails(mut gizmos: Gizmos, time: Res<Time>, routes: Res<Routes>) {
-    for &(from, to, color, phase) in &routes.0 {
-        let (head, color) = ((time.elapsed_secs() / SECONDS + phase).fract(), color.to_linear());
-        let point = |step: usize, wrap: f32| {
-            let age = step as f32 / TAIL_SEGMENTS as f32;
-            let t = head - TAIL * age + wrap;
-            (0.0..=1.0).contains(&t).then(|| {
-                (from.lerp(to, t) + Vec3::Y * t * (1.0 - t) * from.distance(to), color.with_alpha(1.0 - age))
-            })
-        };
-        gizmos.linestrip_gradient((0..=TAIL_SEGMENTS).filter_map(|step| point(step, 0.0)));
-        if head < TAIL {
-            gizmos.linestrip_gradient((0..=TAIL_SEGMENTS).filter_map(|step| point(step, 1.0)));
+    let look = FlyLine::new(default());
+    let (color, steps) = (look.color.to_linear(), (look.tail * SEGMENTS).ceil());
+    for &(from, to, phase, rate) in &routes.0 {
+        let (head, rise) = ((time.elapsed_secs() * rate + phase).fract(), Vec3::Y * from.distance(to));
+        // The tail of the flight before is still leaving the far end.
+        for head in [head, head + 1.0].into_iter().filter(|head| head - look.tail < 1.0) {
+            let (first, last) = (head.min(1.0), (head - look.tail).max(0.0));
+            let count = ((first - last) / look.tail * steps).ceil().max(1.0);
+            gizmos.linestrip_gradient((0..=count as u32).map(|step| {
+                let t = first.lerp(last, step as f32 / count);
+                (from.lerp(to, t) + t * (1.0 - t) * rise, color.with_alpha(1.0 - (head - t) / look.tail))
+            }));
         }
     }
 }

@@ -1,6 +1,6 @@
-//! Liquid, against its formula written out directly.
+//! Liquid, against its formula written out with the same octaves.
 
-use bevy::{prelude::*, render::render_resource::AsBindGroup};
+use bevy::{prelude::*, render::render_resource::AsBindGroup, shader::ShaderDefVal};
 use bevy_shaderworks::prelude::*;
 
 use super::{baseline_material, cover};
@@ -33,12 +33,18 @@ struct Direct {
 
 baseline_material!(Direct, "direct_liquid.wgsl", "f2a86d34-6c19-47be-8d50-93b7e1c4a06f", AlphaMode::Opaque);
 
-pub const DIRECT: Scene = Scene {
-    plugins: |app| {
-        _ = add_material(app).add_plugins(noisy_bevy::NoisyShaderPlugin).add_systems(Update, hover)
-    },
-    spawn: |world, _| cover(world, Direct::default()),
-};
+/// `OCTAVES` is as in direct_liquid.wgsl.
+pub const fn direct<const OCTAVES: u32>() -> Scene {
+    Scene {
+        plugins: |app| {
+            add_material(app).add_plugins(noisy_bevy::NoisyShaderPlugin).add_systems(Update, hover);
+            if let Some(mut shader) = app.world_mut().resource_mut::<Assets<Shader>>().get_mut(&SHADER) {
+                shader.shader_defs.push(ShaderDefVal::UInt("OCTAVES".into(), OCTAVES));
+            }
+        },
+        spawn: |world, _| cover(world, Direct::default()),
+    }
+}
 
 fn hover(time: Res<Time>, mut materials: ResMut<Assets<Direct>>) {
     let pointer =

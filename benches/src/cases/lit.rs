@@ -8,7 +8,7 @@ use bevy::{
 use bevy_shaderworks::prelude::*;
 
 use super::{Counted, baseline_material, cover, in_view, scatter};
-use crate::side::Scene;
+use crate::side::{MainCamera, Scene};
 
 #[derive(Asset, TypePath, AsBindGroup, Clone)]
 struct FlatColor {
@@ -81,6 +81,12 @@ pub fn comic(world: &mut World, _: f32) {
     lit_scene(world, Restyle(Halftone::comic()));
 }
 
+pub fn comic_page(world: &mut World, scale: f32) {
+    comic(world, scale);
+    let camera = world.resource::<MainCamera>().0;
+    world.entity_mut(camera).insert(PrintPage::comic());
+}
+
 pub fn per_fragment(world: &mut World, _: f32) {
     lit_scene(world, Restyle(BlinnPhong::plastic()));
 }
@@ -89,16 +95,17 @@ pub fn per_vertex(world: &mut World, _: f32) {
     lit_scene(world, Restyle(BlinnPhong::gouraud()));
 }
 
-/// 2,000 meshes with 50 materials, each with a `Restyle` of its own or none.
-pub fn crowd<const RESTYLED: bool>(world: &mut World, scale: f32) {
+/// 2,000 meshes with this many materials, each with a `Restyle` of its own or none.
+pub fn crowd<const MATERIALS: usize, const RESTYLED: bool>(world: &mut World, scale: f32) {
     let mesh = Mesh3d(world.add_asset(Cuboid::from_length(0.3 / scale.max(1.0).sqrt())));
-    let materials: Vec<Handle<StandardMaterial>> =
-        (0..50).map(|index| world.add_asset(Color::hsl(7.2 * index as f32, 0.7, 0.6))).collect();
+    let materials: Vec<Handle<StandardMaterial>> = (0..MATERIALS)
+        .map(|index| world.add_asset(Color::hsl((360 * index) as f32 / MATERIALS as f32, 0.7, 0.6)))
+        .collect();
     for index in 0..(2000.0 * scale) as usize {
         let place = Transform::from_translation(in_view(scatter(index).xy()))
             .with_rotation(Quat::from_scaled_axis(scatter(index).wzy() * 3.0));
         let mut member =
-            world.spawn((mesh.clone(), MeshMaterial3d(materials[index % 50].clone()), place, Counted));
+            world.spawn((mesh.clone(), MeshMaterial3d(materials[index % MATERIALS].clone()), place, Counted));
         if RESTYLED {
             member.insert(Restyle(Halftone::comic()));
         }

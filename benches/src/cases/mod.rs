@@ -1,10 +1,12 @@
 //! What is compared with what.
 
+mod fluid;
 mod lines;
 mod liquid;
 mod lit;
 mod particles;
 mod pulses;
+mod trails;
 
 use bevy::{
     camera::RenderTarget,
@@ -51,17 +53,25 @@ const fn pointed(spawn: fn(&mut World, f32)) -> Scene {
 }
 
 pub const CASES: &[Case] = &[
-    case("halftone_classic", ours(lit::classic), lit::FLAT_COLOR, false),
     case("halftone_lit", ours(lit::comic), plain(lit::standard), false),
+    case("comic_page", ours(lit::comic_page), plain(lit::standard), false),
     case("phong_fragment", ours(lit::per_fragment), plain(lit::standard), false),
-    case("phong_vertex", ours(lit::per_vertex), ours(lit::per_fragment), false),
-    case("restyle_crowd", ours(lit::crowd::<true>), plain(lit::crowd::<false>), true),
-    case("particles_1m", pointed(particles::picture), particles::HANABI, true),
+    case("restyle_materials", ours(lit::crowd::<500, true>), plain(lit::crowd::<500, false>), true),
+    case("particles_1m", pointed(particles::picture::<1000, 180>), particles::hanabi::<1000, 180>(), true),
+    case("particles_discs", pointed(particles::picture::<142, 200>), particles::hanabi::<142, 200>(), false),
     case("fly_lines_10k", ours(lines::fly_lines), lines::GIZMOS, true),
-    case("pulses_1k", ours(pulses::pulses), pulses::MATERIALS, true),
-    case("liquid", pointed(liquid::usual), liquid::DIRECT, false),
-    case("liquid_low", pointed(liquid::low), liquid::DIRECT, false),
+    case("trails_1k", trails::TRAILS, trails::GIZMOS, true),
+    case("pulses_1k", ours(pulses::pulses), pulses::TAGGED, true),
+    case("liquid", pointed(liquid::usual), liquid::direct::<0x64564>(), false),
+    case("fluid", fluid::OURS, fluid::TEXTBOOK, false),
+    case("halftone_classic", ours(lit::classic), lit::FLAT_COLOR, false),
+    case("phong_vertex", ours(lit::per_vertex), ours(lit::per_fragment), false),
+    case("restyle_crowd", ours(lit::crowd::<50, true>), plain(lit::crowd::<50, false>), false),
+    case("particles_icons", ours(particles::icons::<400, 8>), ours(particles::icons::<1, 160>), true),
+    case("fly_routes_10k", ours(lines::routes), lines::GIZMOS, true),
     case("fly_lines_replaced", lines::REPLACED, ours(lines::fly_lines), false),
+    case("plain_quads_10k", plain(lines::plain_quads), plain(|_, _| {}), true),
+    case("liquid_low", pointed(liquid::low), liquid::direct::<0x31222>(), false),
     case("idle", ours(|_, _| {}), plain(|_, _| {}), false),
 ];
 
@@ -90,6 +100,13 @@ fn in_view(share: Vec2) -> Vec3 {
     ((share - 0.5) * Vec2::new(19.0, 10.5)).extend(0.0)
 }
 
+fn set_gizmo_width(world: &mut World, width: LineWidth) {
+    if let LineWidth::Pixels(pixels) = width {
+        world.resource_mut::<GizmoConfigStore>().config_mut::<DefaultGizmoConfigGroup>().0.line.width =
+            pixels;
+    }
+}
+
 /// A quad that covers the view.
 fn cover<M: Material>(world: &mut World, material: M) {
     let half_height = 18.0 * 17.5_f32.to_radians().tan();
@@ -116,6 +133,7 @@ macro_rules! baseline_material {
         }
 
         fn add_material(app: &mut App) -> &mut App {
+            bevy::shader::load_shader_library!(app, "finish.wgsl");
             bevy::asset::load_internal_asset!(app, SHADER, $shader, Shader::from_wgsl);
             app.add_plugins(MaterialPlugin::<$material>::default())
         }

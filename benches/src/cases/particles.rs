@@ -1,4 +1,4 @@
-//! A million discs, against bevy_hanabi's.
+//! Grids of discs, against bevy_hanabi's.
 
 use bevy::{
     prelude::*,
@@ -10,52 +10,73 @@ use bevy_shaderworks::prelude::*;
 use super::Counted;
 use crate::side::Scene;
 
-const GREY: u8 = 180;
-
-pub fn picture(world: &mut World, scale: f32) {
-    let size = Extent3d { width: 512, height: 512, ..default() };
-    let picture = world.add_asset(Image::new_fill(
+fn grey(world: &mut World, side: u32, level: u8) -> Handle<Image> {
+    let size = Extent3d { width: side, height: side, ..default() };
+    let format = TextureFormat::Rgba8UnormSrgb;
+    world.add_asset(Image::new_fill(
         size,
         TextureDimension::D2,
-        &[GREY, GREY, GREY, 255],
-        TextureFormat::Rgba8UnormSrgb,
+        &[level, level, level, 255],
+        format,
         default(),
-    ));
-    world.spawn((
-        PictureParticles { density: (1000.0 * scale.sqrt()) as u32, ..PictureParticles::new(picture) },
-        Counted,
-    ));
+    ))
 }
 
-pub const HANABI: Scene =
-    Scene { plugins: |app| _ = app.add_plugins(hanabi::HanabiPlugin), spawn: still_grid };
+/// `SIDE` discs across, whose size follows from `GREY`.
+pub fn picture<const SIDE: u32, const GREY: u8>(world: &mut World, scale: f32) {
+    let density = (SIDE as f32 * scale.sqrt()) as u32;
+    let particles = PictureParticles { density, ..PictureParticles::new(grey(world, 512, GREY)) };
+    world.spawn((particles, Counted));
+}
+
+/// `COUNT` pictures of one image, which together fill the same square.
+pub fn icons<const COUNT: u32, const DENSITY: u32>(world: &mut World, scale: f32) {
+    let across = (COUNT as f32 * scale).sqrt().ceil() as u32;
+    let step = 10.0 / across as f32;
+    let size = step * (DENSITY - 1) as f32 / DENSITY as f32;
+    let icon = PictureParticles { size, density: DENSITY, ..PictureParticles::new(grey(world, 16, 200)) };
+    for index in 0..across * across {
+        let place = (UVec2::new(index % across, index / across).as_vec2() + 0.5) * step - 5.0;
+        world.spawn((icon.clone(), Transform::from_translation(place.extend(0.0)), Counted));
+    }
+}
+
+pub const fn hanabi<const SIDE: u32, const GREY: u8>() -> Scene {
+    Scene {
+        plugins: |app| _ = app.add_plugins(hanabi::HanabiPlugin),
+        spawn: |world, _| still_grid(world, SIDE as f32, GREY),
+    }
+}
 
 /// The same grid of discs. They are spawned once, never move, and are cut out, not blended or sorted.
-fn still_grid(world: &mut World, _: f32) {
+fn still_grid(world: &mut World, side: f32, grey: u8) {
     use hanabi::{Attribute, ScalarType, SetAttributeModifier};
-    let (step, brightness) = (10.0 / 999.0_f32, f32::from(GREY) / 255.0);
+    let (step, brightness) = (10.0 / (side - 1.0), f32::from(grey) / 255.0);
     let writer = hanabi::ExprWriter::new();
     let index = writer.attr(Attribute::ID).cast(ScalarType::Float);
-    let row = ((index.clone() + writer.lit(0.5)) / writer.lit(1000.0)).floor();
+    let row = ((index.clone() + writer.lit(0.5)) / writer.lit(side)).floor();
     let place = |count: hanabi::WriterExpr| count * writer.lit(step) - writer.lit(5.0);
-    let position = place(index - row.clone() * writer.lit(1000.0)).vec3(place(row), writer.lit(0.0)).expr();
+    let position = place(index - row.clone() * writer.lit(side)).vec3(place(row), writer.lit(0.0)).expr();
     let (size, lifetime, cutoff, roundness) = (
         writer.lit(1.2107 * brightness * step).expr(),
         writer.lit(1.0e6).expr(),
         writer.lit(0.5).expr(),
         writer.lit(1.0).expr(),
     );
-    let effect =
-        hanabi::EffectAsset::new(1_000_000, hanabi::SpawnerSettings::once(1.0e6.into()), writer.finish())
-            .with_alpha_mode(hanabi::AlphaMode::Mask(cutoff))
-            .with_motion_integration(hanabi::MotionIntegration::None)
-            .with_simulation_condition(hanabi::SimulationCondition::Always)
-            .init(SetAttributeModifier::new(Attribute::POSITION, position))
-            .init(SetAttributeModifier::new(Attribute::SIZE, size))
-            .init(SetAttributeModifier::new(Attribute::LIFETIME, lifetime))
-            .render(hanabi::SetColorModifier::new(Vec3::splat(brightness * brightness).extend(1.0)))
-            .render(hanabi::OrientModifier::new(hanabi::OrientMode::ParallelCameraDepthPlane))
-            .render(hanabi::RoundModifier { roundness });
+    let effect = hanabi::EffectAsset::new(
+        (side * side) as u32,
+        hanabi::SpawnerSettings::once((side * side).into()),
+        writer.finish(),
+    )
+    .with_alpha_mode(hanabi::AlphaMode::Mask(cutoff))
+    .with_motion_integration(hanabi::MotionIntegration::None)
+    .with_simulation_condition(hanabi::SimulationCondition::Always)
+    .init(SetAttributeModifier::new(Attribute::POSITION, position))
+    .init(SetAttributeModifier::new(Attribute::SIZE, size))
+    .init(SetAttributeModifier::new(Attribute::LIFETIME, lifetime))
+    .render(hanabi::SetColorModifier::new(Vec3::splat(brightness * brightness).extend(1.0)))
+    .render(hanabi::OrientModifier::new(hanabi::OrientMode::ParallelCameraDepthPlane))
+    .render(hanabi::RoundModifier { roundness });
     let effect = world.add_asset(effect);
     world.spawn(hanabi::ParticleEffect::new(effect));
 }

@@ -1,6 +1,6 @@
-//! A thousand pulses, against a quad and a material for each.
+//! A thousand pulses, against quads that share a material.
 
-use bevy::{prelude::*, render::render_resource::AsBindGroup};
+use bevy::{mesh::MeshTag, prelude::*, render::render_resource::AsBindGroup};
 use bevy_shaderworks::prelude::*;
 
 use super::{Counted, baseline_material, in_view, scatter};
@@ -25,43 +25,21 @@ pub fn pulses(world: &mut World, scale: f32) {
     world.spawn_batch((0..(1000.0 * scale) as usize).map(|index| (pulse(index), place(index), Counted)));
 }
 
-#[derive(Asset, TypePath, AsBindGroup, Clone, Default)]
-struct OwnRing {
+#[derive(Asset, TypePath, AsBindGroup, Clone)]
+struct TaggedRing {
     #[uniform(0)]
-    color: LinearRgba,
-    #[uniform(0)]
-    radius: f32,
+    life: [Vec4; 3],
 }
 
-baseline_material!(OwnRing, "own_ring.wgsl", "9b47e2c1-08d5-4a3f-b7c6-1e5f0a9d3c84", AlphaMode::Blend);
+baseline_material!(TaggedRing, "tagged_ring.wgsl", "9b47e2c1-08d5-4a3f-b7c6-1e5f0a9d3c84", AlphaMode::Blend);
 
-pub const MATERIALS: Scene =
-    Scene { plugins: |app| _ = add_material(app).add_systems(Update, rewrite), spawn: rings };
-
-#[derive(Component)]
-struct Phase(f32);
+pub const TAGGED: Scene = Scene { plugins: |app| _ = add_material(app), spawn: rings };
 
 fn rings(world: &mut World, _: f32) {
     let quad = Mesh3d(world.add_asset(Plane3d::new(Vec3::Y, Vec2::splat(RADIUS * 1.06))));
+    let life = [0.0, 0.3, 1.0].map(|age| RingPulse::default().life.sample(age).to_linear().to_vec4());
+    let material = MeshMaterial3d::<TaggedRing>(world.add_asset(TaggedRing { life }));
     for index in 0..1000 {
-        let material = MeshMaterial3d::<OwnRing>(world.add_asset(OwnRing::default()));
-        world.spawn((quad.clone(), material, place(index), Phase(scatter(index).z)));
-    }
-}
-
-fn rewrite(
-    time: Res<Time>,
-    rings: Query<(&MeshMaterial3d<OwnRing>, &Phase)>,
-    mut materials: ResMut<Assets<OwnRing>>,
-    look: Local<RingPulse>,
-) {
-    for (material, Phase(phase)) in &rings {
-        if let Some(mut material) = materials.get_mut(material) {
-            let age = (time.elapsed_secs() / look.playback.duration + phase).fract();
-            *material = OwnRing {
-                color: look.life.sample(age).into(),
-                radius: look.playback.easing.sample_clamped(age),
-            };
-        }
+        world.spawn((quad.clone(), material.clone(), place(index), MeshTag(scatter(index).z.to_bits())));
     }
 }
