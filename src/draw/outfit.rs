@@ -165,6 +165,11 @@ fn put_on<C: Shape, G: Garment>(mut entity: EntityWorldMut) {
         && entity.get::<G>().is_some_and(|worn| worn.material() == material.id());
     match is_on {
         true => entity.insert(place),
-        false => entity.insert((place, G::Mesh::from(mesh), G::from(material))),
+        // A mesh has one material, and a `Restyle` that has just ended gives the old one back.
+        false => entity.remove::<MeshMaterial3d<StandardMaterial>>().insert((
+            place,
+            G::Mesh::from(mesh),
+            G::from(material),
+        )),
     };
 }
