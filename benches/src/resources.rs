@@ -1,24 +1,27 @@
 //! Main-world CPU time, draw calls and memory.
 
 use std::{
+    alloc::System,
     sync::atomic::{AtomicUsize, Ordering},
     time::Instant,
 };
 
-use bevy::prelude::*;
+use bevy::{prelude::*, render::renderer::RenderDevice};
+use cap::Cap;
 
 use crate::{
     cases::{Case, Counted},
     side::{Side, median},
 };
 
-/// Each size gets a new process, since one that has freed memory seldom gives it back.
+#[global_allocator]
+static HEAP: Cap<System> = Cap::new(System, usize::MAX);
+
+/// Each size gets a new process, so that nothing is left of the last.
 pub fn report(case: &Case) -> Result {
     for scale in if case.scales { &["1", "10"][..] } else { &["1"] } {
         if !std::process::Command::new(std::env::current_exe()?)
             .args([case.name, "--scale", scale])
-            // Or glibc would keep what the driver frees after each frame.
-            .envs([("MALLOC_TRIM_THRESHOLD_", "0"), ("MALLOC_MMAP_THRESHOLD_", "65536")])
             .status()?
             .success()
         {
@@ -51,8 +54,12 @@ static DRAWS: DrawCounter = DrawCounter(AtomicUsize::new(0));
 #[derive(Resource, Default)]
 struct MainWorldTimes(Option<Instant>, Vec<f64>);
 
-fn megabytes() -> f64 {
-    memory_stats::memory_stats().map_or(f64::NAN, |memory| memory.physical_mem as f64 / 1.0e6)
+/// The heap, and the GPU's buffers and textures. The resident size would mostly show a software
+/// driver's own queue of triangles.
+fn megabytes(side: &Side) -> f64 {
+    let report = side.app.world().resource::<RenderDevice>().wgpu_device().generate_allocator_report();
+    let gpu = report.map_or(f64::NAN, |report| report.total_allocated_bytes as f64);
+    (HEAP.allocated() as f64 + gpu) / 1.0e6
 }
 
 fn draws(side: &mut Side) -> Result<usize> {
@@ -73,13 +80,13 @@ fn despawn_counted(side: &mut Side) -> Result {
 pub fn measure(case: &Case, scale: f32) -> Result {
     log::set_logger(&DRAWS).map_err(|error| error.to_string())?;
     let mut side = Side::empty(case.ours)?;
-    let (empty_draws, empty_memory) = (draws(&mut side)?, megabytes());
-    // A few first, so that the driver's compiled shaders are not counted as the cost of many.
+    let (empty_draws, empty_memory) = (draws(&mut side)?, megabytes(&side));
+    // A few first, so that compiled shaders are not counted as the cost of many.
     if case.scales {
         side.fill(case.ours, 0.002)?;
         despawn_counted(&mut side)?;
     }
-    let few_memory = megabytes();
+    let few_memory = megabytes(&side);
     side.fill(case.ours, scale)?;
 
     side.app.init_resource::<MainWorldTimes>();
@@ -88,9 +95,9 @@ pub fn measure(case: &Case, scale: f32) -> Result {
         let elapsed = times.0.map(|start| start.elapsed().as_secs_f64() * 1000.0);
         times.1.extend(elapsed);
     });
-    (0..7).try_for_each(|_| side.frame().map(drop))?;
+    (0..5).try_for_each(|_| side.frame().map(drop))?;
     let main = median(side.app.world().resource::<MainWorldTimes>().1.clone());
-    let memory = megabytes();
+    let memory = megabytes(&side);
     let draw_calls = draws(&mut side)?.saturating_sub(empty_draws);
     despawn_counted(&mut side)?;
     println!(
@@ -98,7 +105,7 @@ pub fn measure(case: &Case, scale: f32) -> Result {
         case.name,
         memory - empty_memory,
         memory - few_memory,
-        megabytes() - few_memory,
+        megabytes(&side) - few_memory,
     );
     Ok(())
 }

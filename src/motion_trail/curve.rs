@@ -40,7 +40,10 @@ pub(super) fn resample(stroke: &[Place], now: f64, lifetime: f64, mut visit: imp
     visit(stroke[head].edge, age(head));
     for end in (1..=head).rev().filter(|end| stroke[*end].edge != stroke[end - 1].edge) {
         let around = [(end + 1).min(head), end, end - 1, end.saturating_sub(2)];
-        let [base, tip] = [0, 1].map(|side| span(around.map(|index| stroke[index].edge[side])));
+        let [bases, tips] = [0, 1].map(|side| around.map(|index| stroke[index].edge[side]));
+        let base = span(bases);
+        // A ribbon's are the same.
+        let tip = if tips == bases { base } else { span(tips) };
         let pieces = ((base.1.max(tip.1) / SMOOTH_TURN).ceil() as usize).clamp(1, MAX_PIECES);
         let (young, old) = (age(end), age(end - 1));
         let reach = if old > 1.0 { (1.0 - young) / (old - young) } else { 1.0 };

@@ -118,5 +118,8 @@ fn fragment(in: Varyings) -> @location(0) vec4<f32> {
 #endif
     let motion = unpack_motion(in.motion);
     color.a *= ring_at(point, unpack_rings(in.shape), motion.progress, motion.inward).strength;
+    if color.a <= 0.0 {
+        discard;
+    }
     return finish_blended(color, motion.added, in.position, world_position);
 }

@@ -24,6 +24,11 @@ pub fn low(world: &mut World, _: f32) {
     background(world, LiquidQuality::Low);
 }
 
+/// On the baseline's own quad, and so without a pass of its own.
+pub fn on_mesh(world: &mut World, _: f32) {
+    cover(world, LiquidMaterial { pointer: Vec2::Y * 0.2, ..default() });
+}
+
 #[derive(Asset, TypePath, AsBindGroup, Clone, Default)]
 struct Direct {
     /// The pointer, the time and the press.

@@ -71,6 +71,7 @@ pub const CASES: &[Case] = &[
     case("fly_routes_10k", ours(lines::routes), lines::GIZMOS, true),
     case("fly_lines_replaced", lines::REPLACED, ours(lines::fly_lines), false),
     case("plain_quads_10k", plain(lines::plain_quads), plain(|_, _| {}), true),
+    case("liquid_mesh", ours(liquid::on_mesh), liquid::direct::<0x64564>(), false),
     case("liquid_low", pointed(liquid::low), liquid::direct::<0x31222>(), false),
     case("idle", ours(|_, _| {}), plain(|_, _| {}), false),
 ];

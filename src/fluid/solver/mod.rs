@@ -25,7 +25,7 @@ use bevy::{
 use super::splash::Splat;
 use crate::base::embed_shaders;
 use field::Field;
-use passes::{Painter, Passes};
+use passes::{BindGroups, Painter, Passes};
 
 pub(super) fn plugin(app: &mut App) {
     embed_shaders!(
@@ -96,6 +96,7 @@ struct Solver {
     /// Compiled when the first fluid appears.
     passes: Option<Passes>,
     fields: EntityHashMap<Field>,
+    groups: BindGroups,
     uniforms: DynamicUniformBuffer<StepUniform>,
 }
 
@@ -107,7 +108,8 @@ fn solve(
     (device, queue): (Res<RenderDevice>, Res<RenderQueue>),
     mut context: RenderContext,
 ) {
-    let Solver { passes, fields, uniforms } = &mut *solver;
+    let Solver { passes, fields, groups, uniforms } = &mut *solver;
+    groups.drop_idle();
     fields.retain(|fluid, _| jobs.list.iter().any(|job| job.fluid == *fluid));
     if jobs.list.is_empty() {
         return;
@@ -129,7 +131,7 @@ fn solve(
         return;
     }
     uniforms.write_buffer(&device, &queue);
-    let Some(uniforms) = uniforms.binding() else { return };
+    let Some(uniforms) = uniforms.buffer().map(|buffer| buffer.id()).zip(uniforms.binding()) else { return };
 
     let encoder = context.command_encoder();
     let mut painter = Painter {
@@ -137,6 +139,7 @@ fn solve(
         cache: &cache,
         device: &device,
         encoder,
+        groups,
         uniforms,
         blank: &blank.texture_view,
         tick: 0,

@@ -2,6 +2,7 @@
 
 use bevy::{
     mesh::VertexBufferLayout,
+    platform::collections::HashMap,
     prelude::*,
     render::{
         render_resource::{binding_types::*, *},
@@ -171,12 +172,30 @@ impl Splats {
     }
 }
 
+/// Passes read the same few textures step after step. Each bind group is kept with its idle frames.
+#[derive(Default)]
+pub(super) struct BindGroups(HashMap<(BufferId, [TextureViewId; 6]), (BindGroup, u32)>);
+
+impl BindGroups {
+    /// Longer than the wait between two steps, at any frame rate.
+    const IDLE_FRAMES: u32 = 30;
+
+    /// Call it once a frame: a bind group keeps its textures alive.
+    pub(super) fn drop_idle(&mut self) {
+        self.0.retain(|_, (_, idle)| {
+            *idle += 1;
+            *idle <= Self::IDLE_FRAMES
+        });
+    }
+}
+
 pub(super) struct Painter<'a> {
     pub(super) passes: &'a Passes,
     pub(super) cache: &'a PipelineCache,
     pub(super) device: &'a RenderDevice,
     pub(super) encoder: &'a mut CommandEncoder,
-    pub(super) uniforms: BindingResource<'a>,
+    pub(super) groups: &'a mut BindGroups,
+    pub(super) uniforms: (BufferId, BindingResource<'a>),
     pub(super) blank: &'a TextureView,
     /// The offset of the present step's uniform.
     pub(super) tick: u32,
@@ -188,10 +207,14 @@ impl Painter<'_> {
             [inputs.source, inputs.flow, inputs.extra, inputs.fine, inputs.coarse]
                 .map(|input| input.unwrap_or(self.blank));
         let integers = inputs.integers.unwrap_or(&self.passes.no_integers);
-        let resources =
-            (self.uniforms.clone(), &self.passes.sampler, source, flow, extra, fine, coarse, integers);
-        let layout = self.cache.get_bind_group_layout(&self.passes.layout);
-        let group = self.device.create_bind_group("fluid", &layout, &BindGroupEntries::sequential(resources));
+        let (buffer, uniforms) = self.uniforms.clone();
+        let key = (buffer, [source, flow, extra, fine, coarse, integers].map(TextureView::id));
+        let (group, idle) = self.groups.0.entry(key).or_insert_with(|| {
+            let resources = (uniforms, &self.passes.sampler, source, flow, extra, fine, coarse, integers);
+            let layout = self.cache.get_bind_group_layout(&self.passes.layout);
+            (self.device.create_bind_group("fluid", &layout, &BindGroupEntries::sequential(resources)), 0)
+        });
+        *idle = 0;
         let pipeline = |pass: Pass| self.cache.get_render_pipeline(self.passes.pipelines[pass as usize]);
 
         let target =
@@ -201,7 +224,7 @@ impl Painter<'_> {
             color_attachments: &[Some(target)],
             ..default()
         });
-        drawing.set_bind_group(0, &*group, &[self.tick]);
+        drawing.set_bind_group(0, &**group, &[self.tick]);
         if let Some(pipeline) = pipeline(pass) {
             drawing.set_pipeline(pipeline);
             drawing.draw(0..3, inputs.number..inputs.number + 1);
