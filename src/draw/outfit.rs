@@ -9,6 +9,7 @@ use bevy::{
     asset::uuid::Uuid,
     camera::{primitives::Aabb, visibility::NoAutoAabb},
     ecs::component::Mutable,
+    pbr::PreviousGlobalTransform,
     prelude::*,
 };
 
@@ -51,15 +52,15 @@ pub(crate) struct Outfit<C: Shape> {
 impl<C: Shape> Outfit<C> {
     /// Inserts it, and puts it on a bare entity at once. If a crowd went through the steps together,
     /// each step's archetype would keep room for all of it, for good.
-    pub(crate) fn wear<M: ShapeMaterial>(self) -> impl EntityCommand<Out = ()> {
-        |mut entity: EntityWorldMut| {
-            let is_bare = !self.is_2d && !entity.contains::<Worn>() && !entity.contains::<Mesh3d>();
-            let slot = self.slot.clone();
-            entity.insert(self);
-            if is_bare {
-                tag::borrow_now::<Worn>(&mut entity, &slot);
-                put_on::<C, MeshMaterial3d<M>>(entity);
-            }
+    pub(crate) fn wear<M: ShapeMaterial>(self, mut entity: EntityWorldMut) {
+        let is_bare = !self.is_2d && !entity.contains::<Worn>() && !entity.contains::<Mesh3d>();
+        let slot = self.slot.clone();
+        entity.insert(self);
+        if is_bare {
+            tag::borrow_now::<Worn>(&mut entity, &slot);
+            // Bevy would add this a frame later. No shape has motion vectors, so any value does.
+            entity.insert(PreviousGlobalTransform::default());
+            put_on::<C, MeshMaterial3d<M>>(entity);
         }
     }
 }

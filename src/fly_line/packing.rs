@@ -93,6 +93,7 @@ fn pack(
     mut table: ResMut<ShapeTable>,
     mut warnings: ResMut<Warnings>,
 ) {
+    let mut outfits = Vec::new();
     for (entity, line, current, is_2d) in &lines {
         let problem = problem(line);
         let drawable = problem.is_none() && line.path.segments() > 0;
@@ -100,13 +101,17 @@ fn pack(
             warnings.once(problem);
         }
         match drawable.then(|| outfit(line, current, &mut shared, &mut table)).flatten() {
-            Some(outfit) => {
-                _ = commands.entity(entity).queue_silenced(Outfit { is_2d, ..outfit }.wear::<LineMaterial>())
-            }
+            Some(outfit) => outfits.push((entity, Outfit { is_2d, ..outfit })),
             None if current.is_some() => _ = commands.entity(entity).try_remove::<Outfit<FlyLine>>(),
             None => {}
         }
     }
+    // As one command, since a system's queue keeps the size of its busiest frame.
+    commands.queue(|world: &mut World| {
+        for (entity, outfit) in outfits {
+            _ = world.get_entity_mut(entity).map(|entity| outfit.wear::<LineMaterial>(entity));
+        }
+    });
 }
 
 fn outfit(
