@@ -145,7 +145,11 @@ fn skip_to_time(flags: Res<Flags>, mut time: ResMut<Time<Virtual>>) {
 pub fn run(mut app: App) -> AppExit {
     #[cfg(not(target_arch = "wasm32"))]
     if let Some(file) = app.world().resource::<Flags>().output() {
-        capture::run(&mut app, &file).unwrap_or_else(|message| fail(message));
+        if let Err(message) = capture::run(&mut app, &file) {
+            // Bevy may log a failed load a frame before the example hears of it, and says it better.
+            app.update();
+            fail(message);
+        }
         return AppExit::Success;
     }
     app.run()
