@@ -26,6 +26,7 @@ mod props;
 mod ramp;
 mod surface;
 mod table;
+mod version;
 
 use bevy::app::{PluginGroup, PluginGroupBuilder};
 

@@ -3,7 +3,8 @@
 #import bevy_pbr::{mesh_functions, view_transformations::position_world_to_clip}
 #ifdef PREPASS_PIPELINE
 #import bevy_pbr::prepass_io::{Vertex, VertexOutput}
-@group(0) @binding(1) var<uniform> globals: bevy_render::globals::Globals;
+#import bevy_render::globals::Globals
+@group(0) @binding(1) var<uniform> globals: Globals;
 #else
 #import bevy_pbr::{forward_io::{Vertex, VertexOutput}, mesh_view_bindings::globals}
 #endif

@@ -1,4 +1,4 @@
-//! The vocabulary of every other module. It depends on none of them.
+//! The vocabulary of every other module. It depends only on `version`.
 
 mod entities;
 mod frames;
@@ -12,7 +12,7 @@ mod waking;
 use std::sync::{Arc, Weak};
 
 use bevy::{
-    asset::{AssetPath, StrongHandle},
+    asset::StrongHandle,
     platform::collections::HashSet,
     prelude::*,
     render::{
@@ -22,6 +22,7 @@ use bevy::{
     shader::ShaderRef,
 };
 
+pub(crate) use crate::version::shader;
 pub(crate) use entities::map_entities_within;
 pub(crate) use frames::Frames;
 pub(crate) use holder::Holder;
@@ -59,22 +60,12 @@ impl AppExt for App {
     }
 }
 
-/// Embeds shaders that lie beside the calling file, and loads them at once, so that no first frame
-/// waits for one. Every shader of ours goes through this.
-macro_rules! embed_shaders {
-    ($app:expr, $($file:literal),+ $(,)?) => {
-        $(bevy::shader::load_shader_library!($app, $file);)+
-    };
-}
-pub(crate) use embed_shaders;
-
-/// An embedded shader, by its path below `src`.
-pub(crate) fn shader_path(path: &str) -> AssetPath<'static> {
-    format!("embedded://bevy_shaderworks/{path}").into()
-}
-
-pub(crate) fn shader(path: &str) -> ShaderRef {
-    shader_path(path).into()
+pub(crate) fn load_shader(assets: &AssetServer, shader: ShaderRef) -> Handle<Shader> {
+    match shader {
+        ShaderRef::Path(path) => assets.load(path),
+        ShaderRef::Handle(handle) => handle,
+        ShaderRef::Default => default(),
+    }
 }
 
 /// The assets that these events say were edited.

@@ -7,10 +7,11 @@ use bevy::{
 };
 
 use super::{EffectSteps, Step, ever_spawned};
+use crate::version::OnRemove;
 
 /// Marks `C` as changed when its entity wakes.
 pub(crate) fn refresh_on_waking<C: Component<Mutability = Mutable>>(app: &mut App) {
-    app.add_observer(|woken: On<Remove, Disabled>, mut sleepers: Query<&mut C, With<Disabled>>| {
+    app.add_observer(|woken: OnRemove<Disabled>, mut sleepers: Query<&mut C, With<Disabled>>| {
         if let Ok(mut component) = sleepers.get_mut(woken.entity) {
             component.set_changed();
         }
@@ -28,7 +29,7 @@ pub(crate) fn inherit<C: Component + Clone + PartialEq, Cause: Component>(app: &
 }
 
 fn inherit_on_waking<C: Component + Clone + PartialEq>(
-    woken: On<Remove, Disabled>,
+    woken: OnRemove<Disabled>,
     mut commands: Commands,
     family: Query<(Option<&Propagate<C>>, Option<&Inherited<C>>, Option<&ChildOf>), Allow<Disabled>>,
 ) {

@@ -7,10 +7,11 @@ use bevy::{ecs::entity::MapEntities, prelude::*};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    base::{AppExt, EffectSteps, Private, Step, embed_shaders, ever_spawned, hex},
+    base::{AppExt, EffectSteps, Private, Step, ever_spawned, hex},
     draw::{Blending, DrawPlugin, LineWidth},
     playback::{self, Clocks, Playback},
     preset,
+    version::embed_shaders,
 };
 
 /// Adds [`Beam`].

@@ -2,7 +2,7 @@
 //
 // James Blinn, 1977, "Models of Light Reflection for Computer Synthesized Pictures".
 
-#import bevy_pbr::forward_io::Vertex
+#import bevy_pbr::{forward_io::Vertex, mesh_functions::sign_determinant_model_3x3m}
 #import bevy_shaderworks::{
     lights::{Point, Received, Shares, add_light, response, rig_lights},
     mesh_vertex::{Varyings, mesh_flags_of, place_vertex},
@@ -94,7 +94,7 @@ fn with_vertex_light(vertex: Varyings) -> Varyings {
     out.style_e = vec4(back.specular, back.sun.specular);
 #else
     // Only one side is drawn: the outside, unless the transform or the material turns it round.
-    var side = bevy_pbr::mesh_functions::sign_determinant_model_3x3m(mesh_flags_of(vertex));
+    var side = sign_determinant_model_3x3m(mesh_flags_of(vertex));
 #ifdef FLIP_WINDING
     side = -side;
 #endif

@@ -9,8 +9,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     authoring::{ShaderDefs, Style, StylePlugin, StyleValues},
-    base::{AppExt, Private, embed_shaders, hex, sanitize, shader},
+    base::{AppExt, Private, hex, sanitize, shader},
     surface::{LightRig, Lighting, LitMaterial, RigLight},
+    version::embed_shaders,
 };
 
 /// Adds [`BlinnPhongMaterial`] and `Restyle<BlinnPhong>`.

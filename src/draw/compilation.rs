@@ -5,7 +5,6 @@
 use std::sync::{Arc, Mutex};
 
 use bevy::{
-    asset::io::AssetSourceId,
     ecs::entity::{EntityHashMap, EntityHashSet},
     pbr::{
         SpecializedMaterialPipelineCache, SpecializedPrepassMaterialPipelineCache,
@@ -139,8 +138,7 @@ fn find_3d_needs(
 
 #[cfg(feature = "2d")]
 pub(super) fn watch_2d<M: bevy::sprite_render::Material2d>(app: &mut App) {
-    let find = |mut needs: ResMut<Needs>,
-                views: Res<bevy::sprite_render::SpecializedMaterial2dPipelineCache<M>>| {
+    let find = |mut needs: ResMut<Needs>, views: Res<crate::version::pipelines_2d!(M)>| {
         for (entity, pipelines) in &mut needs.0 {
             pipelines.extend(views.values().filter_map(|view| view.get(&MainEntity::from(*entity))));
         }
@@ -210,9 +208,7 @@ fn is_on_its_way(
     let descriptor = cache.get_render_pipeline_descriptor(pipeline);
     let shaders = || descriptor.fragment.iter().map(|stage| &stage.shader).chain([&descriptor.vertex.shader]);
     let is_only_late = shaders().any(|shader| server.recursive_dependency_load_state(shader).is_loading())
-        || shaders().all(|shader| {
-            shader.path().is_some_and(|path| *path.source() == AssetSourceId::from("embedded"))
-        });
+        || shaders().all(crate::version::is_embedded);
     *retries += u32::from(!is_only_late && !matches!(cached.state, CachedPipelineState::Creating(_)));
     *retries < RETRIES
 }

@@ -86,6 +86,18 @@ fn tonemapped(color: vec3<f32>, frag_coord: vec4<f32>) -> vec3<f32> {
     return rgb;
 }
 
+#ifdef OIT_ENABLED
+// Hands the colour to order-independent transparency, which has room for only so many.
+fn store_layer(frag_coord: vec4<f32>, color: vec4<f32>) {
+    if any(color > vec4(0.0)) {
+        oit_draw(frag_coord, color);
+    }
+    if color.a >= 0.0 {
+        discard;
+    }
+}
+#endif
+
 // `added` is 1 for light that adds to what is behind and 0 for paint that covers it. `cover` is
 // laid over the colour by its alpha, and is not tonemapped.
 fn finish_with(color: vec4<f32>, cover: vec4<f32>, added: f32, air: Fog, frag_coord: vec4<f32>) -> vec4<f32> {
@@ -93,13 +105,6 @@ fn finish_with(color: vec4<f32>, cover: vec4<f32>, added: f32, air: Fog, frag_co
     let haze = select(air.haze, vec3(0.0), added > 0.0);
     var rgb = tonemapped(clamp(color.rgb, vec3(0.0), vec3(BRIGHTEST)) * air.clear + haze, frag_coord);
     rgb = to_compositing_space(mix(rgb, cover.rgb, cover.a * air.clear));
-
-#ifdef OIT_ENABLED
-    oit_draw(frag_coord, vec4(rgb, color.a));
-    if color.a >= 0.0 {
-        discard;
-    }
-#endif
 
 #ifdef TARGET_MESH_3D
 #ifdef PREMULTIPLY_ALPHA
@@ -114,7 +119,20 @@ fn finish_with(color: vec4<f32>, cover: vec4<f32>, added: f32, air: Fog, frag_co
 #else
     let share = color.a;
 #endif
-    return vec4(rgb * share, color.a * (1.0 - added));
+    let blended = vec4(rgb * share, color.a * (1.0 - added));
+
+#ifdef BEVY_0_20
+#ifdef MATERIAL_OIT_ENABLED
+#ifdef PREMULTIPLY_ALPHA
+    store_layer(frag_coord, blended);
+#else
+    store_layer(frag_coord, vec4(rgb * color.a, color.a));
+#endif
+#endif
+#else ifdef OIT_ENABLED
+    store_layer(frag_coord, vec4(rgb, color.a));
+#endif
+    return blended;
 }
 
 fn finish_blended(color: vec4<f32>, added: f32, frag_coord: vec4<f32>, world_position: vec3<f32>) -> vec4<f32> {

@@ -11,7 +11,10 @@ use bevy::{
 };
 
 use super::material::ShapeMaterial;
-use crate::base::{EffectSteps, Step, ever_spawned};
+use crate::{
+    base::{EffectSteps, Step, ever_spawned},
+    version::OnAdd,
+};
 
 pub(super) fn plugin(app: &mut App) {
     let copies = || (copy::<RenderLayers>, copy::<VisibilityRange>, copy::<NoFrustumCulling>);
@@ -78,7 +81,7 @@ pub(crate) fn dress<M: ShapeMaterial>(
 
 /// A scene of a whole world brings helpers that belong to nobody. They are known by their material.
 pub(crate) fn sweep_strays<M: ShapeMaterial>(app: &mut App) {
-    fn sweep<H: Component>(added: On<Add, H>, mut commands: Commands, helpers: Query<(), With<Helper>>) {
+    fn sweep<H: Component>(added: OnAdd<H>, mut commands: Commands, helpers: Query<(), With<Helper>>) {
         if !helpers.contains(added.entity) {
             commands.entity(added.entity).try_insert(Stray);
         }

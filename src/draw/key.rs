@@ -9,13 +9,15 @@ use bevy::{
     shader::{ShaderDefVal, ShaderRef},
 };
 
+use crate::version::{has_transmission, number_def};
+
 /// The options that a shader is compiled with, collected by chaining. Each distinct set costs a
 /// compilation, so keep numbers that a slider changes in the uniform.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct ShaderDefs(Vec<ShaderDefVal>);
 
 impl ShaderDefs {
-    /// Sets `name` for `#ifdef`, if `on`.
+    /// Sets `name` for `#ifdef`, or for WESL's `@if`, if `on`.
     #[must_use]
     pub fn flag(mut self, name: &str, on: bool) -> Self {
         if on {
@@ -24,10 +26,10 @@ impl ShaderDefs {
         self
     }
 
-    /// Gives `#{NAME}` a value.
+    /// Gives `#{NAME}`, or WESL's `constants::NAME`, a value.
     #[must_use]
     pub fn number(mut self, name: &str, value: u32) -> Self {
-        self.0.push(ShaderDefVal::UInt(name.to_owned(), value));
+        self.0.push(number_def(name, value));
         self
     }
 
@@ -109,9 +111,11 @@ impl PipelineKey {
             ShaderRef::Handle(handle) => descriptor.vertex.shader == handle,
             ShaderRef::Default => false,
         };
-        // Another vertex stage writes only what Bevy's does.
-        let dropped =
-            ShaderDefs::default().flag("REST_POSE", !is_own).flag("STYLE_VARYINGS", !is_own || !has_normals);
+        // Another vertex stage writes only what Bevy's does. Glass with nothing to show is solid, as Bevy's is.
+        let dropped = ShaderDefs::default()
+            .flag("REST_POSE", !is_own)
+            .flag("STYLE_VARYINGS", !is_own || !has_normals)
+            .flag("GLASS", !has_transmission(mesh_key));
         let on_ground = self.ground.is_some_and(|samples| mesh_key.msaa_samples() <= samples);
         let added = ShaderDefs::default()
             .flag("TARGET_MESH_3D", true)

@@ -5,8 +5,11 @@
 use bevy::{
     prelude::*,
     render::{
-        Render, RenderApp, RenderSystems, erased_render_asset::prepare_erased_assets,
-        render_asset::prepare_assets, render_resource::AsBindGroup, texture::GpuImage,
+        Render, RenderApp, RenderSystems,
+        erased_render_asset::{ErasedRenderAsset, prepare_erased_assets},
+        render_asset::prepare_assets,
+        render_resource::AsBindGroup,
+        texture::GpuImage,
     },
 };
 
@@ -60,15 +63,7 @@ macro_rules! __bind_drawable {
                     Drawable::key(self)
                 }
 
-                fn unprepared_bind_group(
-                    &self,
-                    layout: &gpu::BindGroupLayout,
-                    device: &RenderDevice,
-                    param: &mut SystemParamItem<'_, '_, Self::Param>,
-                    force_no_bindless: bool,
-                ) -> ::core::result::Result<gpu::UnpreparedBindGroup, gpu::AsBindGroupError> {
-                    gpu::AsBindGroup::unprepared_bind_group(&Drawable::bindings(self), layout, device, param, force_no_bindless)
-                }
+                $crate::__bind_through!(|material, device, param, plain| (&Drawable::bindings(material), param, plain, None));
 
                 fn bind_group_layout_entries(device: &RenderDevice, force_no_bindless: bool) -> Vec<gpu::BindGroupLayoutEntry> {
                     <<Self as Drawable>::Bindings as gpu::AsBindGroup>::bind_group_layout_entries(device, force_no_bindless)
@@ -131,14 +126,9 @@ macro_rules! see_through_material {
                 bevy::sprite_render::AlphaMode2d::Blend
             }
 
-            fn specialize(
-                descriptor: &mut bevy::render::render_resource::RenderPipelineDescriptor,
-                _: &bevy::mesh::MeshVertexBufferLayoutRef,
-                key: bevy::sprite_render::Material2dKey<Self>,
-            ) -> Result<(), bevy::render::render_resource::SpecializedMeshPipelineError> {
-                key.bind_group_data.apply_2d(descriptor, $crate::draw::ShaderDefs::default().flag("TARGET_MESH_2D", true));
-                Ok(())
-            }
+            $crate::__specialize_2d!(|key: $crate::draw::PipelineKey, descriptor| {
+                key.apply_2d(descriptor, $crate::draw::ShaderDefs::default().flag("TARGET_MESH_2D", true))
+            });
         }
     };
 }
@@ -162,18 +152,22 @@ pub(crate) fn add_material<M: Drawable + Material<Data = PipelineKey>>(app: &mut
     if app.draws() {
         app.add_plugins(MaterialPlugin::<M>::default());
         watch::<M>(app);
-        // Bevy leaves this order open, and a material prepared first would keep a replaced texture.
-        app.sub_app_mut(RenderApp).add_systems(
-            Render,
-            (|| {})
-                .run_if(|| false)
-                .in_set(RenderSystems::PrepareAssets)
-                .after(prepare_assets::<GpuImage>)
-                .before(prepare_erased_assets::<MeshMaterial3d<M>>),
-        );
+        prepare_after_images::<MeshMaterial3d<M>>(app);
     } else if app.world().contains_resource::<AssetServer>() {
         app.init_asset::<M>();
     }
+}
+
+/// Bevy leaves this order open, and a material prepared first would keep a replaced texture.
+fn prepare_after_images<A: ErasedRenderAsset>(app: &mut App) {
+    app.sub_app_mut(RenderApp).add_systems(
+        Render,
+        (|| {})
+            .run_if(|| false)
+            .in_set(RenderSystems::PrepareAssets)
+            .after(prepare_assets::<GpuImage>)
+            .before(prepare_erased_assets::<A>),
+    );
 }
 
 /// Adds a material for 2D meshes, if the app draws any.
@@ -185,6 +179,7 @@ where
     if app.draws_2d() {
         app.add_plugins(bevy::sprite_render::Material2dPlugin::<M>::default());
         super::compilation::watch_2d::<M>(app);
+        crate::version::if_2d_is_erased!(prepare_after_images::<MeshMaterial2d<M>>(app));
     }
 }
 

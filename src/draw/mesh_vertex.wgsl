@@ -8,6 +8,11 @@
 #import bevy_pbr::{forward_io::Vertex, mesh_bindings::mesh, mesh_functions, morph, skinning}
 #import bevy_shaderworks::{table::tagged_address, view::clip_position}
 
+// A mesh may be compressed, and `Vertex` then has other members for its position, normal, tangent and UVs.
+#ifdef BEVY_0_20
+#import bevy_pbr::forward_io::decompress_vertex
+#endif
+
 // `Fragment` in canvas.wgsl reads some of these by location.
 struct Varyings {
     @builtin(position) position: vec4<f32>,
@@ -84,31 +89,50 @@ fn mean_scale_of(in: Varyings) -> f32 {
     return (length(axes[0].xyz) + length(axes[1].xyz) + length(axes[2].xyz)) / 3.0;
 }
 
-fn morphed(rest: Vertex) -> Vertex {
-    var vertex = rest;
+// The members of `Vertex` that morph targets move.
+struct Pose {
+    position: vec3<f32>,
+    normal: vec3<f32>,
+    tangent: vec4<f32>,
+}
+
+fn rest_position_of(in: Vertex) -> vec3<f32> {
+#ifdef BEVY_0_20
+    return decompress_vertex(in, in.instance_index).position;
+#else
+    return in.position;
+#endif
+}
+
+fn morphed(in: Vertex, rest: Pose) -> Pose {
+    var pose = rest;
 #ifdef MORPH_TARGETS
-    let instance = rest.instance_index;
-    let index = rest.index - mesh[instance].first_vertex_index;
-    for (var layer = 0u; layer < morph::layer_count(instance); layer++) {
-        let weight = morph::weight_at(layer, instance);
+#ifdef BEVY_0_20
+    let targets = mesh[in.instance_index].morph_descriptor_index;
+#else
+    let targets = in.instance_index;
+#endif
+    let index = in.index - mesh[in.instance_index].first_vertex_index;
+    for (var layer = 0u; layer < morph::layer_count(targets); layer++) {
+        let weight = morph::weight_at(layer, targets);
         if weight != 0.0 {
-            vertex.position += weight * morph::morph_position(index, layer, instance);
+            pose.position += weight * morph::morph_position(index, layer, targets);
 #ifdef VERTEX_NORMALS
-            vertex.normal += weight * morph::morph_normal(index, layer, instance);
+            pose.normal += weight * morph::morph_normal(index, layer, targets);
 #endif
 #ifdef VERTEX_TANGENTS
-            vertex.tangent += vec4(weight * morph::morph_tangent(index, layer, instance), 0.0);
+            pose.tangent += vec4(weight * morph::morph_tangent(index, layer, targets), 0.0);
 #endif
         }
     }
 #endif
-    return vertex;
+    return pose;
 }
 
-fn rest_scales(rest: Vertex, world_from_local: mat4x4<f32>) -> vec3<f32> {
+fn rest_scales(in: Vertex, world_from_local: mat4x4<f32>) -> vec3<f32> {
 #ifdef SKINNED
     // A blend of joints shrinks as they bend, and one joint may be squashed: take only its size.
-    let joint = skinning::skin_model(rest.joint_indices, vec4(1.0, 0.0, 0.0, 0.0), rest.instance_index);
+    let joint = skinning::skin_model(in.joint_indices, vec4(1.0, 0.0, 0.0, 0.0), in.instance_index);
     return vec3(length(joint[0].xyz));
 #else
     return vec3(length(world_from_local[0].xyz), length(world_from_local[1].xyz), length(world_from_local[2].xyz));
@@ -119,17 +143,29 @@ fn largest(scales: vec3<f32>) -> f32 {
     return max(max(scales.x, scales.y), max(scales.z, 1.0e-12));
 }
 
-fn place_vertex(rest: Vertex) -> Varyings {
-    let instance = rest.instance_index;
-    let vertex = morphed(rest);
+fn place_vertex(in: Vertex) -> Varyings {
+    let instance = in.instance_index;
+#ifdef BEVY_0_20
+    let rest = decompress_vertex(in, instance);
+#else
+    let rest = in;
+#endif
+    var pose = Pose(rest.position, vec3(0.0), vec4(0.0));
+#ifdef VERTEX_NORMALS
+    pose.normal = rest.normal;
+#endif
+#ifdef VERTEX_TANGENTS
+    pose.tangent = rest.tangent;
+#endif
+    pose = morphed(in, pose);
 #ifdef SKINNED
-    let world_from_local = skinning::skin_model(vertex.joint_indices, vertex.joint_weights, instance);
+    let world_from_local = skinning::skin_model(rest.joint_indices, rest.joint_weights, instance);
 #else
     let world_from_local = mesh_functions::get_world_from_local(instance);
 #endif
 
     var out: Varyings;
-    out.world_position = vec4((world_from_local * vec4(vertex.position, 1.0)).xyz, 1.0);
+    out.world_position = vec4((world_from_local * vec4(pose.position, 1.0)).xyz, 1.0);
     out.position = clip_position(out.world_position.xyz);
     out.instance_index = instance;
 #ifdef OWN_VERTEX
@@ -137,22 +173,22 @@ fn place_vertex(rest: Vertex) -> Varyings {
 #endif
 #ifdef VERTEX_NORMALS
 #ifdef SKINNED
-    out.world_normal = skinning::skin_normals(world_from_local, vertex.normal);
+    out.world_normal = skinning::skin_normals(world_from_local, pose.normal);
 #else
-    out.world_normal = mesh_functions::mesh_normal_local_to_world(vertex.normal, instance);
+    out.world_normal = mesh_functions::mesh_normal_local_to_world(pose.normal, instance);
 #endif
 #endif
 #ifdef VERTEX_UVS_A
-    out.uv = vertex.uv;
+    out.uv = rest.uv;
 #endif
 #ifdef VERTEX_UVS_B
-    out.uv_b = vertex.uv_b;
+    out.uv_b = rest.uv_b;
 #endif
 #ifdef VERTEX_TANGENTS
-    out.world_tangent = mesh_functions::mesh_tangent_local_to_world(world_from_local, vertex.tangent, instance);
+    out.world_tangent = mesh_functions::mesh_tangent_local_to_world(world_from_local, pose.tangent, instance);
 #endif
 #ifdef VERTEX_COLORS
-    out.color = vertex.color;
+    out.color = rest.color;
 #endif
 #ifdef VISIBILITY_RANGE_DITHER
     let origin = mesh_functions::get_world_from_local(instance)[3];
@@ -160,11 +196,11 @@ fn place_vertex(rest: Vertex) -> Varyings {
 #endif
 
 #ifdef PAINT_POSE
-    let stretch = rest_scales(rest, world_from_local);
+    let stretch = rest_scales(in, world_from_local);
     out.paint_position = rest.position * (stretch / largest(stretch));
 #endif
 #ifdef REST_POSE
-    let scale = rest_scales(rest, world_from_local);
+    let scale = rest_scales(in, world_from_local);
     let size = largest(scale);
     out.rest_position = rest.position * (scale / size);
     out.rest_scale = size;

@@ -32,10 +32,11 @@ pub use warm_up::{WarmUp, WarmedUp};
 pub use width::LineWidth;
 
 use crate::{
-    base::{AppExt, SchedulePlugin, embed_shaders},
+    base::{AppExt, SchedulePlugin},
     library,
     playback::Progress,
     table,
+    version::embed_shaders,
 };
 
 /// What every effect that draws needs in the app.

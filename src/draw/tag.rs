@@ -14,6 +14,7 @@ use bevy::{
 use crate::{
     base::{EffectSteps, Step, ever_spawned},
     table::Slot,
+    version::{OnAdd, OnRemove},
 };
 
 /// The top byte of a tag that holds an address. Mirrors table.wgsl.
@@ -58,8 +59,15 @@ struct BorrowedTag {
     ours: u32,
 }
 
+/// A tag with this value, and whatever else Bevy keeps in the earlier one.
+pub(crate) fn retagged(earlier: Option<&MeshTag>, value: u32) -> MeshTag {
+    let mut tag = earlier.cloned().unwrap_or_default();
+    *tag = value;
+    tag
+}
+
 fn games_tag(tag: Option<&MeshTag>, borrowed: Option<&BorrowedTag>) -> u32 {
-    let tag = tag.map_or(0, |tag| tag.0);
+    let tag = tag.map_or(0, |tag| **tag);
     borrowed.filter(|borrowed| borrowed.ours == tag).map_or(tag, |borrowed| borrowed.games)
 }
 
@@ -99,20 +107,28 @@ fn borrow<C: HasTexels, F: QueryFilter>(
     for (entity, texels, tag, borrowed, known, in_use) in &meshes {
         let ours = MARK | texels.slot().address();
         // Another user may have released the tag that this one still needs.
-        if !known || !in_use || tag != Some(&MeshTag(ours)) {
-            commands.entity(entity).try_insert(loan::<C>(ours, games_tag(tag, borrowed)));
+        if !known || !in_use || tag.is_none_or(|tag| **tag != ours) {
+            commands.entity(entity).try_insert(loan::<C>(ours, tag, borrowed));
         }
     }
 }
 
 /// What [`point_at`] would do later in the frame.
 pub(super) fn borrow_now<C: HasTexels>(entity: &mut EntityWorldMut, slot: &Slot) {
-    let games = games_tag(entity.get(), entity.get());
-    entity.insert(loan::<C>(MARK | slot.address(), games));
+    entity.insert(loan::<C>(MARK | slot.address(), entity.get(), entity.get()));
 }
 
-fn loan<C: HasTexels>(ours: u32, games: u32) -> impl Bundle {
-    (MeshTag(ours), BorrowedTag { games, ours }, InUse, UsedFor::<C>(PhantomData))
+fn loan<C: HasTexels>(
+    ours: u32,
+    tag: Option<&MeshTag>,
+    borrowed: Option<&BorrowedTag>,
+) -> impl Bundle + use<C> {
+    (
+        retagged(tag, ours),
+        BorrowedTag { games: games_tag(tag, borrowed), ours },
+        InUse,
+        UsedFor::<C>(PhantomData),
+    )
 }
 
 fn give_back(
@@ -129,11 +145,11 @@ fn give_back(
         let games = games_tag(tag, borrowed);
         // A shader of ours would take this tag for an address, so it stays put away.
         if games & 0xff << 24 == MARK && (reads_tint || reads_progress) {
-            if tag != Some(&MeshTag(0)) {
-                commands.entity(entity).try_insert((MeshTag(0), BorrowedTag { games, ours: 0 }));
+            if tag.is_none_or(|tag| **tag != 0) {
+                commands.entity(entity).try_insert((retagged(tag, 0), BorrowedTag { games, ours: 0 }));
             }
         } else if borrowed.is_some() {
-            commands.entity(entity).try_insert(MeshTag(games)).try_remove::<BorrowedTag>();
+            commands.entity(entity).try_insert(retagged(tag, games)).try_remove::<BorrowedTag>();
         }
     }
 }
@@ -161,10 +177,9 @@ pub(crate) fn mark_holders<K: Component + Default>(world: &mut World, material: 
         return;
     }
     marked.0.push(material);
-    let added = |event: On<Add>, mut commands: Commands| {
-        _ = commands.entity(event.entity).queue_silenced(update::<K>)
-    };
-    let removed = |event: On<Remove>, mut commands: Commands| {
+    let added =
+        |event: OnAdd, mut commands: Commands| _ = commands.entity(event.entity).queue_silenced(update::<K>);
+    let removed = |event: OnRemove, mut commands: Commands| {
         _ = commands.entity(event.entity).queue_silenced(update::<K>)
     };
     world.spawn(Observer::new(added).with_component(material));

@@ -16,6 +16,8 @@ use bevy::{
     shader::ShaderDefVal,
 };
 
+use crate::version::{NO_TONE_CURVE, number_def};
+
 pub(crate) const UNFILTERED: TextureSampleType = TextureSampleType::Float { filterable: false };
 
 pub(crate) fn view_layout(picture: BindGroupLayoutEntryBuilder) -> BindGroupLayoutDescriptor {
@@ -56,9 +58,9 @@ impl ViewBinder<'_> {
 }
 
 /// A camera without HDR has no tonemapping pass, and leaves that to each shader.
-pub(crate) fn tonemapping_defs(method: Tonemapping) -> [ShaderDefVal; 4] {
+pub(crate) fn tonemapping_defs(method: Tonemapping) -> Vec<ShaderDefVal> {
     let name = match method {
-        Tonemapping::None => "NONE",
+        _ if method == NO_TONE_CURVE.0 => NO_TONE_CURVE.1,
         Tonemapping::Reinhard => "REINHARD",
         Tonemapping::ReinhardLuminance => "REINHARD_LUMINANCE",
         Tonemapping::AcesFitted => "ACES_FITTED",
@@ -67,12 +69,13 @@ pub(crate) fn tonemapping_defs(method: Tonemapping) -> [ShaderDefVal; 4] {
         Tonemapping::TonyMcMapface => "TONY_MC_MAPFACE",
         Tonemapping::BlenderFilmic => "BLENDER_FILMIC",
         Tonemapping::KhronosPbrNeutral => "PBR_NEUTRAL",
+        _ => return Vec::new(),
     };
-    [
+    vec![
         "TONEMAP_IN_SHADER".into(),
         format!("TONEMAP_METHOD_{name}").into(),
-        ShaderDefVal::UInt("TONEMAPPING_LUT_TEXTURE_BINDING_INDEX".to_owned(), 2),
-        ShaderDefVal::UInt("TONEMAPPING_LUT_SAMPLER_BINDING_INDEX".to_owned(), 3),
+        number_def("TONEMAPPING_LUT_TEXTURE_BINDING_INDEX", 2),
+        number_def("TONEMAPPING_LUT_SAMPLER_BINDING_INDEX", 3),
     ]
 }
 

@@ -23,9 +23,9 @@ use bevy::{
         renderer::{RenderContext, RenderDevice, ViewQuery},
         sync_world::RenderEntity,
         texture::{CachedTexture, GpuImage, TextureCache},
-        view::{ExtractedView, ViewDepthTexture, ViewTarget, ViewUniformOffset},
+        view::{ExtractedView, ViewTarget, ViewUniformOffset},
     },
-    shader::{ShaderDefVal, ShaderRef},
+    shader::ShaderRef,
 };
 
 use super::{
@@ -34,7 +34,10 @@ use super::{
     pass_order::AfterPostProcess,
     view_bindings::{UNFILTERED, ViewBinder, scratch_texture, tonemapping_defs, view_layout},
 };
-use crate::base::{EffectSteps, Holder, Step, ever_spawned, refresh_on_waking};
+use crate::{
+    base::{EffectSteps, Holder, Step, ever_spawned, load_shader, refresh_on_waking},
+    version::{BindingParam, Compositing, ViewDepth, bind_group, compositing_space, number_def},
+};
 
 #[derive(PartialEq, Eq)]
 pub enum Placement {
@@ -132,7 +135,7 @@ struct Prepared<M> {
 
 impl<M: ViewEffect> RenderAsset for Prepared<M> {
     type SourceAsset = M;
-    type Param = (SRes<RenderDevice>, SRes<PipelineCache>, SRes<ViewPipeline<M>>, M::Param);
+    type Param = (SRes<RenderDevice>, SRes<PipelineCache>, SRes<ViewPipeline<M>>, (BindingParam, M::Param));
 
     fn prepare_asset(
         material: M,
@@ -140,7 +143,7 @@ impl<M: ViewEffect> RenderAsset for Prepared<M> {
         (device, cache, pipeline, param): &mut SystemParamItem<Self::Param>,
         _: Option<&Self>,
     ) -> Result<Self, PrepareAssetError<M>> {
-        match material.as_bind_group(&pipeline.material_layout, device, cache, param) {
+        match bind_group(&material, &pipeline.material_layout, (device, cache), param) {
             Ok(prepared) => {
                 Ok(Self { bind_group: prepared.bind_group, key: material.key(), material: PhantomData })
             }
@@ -170,11 +173,7 @@ fn init_pipeline<M: ViewEffect>(
         view_layout: view_layout(texture_2d(UNFILTERED)),
         material_layout: M::bind_group_layout_descriptor(&device),
         vertex: fullscreen.to_vertex_state(),
-        fragment: match M::fragment_shader() {
-            ShaderRef::Path(path) => assets.load(path),
-            ShaderRef::Handle(handle) => handle,
-            ShaderRef::Default => default(),
-        },
+        fragment: load_shader(&assets, M::fragment_shader()),
         material: PhantomData,
     });
 }
@@ -192,9 +191,8 @@ impl<M: ViewEffect> SpecializedRenderPipeline for ViewPipeline<M> {
     type Key = ViewKey;
 
     fn specialize(&self, key: ViewKey) -> RenderPipelineDescriptor {
-        let number = |name: &str, value| ShaderDefVal::UInt(name.to_owned(), value);
         let mut shader_defs = key.material.defs().to_vec();
-        shader_defs.extend(["TARGET_VIEW".into(), number("MATERIAL_BIND_GROUP", 1)]);
+        shader_defs.extend(["TARGET_VIEW".into(), number_def("MATERIAL_BIND_GROUP", 1)]);
         shader_defs.extend(key.tonemapping.into_iter().flat_map(tonemapping_defs));
         match key.compositing {
             Some(CompositingSpace::Srgb) => shader_defs.push("SRGB_OUTPUT".into()),
@@ -257,6 +255,7 @@ fn specialize<M: ViewEffect>(
         &ExtractedView,
         &Msaa,
         Option<&Tonemapping>,
+        Option<&Compositing>,
     )>,
     materials: Res<RenderAssets<Prepared<M>>>,
     pipeline: Res<ViewPipeline<M>>,
@@ -265,14 +264,14 @@ fn specialize<M: ViewEffect>(
     mut passes: ResMut<PassPipelines>,
 ) {
     let background = M::PLACEMENT == Placement::Background;
-    for (entity, mut effect, camera, view, msaa, tonemapping) in &mut views {
+    for (entity, mut effect, camera, view, msaa, tonemapping, compositing) in &mut views {
         effect.pipeline = materials.get(effect.material).map(|material| {
             let key = ViewKey {
                 material: material.key,
                 format: view.target_format,
                 samples: if M::PLACEMENT == Placement::Filter { 1 } else { msaa.samples() },
                 tonemapping: tonemapping.copied().filter(|_| background && !camera.hdr),
-                compositing: camera.compositing_space,
+                compositing: compositing_space(compositing),
             };
             let id = pipelines.specialize(&cache, &pipeline, key);
             passes.note(entity, M::label(), id);
@@ -302,7 +301,7 @@ fn draw<M: ViewEffect>(
         &ViewDraw<M>,
         &ExtractedCamera,
         &ViewTarget,
-        &ViewDepthTexture,
+        &ViewDepth,
         &ViewUniformOffset,
         Option<&Tonemapping>,
         Option<&MainPassResolutionOverride>,

@@ -9,9 +9,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     authoring::FlatEffectPlugin,
-    base::{AppExt, Private, embed_shaders, hex},
+    base::{AppExt, Private, hex},
     fluid::{FlowPlugin, Fluid},
     ramp::Ramp,
+    version::embed_shaders,
 };
 
 /// Adds [`Fluid`], [`FluidMaterial`] and [`FluidBackground`].

@@ -65,7 +65,9 @@ fn supply(
                         if is_3d || is_2d { in_view.get() } else { shown.get() }
                     };
                 let others = holders.iter().filter(|holder| Some(**holder) != source);
-                if let Some(images) = images.filter(|_| seen.iter_many(others).any(is_seen)) {
+                if let Some(images) =
+                    images.filter(|_| others.filter_map(|other| seen.get(*other).ok()).any(is_seen))
+                {
                     images.note_seen_elsewhere();
                 }
             }

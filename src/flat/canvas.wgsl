@@ -65,7 +65,12 @@ struct Fragment {
 #ifdef TARGET_UI
     @location(1) border_widths: vec4<f32>,
     @location(2) border_radius: vec4<f32>,
+#ifdef BEVY_0_20
+    @location(3) border_radius_y: vec4<f32>,
+    @location(4) @interpolate(flat) size: vec2<f32>,
+#else
     @location(3) @interpolate(flat) size: vec2<f32>,
+#endif
 #endif
 #endif
 }
@@ -133,12 +138,21 @@ fn read_canvas(in: Fragment) -> Canvas {
 
 #ifdef TARGET_UI
 // Radii run clockwise from the top-left corner.
+fn corner_radius(radii: vec4<f32>, point: vec2<f32>) -> f32 {
+    let side = select(radii.xw, radii.yz, point.x > 0.0);
+    return select(side.x, side.y, point.y > 0.0);
+}
+
 fn inside_rounded_corners(in: Fragment) -> f32 {
     let point = (in.uv - 0.5) * in.size;
-    let side = select(in.border_radius.xw, in.border_radius.yz, point.x > 0.0);
-    let radius = select(side.x, side.y, point.y > 0.0);
-    let past = max(abs(point) - 0.5 * in.size + radius, vec2(0.0));
-    return select(1.0, saturate(radius - length(past) + 0.5), radius > 0.5);
+    var radii = vec2(corner_radius(in.border_radius, point));
+#ifdef BEVY_0_20
+    radii.y = corner_radius(in.border_radius_y, point);
+#endif
+    // The distance to an ellipse is near its implicit function over that function's slope.
+    let past = max(abs(point) - 0.5 * in.size + radii, vec2(1.0e-3)) / max(radii, vec2(0.5));
+    let outside = length(past) * (length(past) - 1.0) / length(past / max(radii, vec2(0.5)));
+    return select(1.0, saturate(0.5 - outside), all(radii > vec2(0.5)));
 }
 #endif
 

@@ -214,14 +214,7 @@ macro_rules! __flat_material {
                         }
                     }
 
-                    fn specialize(
-                        descriptor: &mut gpu::RenderPipelineDescriptor,
-                        _: &bevy::mesh::MeshVertexBufferLayoutRef,
-                        key: bevy::sprite_render::Material2dKey<Self>,
-                    ) -> ::core::result::Result<(), gpu::SpecializedMeshPipelineError> {
-                        flat::specialize_2d(key.bind_group_data, descriptor);
-                        Ok(())
-                    }
+                    $crate::__specialize_2d!(flat::specialize_2d);
                 }
             }
 

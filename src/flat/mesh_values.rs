@@ -1,10 +1,7 @@
 //! What one mesh has apart from the others with its material: a [`Progress`], its
 //! proportions, or a place on the ground.
 
-use bevy::{
-    camera::primitives::{Aabb, MeshAabb},
-    prelude::*,
-};
+use bevy::{camera::primitives::Aabb, prelude::*};
 
 use super::proportions::{Proportioned, Stretch, picture_axes};
 use crate::{
@@ -13,6 +10,7 @@ use crate::{
     ground::OnGround,
     playback::Progress,
     table::{MaterialTable, Slot},
+    version::mesh_bounds,
 };
 
 pub(super) fn plugin(app: &mut App) {
@@ -39,7 +37,7 @@ impl HasTexels for MeshValues {
 
 /// A flat mesh's half-axes, and its centre.
 fn plane_of(mesh: &Mesh) -> Option<[Vec4; 3]> {
-    let bounds = mesh.compute_aabb()?;
+    let bounds = mesh_bounds(mesh)?;
     let [across, up] = picture_axes(&bounds);
     Some([across, up, bounds.center.into()].map(|part| part.map(sanitize::finite).extend(0.0)))
 }

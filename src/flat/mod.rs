@@ -18,7 +18,7 @@ use bevy::{
 use serde::{Serialize, de::DeserializeOwned};
 
 use crate::{
-    base::{AppExt, Holder, embed_shaders},
+    base::{AppExt, Holder},
     draw::{
         self, Blending, ShaderDefs,
         view_pass::{ViewMaterial, add_view_effect},
@@ -26,6 +26,7 @@ use crate::{
     ground::GroundPlugin,
     playback::Playback,
     preset,
+    version::embed_shaders,
 };
 pub(crate) use animation::live_address;
 use material::FlatMaterial;

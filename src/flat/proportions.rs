@@ -1,10 +1,8 @@
 //! The shape of a mesh's picture.
 
-use bevy::{
-    camera::primitives::Aabb,
-    mesh::{PrimitiveTopology, VertexAttributeValues},
-    prelude::*,
-};
+use bevy::{camera::primitives::Aabb, mesh::PrimitiveTopology, prelude::*};
+
+use crate::version;
 
 /// Makes `canvas_aspect` in canvas.wgsl true for this mesh.
 #[derive(Component)]
@@ -18,18 +16,13 @@ pub(super) struct Stretch([Vec3; 2]);
 
 impl Stretch {
     pub(super) fn of_mesh(mesh: &Mesh) -> Option<Self> {
-        let positions = mesh.try_attribute(Mesh::ATTRIBUTE_POSITION).ok()?.as_float3()?;
-        let VertexAttributeValues::Float32x2(uvs) = mesh.try_attribute(Mesh::ATTRIBUTE_UV_0).ok()? else {
-            return None;
-        };
+        let (positions, uvs) = (version::positions(mesh)?, version::uvs(mesh)?);
         let order: Vec<_> =
             mesh.indices().map_or_else(|| (0..positions.len()).collect(), |indices| indices.iter().collect());
         let stride = if mesh.primitive_topology() == PrimitiveTopology::TriangleStrip { 1 } else { 3 };
         let mut sums = [Vec3::ZERO; 2];
         for corners in order.windows(3).step_by(stride) {
-            let corner = |index: usize| {
-                Some((Vec3::from(*positions.get(corners[index])?), Vec2::from(*uvs.get(corners[index])?)))
-            };
+            let corner = |index: usize| Some((*positions.get(corners[index])?, *uvs.get(corners[index])?));
             let [origin, first, second] = [corner(0)?, corner(1)?, corner(2)?];
             let [(a, a_uv), (b, b_uv)] = [first, second].map(|(at, uv)| (at - origin.0, uv - origin.1));
             let area = a_uv.perp_dot(b_uv).abs();

@@ -1,4 +1,6 @@
 // The vertex stage of flat effects on 2D meshes. Unlike Bevy's, it hands on the mesh's tag.
+//
+// A compressed mesh has its positions and UVs as shares of their ranges.
 
 #import bevy_sprite::mesh2d_functions
 #import bevy_shaderworks::{canvas::Fragment, table::tagged_address}
@@ -13,12 +15,21 @@ struct Vertex {
 
 @vertex
 fn vertex(in: Vertex) -> Fragment {
+    var position = in.position;
+#ifdef VERTEX_POSITIONS_COMPRESSED
+    let bounds = mesh2d_functions::get_metadata(in.instance);
+    position = bounds.aabb_center + bounds.aabb_half_extents * position;
+#endif
     var out: Fragment;
     let world_from_local = mesh2d_functions::get_world_from_local(in.instance);
-    out.position = mesh2d_functions::mesh2d_position_local_to_clip(world_from_local, vec4(in.position, 1.0));
+    out.position = mesh2d_functions::mesh2d_position_local_to_clip(world_from_local, vec4(position, 1.0));
     out.texels = tagged_address(mesh2d_functions::get_tag(in.instance));
 #ifdef VERTEX_UVS
     out.uv = in.uv;
+#endif
+#ifdef VERTEX_UVS_COMPRESSED
+    let range = mesh2d_functions::get_metadata(in.instance).uv_channels_min_and_extents[0];
+    out.uv = range.xy + range.zw * out.uv;
 #endif
     return out;
 }

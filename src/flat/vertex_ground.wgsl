@@ -5,7 +5,7 @@
 #import bevy_shaderworks::{
     canvas::Fragment,
     ground::{frame_of, over_box, unpack_reach},
-    mesh_vertex::{Varyings, place_vertex},
+    mesh_vertex::{Varyings, place_vertex, rest_position_of},
     table::{tagged_address, texel},
 }
 
@@ -22,7 +22,8 @@ fn vertex(in: Vertex) -> Fragment {
     let world_from_local = mesh_functions::get_world_from_local(in.instance_index);
     let plane = mat3x3((world_from_local * vec4(across, 0.0)).xyz, (world_from_local * vec4(up, 0.0)).xyz, (world_from_local * vec4(center, 1.0)).xyz);
     let frame = frame_of(plane, (world_from_local * vec4(cross(across, up), 0.0)).xyz);
-    let place = vec2(dot(in.position - center, across) / dot(across, across), dot(in.position - center, up) / dot(up, up));
+    let offset = rest_position_of(in) - center;
+    let place = vec2(dot(offset, across) / dot(across, across), dot(offset, up) / dot(up, up));
 
     var out: Fragment;
     // Half as large again, so that a disc covers the corners too.

@@ -8,7 +8,7 @@ use core::any::TypeId;
 
 use bevy::{
     core_pipeline::core_3d::Transparent3d,
-    pbr::{RenderMaterialBindings, RenderMaterialInstances, RenderMeshInstances},
+    pbr::{RenderMaterialInstances, RenderMeshInstances},
     prelude::*,
     render::{
         Render, RenderApp, RenderSystems,
@@ -17,6 +17,7 @@ use bevy::{
 };
 
 use super::{geometry::Technique, material::LineMaterial, packing::material};
+use crate::version::RenderMaterialBindings;
 
 pub(super) fn plugin(app: &mut App) {
     app.sub_app_mut(RenderApp).add_systems(

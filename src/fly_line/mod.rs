@@ -18,11 +18,12 @@ pub use path::{ArcEnd, FlyPath};
 pub use routes::{FlyRoute, FlyRouteArrived, FlyRouteHit, FlyRoutes};
 
 use crate::{
-    base::{AppExt, Private, embed_shaders, hex},
+    base::{AppExt, Private, hex},
     draw::{Blending, DrawPlugin, LineWidth},
     playback::{self, Playback},
     preset,
     ramp::Ramp,
+    version::embed_shaders,
 };
 
 /// Adds [`FlyLine`] and [`FlyRoutes`].

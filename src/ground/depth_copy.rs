@@ -13,20 +13,20 @@ use bevy::{
     render::{
         Render, RenderApp, RenderStartup, RenderSystems,
         camera::ExtractedCamera,
-        extract_resource::{ExtractResource, ExtractResourcePlugin},
+        extract_resource::ExtractResourcePlugin,
         render_asset::RenderAssets,
         render_resource::*,
         renderer::{RenderAdapterInfo, RenderContext, RenderDevice, ViewQuery},
         texture::GpuImage,
-        view::ViewDepthTexture,
     },
     shader::ShaderDefVal,
 };
 
 use super::OnGround;
 use crate::{
-    base::{EffectSteps, Step, ever_spawned, sanitize::Warnings, shader_path, texture},
+    base::{EffectSteps, Step, ever_spawned, load_shader, sanitize::Warnings, shader, texture},
     draw::depth,
+    version::{ViewDepth, depth_texture, depth_view, extract_by_cloning},
 };
 
 pub(crate) const SCENE_DEPTH: Handle<Image> = uuid_handle!("0d7b52e8-c36a-4f91-b5e4-a819c2f7d630");
@@ -53,7 +53,7 @@ pub(super) fn plugin(app: &mut App) {
         );
 }
 
-#[derive(Resource, ExtractResource, Clone, Default)]
+#[derive(Resource, Clone, Default)]
 pub(crate) struct SceneDepth {
     is_wanted: bool,
     size: UVec2,
@@ -61,6 +61,8 @@ pub(crate) struct SceneDepth {
     /// The most that a camera may have for its depth to be read.
     pub(crate) max_samples: u32,
 }
+
+extract_by_cloning!(SceneDepth);
 
 fn fit(
     mut scene: ResMut<SceneDepth>,
@@ -122,7 +124,7 @@ fn queue_pipelines(
             layout: vec![layout.clone()],
             vertex: fullscreen.to_vertex_state(),
             fragment: Some(FragmentState {
-                shader: assets.load(shader_path("ground/copy_depth.wgsl")),
+                shader: load_shader(&assets, shader("ground/copy_depth.wgsl")),
                 shader_defs: is_multisampled
                     .then(|| ShaderDefVal::from("MULTISAMPLED"))
                     .into_iter()
@@ -140,13 +142,14 @@ fn queue_pipelines(
 }
 
 fn copy(
-    view: ViewQuery<(&ViewDepthTexture, &ExtractedCamera)>,
+    view: ViewQuery<(&ViewDepth, &ExtractedCamera)>,
     (pipelines, cache): (Res<CopyPipelines>, Res<PipelineCache>),
     images: Res<RenderAssets<GpuImage>>,
     mut context: RenderContext,
 ) {
     let (depth, camera) = view.into_inner();
-    let Some((layout, pipeline)) = pipelines.0.get(usize::from(depth.texture.sample_count() > 1)) else {
+    let Some((layout, pipeline)) = pipelines.0.get(usize::from(depth_texture(depth).sample_count() > 1))
+    else {
         return;
     };
     let (Some(pipeline), Some(copy)) = (cache.get_render_pipeline(*pipeline), images.get(&SCENE_DEPTH))
@@ -157,7 +160,7 @@ fn copy(
     let group = context.render_device().create_bind_group(
         "copy_depth",
         &layout,
-        &BindGroupEntries::single(depth.view()),
+        &BindGroupEntries::single(depth_view(depth)),
     );
     let target = RenderPassColorAttachment {
         view: &copy.texture_view,
@@ -171,7 +174,7 @@ fn copy(
         ..default()
     });
     // For a frame after a resize, the image may be the smaller.
-    let whole = UVec2::new(depth.texture.width(), depth.texture.height());
+    let whole = UVec2::new(depth_texture(depth).width(), depth_texture(depth).height());
     let corner = camera
         .viewport
         .as_ref()

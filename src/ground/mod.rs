@@ -8,9 +8,10 @@ use serde::{Deserialize, Serialize};
 pub(crate) use depth_copy::{SCENE_DEPTH, SceneDepth, follow_resizes};
 
 use crate::{
-    base::{AppExt, Private, embed_shaders, sanitize},
+    base::{AppExt, Private, sanitize},
     draw::DrawPlugin,
     preset::{self, Preset},
+    version::embed_shaders,
 };
 
 pub(crate) struct GroundPlugin;

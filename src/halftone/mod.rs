@@ -20,10 +20,11 @@ pub use toning::{KeyLight, Toning};
 
 use crate::{
     authoring::{ShaderDefs, Style, StylePlugin},
-    base::{AppExt, Private, embed_shaders, hex, sanitize, shader},
+    base::{AppExt, Private, hex, sanitize, shader},
     draw::view_pass::add_view_effect,
     preset,
     surface::{Lighting, LitMaterial},
+    version::embed_shaders,
 };
 
 const MAX_LAYERS: usize = 4;

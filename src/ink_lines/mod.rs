@@ -7,9 +7,10 @@ use bevy::{prelude::*, render::RenderApp};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    base::{AppExt, Private, embed_shaders, hex},
+    base::{AppExt, Private, hex},
     draw::DrawPlugin,
     preset::{self, Preset},
+    version::embed_shaders,
 };
 
 /// Adds [`InkLines`]. [`HalftonePlugin`](crate::HalftonePlugin) adds them too.

@@ -12,13 +12,13 @@ use bevy::{
         renderer::{RenderAdapterInfo, RenderContext, RenderDevice, RenderQueue, ViewQuery},
         sync_world::RenderEntity,
         texture::{CachedTexture, TextureCache},
-        view::{ViewDepthTexture, ViewTarget, ViewUniformOffset},
+        view::{ViewTarget, ViewUniformOffset},
     },
 };
 
 use super::{InkLines, uniform::PenUniform};
 use crate::{
-    base::{sanitize::Warnings, shader_path},
+    base::{load_shader, sanitize::Warnings, shader},
     draw::{
         AfterOpaque,
         compilation::PassPipelines,
@@ -26,6 +26,7 @@ use crate::{
         view_bindings::{UNFILTERED, ViewBinder, scratch_texture, tonemapping_defs, view_layout},
     },
     table::{ViewValues, pixel_ratio},
+    version::{ViewDepth, depth_texture, depth_view, number_def},
 };
 
 const MARK_FORMAT: TextureFormat = TextureFormat::Rgba8Unorm;
@@ -112,8 +113,8 @@ fn init_pipelines(mut commands: Commands, assets: Res<AssetServer>, fullscreen: 
     commands.insert_resource(SpecializedRenderPipelines::<LinePipelines>::default());
     commands.insert_resource(LinePipelines {
         vertex: fullscreen.to_vertex_state(),
-        find_edges: assets.load(shader_path("ink_lines/find_edges.wgsl")),
-        draw_lines: assets.load(shader_path("ink_lines/draw_lines.wgsl")),
+        find_edges: load_shader(&assets, shader("ink_lines/find_edges.wgsl")),
+        draw_lines: load_shader(&assets, shader("ink_lines/draw_lines.wgsl")),
         view_layout: view_layout(texture_2d(UNFILTERED)),
         pen_layout: pen_layout(depth::binding(false)),
         multisampled_pen_layout: pen_layout(depth::binding(true)),
@@ -140,7 +141,7 @@ impl SpecializedRenderPipeline for LinePipelines {
             LineKey::FindEdges { format, samples, tonemapping } => {
                 let mut shader_defs: Vec<_> = tonemapping.into_iter().flat_map(tonemapping_defs).collect();
                 shader_defs.extend((samples > 1).then(|| "MULTISAMPLED".into()));
-                shader_defs.push(bevy::shader::ShaderDefVal::UInt("SAMPLES".to_owned(), samples));
+                shader_defs.push(number_def("SAMPLES", samples));
                 let targets = vec![Some(MARK_FORMAT.into()), Some(format.into())];
                 let shader = self.find_edges.clone();
                 let fragment = FragmentState { shader, shader_defs, targets, ..default() };
@@ -223,7 +224,7 @@ fn draw(
         &PreparedLines,
         &ExtractedCamera,
         &ViewTarget,
-        &ViewDepthTexture,
+        &ViewDepth,
         &ViewUniformOffset,
         Option<&Tonemapping>,
         Option<&MainPassResolutionOverride>,
@@ -262,8 +263,9 @@ fn draw(
         let view = &texture.default_view;
         Some(RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops: default() })
     });
-    let depth_layout = layouts.depth_layout(depth.texture.sample_count());
-    if run(lines.find_edges, target.main_texture_view(), depth_layout, depth.view(), &cleared).is_some() {
+    let depth_layout = layouts.depth_layout(depth_texture(depth).sample_count());
+    if run(lines.find_edges, target.main_texture_view(), depth_layout, depth_view(depth), &cleared).is_some()
+    {
         let scene = [Some(target.get_color_attachment())];
         run(
             lines.draw_lines,

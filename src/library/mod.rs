@@ -3,7 +3,7 @@
 
 use bevy::prelude::*;
 
-use crate::base::embed_shaders;
+use crate::version::embed_shaders;
 
 pub(crate) fn plugin(app: &mut App) {
     // Not added as a plugin, which the game may do too.

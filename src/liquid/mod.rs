@@ -10,11 +10,12 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     authoring::FlatEffectPlugin,
-    base::{AppExt, Private, embed_shaders, hex},
+    base::{AppExt, Private, hex},
     fluid::FlowPlugin,
     playback::{self, Playback},
     ramp::Ramp,
     surface::paint,
+    version::embed_shaders,
 };
 
 /// Adds [`LiquidMaterial`] and [`LiquidBackground`].

@@ -1,6 +1,6 @@
 //! A smooth curve through a stroke's places, which is an arc of a circle wherever they lie on one.
 
-use bevy::{math::cubic_splines::CubicSegment, prelude::*};
+use bevy::prelude::*;
 
 use super::history::{Edge, Place};
 

@@ -10,11 +10,12 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    base::{AppExt, Private, embed_shaders},
+    base::{AppExt, Private},
     draw::{Blending, DrawPlugin, LineWidth},
     playback::Clock,
     preset,
     ramp::Ramp,
+    version::embed_shaders,
 };
 
 /// Adds [`MotionTrail`].

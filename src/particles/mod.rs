@@ -9,12 +9,13 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    base::{AppExt, EffectSteps, Private, Step, embed_shaders, ever_spawned, hex, sanitize},
+    base::{AppExt, EffectSteps, Private, Step, ever_spawned, hex, sanitize},
     draw::{self, Blending},
     fluid::FlowPlugin,
     playback::{self, Clocks, Playback},
     pointer::TrailMap,
     preset,
+    version::embed_shaders,
 };
 
 /// Adds [`PictureParticles`].

@@ -6,7 +6,6 @@
 use bevy::{
     camera::{primitives::Aabb, visibility::NoAutoAabb},
     ecs::entity_disabling::Disabled,
-    mesh::MeshTag,
     prelude::*,
     render::render_resource::TextureFormat,
 };
@@ -27,6 +26,7 @@ use crate::{
         dimension::{self, In2d},
         helper::{self, Helper, Lease},
         outfit::Shape,
+        tag::retagged,
     },
     fluid::FluidImages,
     pointer::{PointerPlane, TrailImages},
@@ -215,7 +215,7 @@ fn update_sheets(
                 if changed || index >= kept {
                     let mut helper = commands.entity(chunk.helper);
                     helper.try_insert((
-                        MeshTag(if is_staged { slot.address() } else { index as u32 }),
+                        retagged(None, if is_staged { slot.address() } else { index as u32 }),
                         sheet.bounds,
                     ));
                     let mesh = ShapeMesh::Triangles(total.min(ShapeMesh::TRIANGLES)).handle();

@@ -13,10 +13,7 @@ pub use pulse::{PulsePlane, RingPulse, RingPulseEnded};
 pub use ring::{RingDirection, RingMaterial};
 pub use sector::SectorMaterial;
 
-use crate::{
-    authoring::FlatEffectPlugin,
-    base::{AppExt, embed_shaders},
-};
+use crate::{authoring::FlatEffectPlugin, base::AppExt, version::embed_shaders};
 
 /// Adds [`GradientMaterial`], [`SectorMaterial`], [`RingMaterial`] and [`RingPulse`].
 ///

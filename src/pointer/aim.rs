@@ -3,10 +3,12 @@
 use bevy::{
     camera::{RenderTarget, visibility::RenderLayers},
     ecs::system::SystemParam,
-    picking::pointer::{Location, PointerAction, PointerId, PointerInput, PointerLocation, PointerPress},
+    picking::pointer::{Location, PointerAction, PointerId, PointerInput, PointerLocation},
     prelude::*,
     window::{PrimaryWindow, WindowEvent},
 };
+
+use crate::version::PointerButtons;
 
 /// A pointer, and the cameras that draw beneath it, topmost first.
 pub(super) struct Aim {
@@ -30,7 +32,7 @@ pub(super) struct View {
 
 #[derive(SystemParam)]
 pub(super) struct Pointers<'w, 's> {
-    pointers: Query<'w, 's, (&'static PointerId, &'static PointerLocation, &'static PointerPress)>,
+    pointers: Query<'w, 's, (&'static PointerId, &'static PointerLocation, &'static PointerButtons)>,
     cameras: Query<
         'w,
         's,
@@ -48,7 +50,7 @@ pub(super) struct Pointers<'w, 's> {
     /// Bevy keeps the mouse's last place after it has left the window.
     mouse_left: Local<'s, bool>,
     inputs: MessageReader<'w, 's, PointerInput>,
-    /// A tap may be over within one frame, and leave no trace in `PointerPress`.
+    /// A tap may be over within one frame, and leave no trace in `PointerButtons`.
     went_down: Local<'s, Vec<PointerId>>,
 }
 
@@ -122,7 +124,7 @@ pub(super) struct Interface<'w, 's> {
         (
             With<Node>,
             Or<(
-                With<Interaction>,
+                crate::version::WithInteraction,
                 With<bevy::picking::hover::Hovered>,
                 With<bevy::ecs::observer::ObservedBy>,
             )>,

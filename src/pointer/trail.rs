@@ -26,6 +26,7 @@ use crate::{
         texture,
     },
     playback::{Clock, Clocks, Stopwatch},
+    version::OnAdd,
 };
 
 const MAX_RESOLUTION: u32 = 1024;
@@ -204,7 +205,7 @@ impl TrailMap {
 }
 
 fn add_images(
-    added: On<Add, TrailMap>,
+    added: OnAdd<TrailMap>,
     mut commands: Commands,
     maps: Query<&TrailMap, Allow<Disabled>>,
     images: Option<ResMut<Assets<Image>>>,

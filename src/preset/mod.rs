@@ -3,10 +3,7 @@
 mod asset;
 mod text;
 
-use bevy::{
-    prelude::*,
-    reflect::{FromType, Reflectable},
-};
+use bevy::{prelude::*, reflect::Reflectable};
 use serde::{Serialize, de::DeserializeOwned};
 
 pub use asset::{PresetFile, UsePreset};
@@ -72,8 +69,8 @@ pub(crate) struct ReflectPreset {
     pub(crate) save: fn(&std::path::Path, &str) -> std::io::Result<()>,
 }
 
-impl<P: Preset> FromType<P> for ReflectPreset {
-    fn from_type() -> Self {
+impl ReflectPreset {
+    fn of<P: Preset>() -> Self {
         Self {
             kind: P::KIND,
             names: P::presets().into_iter().map(|(name, _)| name).collect(),
@@ -90,6 +87,9 @@ impl<P: Preset> FromType<P> for ReflectPreset {
 
 /// Makes `P` known to the panel and loadable from files.
 pub(crate) fn register<P: Preset>(app: &mut App) {
-    app.register_type::<P>().register_type_data::<P, ReflectPreset>();
+    let registry = app.register_type::<P>().world().resource::<AppTypeRegistry>();
+    if let Some(registration) = registry.write().get_mut(core::any::TypeId::of::<P>()) {
+        registration.insert(ReflectPreset::of::<P>());
+    }
     asset::register::<P>(app);
 }

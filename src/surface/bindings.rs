@@ -8,6 +8,7 @@ use bevy::{
     prelude::*,
     render::{
         render_resource::{
+            self as gpu,
             binding_types::{storage_buffer_read_only_sized, uniform_buffer},
             encase::UniformBuffer,
             *,
@@ -125,22 +126,15 @@ impl<S: Style> AsBindGroup for LitMaterial<S> {
         Some(descriptor)
     }
 
-    fn unprepared_bind_group(
-        &self,
-        layout: &BindGroupLayout,
-        device: &RenderDevice,
-        (values, param): &mut SystemParamItem<'_, '_, Self::Param>,
-        force_no_bindless: bool,
-    ) -> Result<UnpreparedBindGroup, AsBindGroupError> {
-        let mut bindings = self.bindings();
-        bindings.uniform.values_address = values.address_for(&self.style);
-        let plain = force_no_bindless || !Self::bindless_supported(device);
-        let mut group = bindings.unprepared_bind_group(layout, device, param, plain)?;
+    crate::__bind_through!(|material, device, param, force_no_bindless| {
+        let (values, param) = param;
+        let mut bindings = material.bindings();
+        bindings.uniform.values_address = values.address_for(&material.style);
         let mut style = UniformBuffer::new(Vec::new());
-        style.write(&self.style.uniform()).expect("a Vec grows to fit");
-        group.bindings.push((STYLE, OwnedBindingResource::Data(OwnedData(style.into_inner()))));
-        Ok(group)
-    }
+        style.write(&material.style.uniform()).expect("a Vec grows to fit");
+        let plain = force_no_bindless || !Self::bindless_supported(device);
+        (&{ bindings }, param, plain, Some((STYLE, style.into_inner())))
+    });
 
     fn bind_group_layout_entries(
         device: &RenderDevice,

@@ -7,7 +7,10 @@ use bevy::{
     mesh::MeshVertexBufferLayoutRef,
     pbr::{ExtendedMaterial, MaterialExtension, MaterialExtensionKey, MaterialExtensionPipeline},
     prelude::*,
-    render::{render_resource::*, renderer::RenderDevice},
+    render::{
+        render_resource::{self as gpu, *},
+        renderer::RenderDevice,
+    },
     shader::ShaderRef,
 };
 
@@ -111,15 +114,7 @@ impl<E: MaterialExtension> AsBindGroup for VertexOnly<E> {
         self.0.bind_group_data()
     }
 
-    fn unprepared_bind_group(
-        &self,
-        layout: &BindGroupLayout,
-        device: &RenderDevice,
-        param: &mut SystemParamItem<'_, '_, E::Param>,
-        _: bool,
-    ) -> Result<UnpreparedBindGroup, AsBindGroupError> {
-        self.0.unprepared_bind_group(layout, device, param, true)
-    }
+    crate::__bind_through!(|extension, device, param, _plain| (&extension.0, param, true, None));
 
     fn bind_group_layout_entries(device: &RenderDevice, _: bool) -> Vec<BindGroupLayoutEntry> {
         E::bind_group_layout_entries(device, true)
@@ -146,6 +141,8 @@ impl<E: MaterialExtension> MaterialExtension for VertexOnly<E> {
     fn enable_shadows() -> bool {
         E::enable_shadows()
     }
+
+    crate::version::same_choice_of_oit!(E);
 
     fn specialize(
         pipeline: &MaterialExtensionPipeline,

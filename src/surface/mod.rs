@@ -27,10 +27,7 @@ pub use rig::{Falloff, LightRig, LightSource, Lighting, RigLight};
 pub use style::{Style, StylePlugin, StyleValues};
 pub use tint::Tint;
 
-use crate::{
-    base::{AppExt, embed_shaders},
-    draw::DrawPlugin,
-};
+use crate::{base::AppExt, draw::DrawPlugin, version::embed_shaders};
 
 struct SurfacePlugin;
 

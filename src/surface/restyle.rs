@@ -13,7 +13,10 @@ use super::{
     paint::{self, Paint},
     twins,
 };
-use crate::base::{EffectSteps, Step, ever_spawned, inherit, map_entities_within};
+use crate::{
+    base::{EffectSteps, Step, ever_spawned, inherit, map_entities_within},
+    version::{OnAdd, OnRemove},
+};
 
 /// Draws every `StandardMaterial` on and beneath this entity in a [`Style`], with its colours,
 /// textures, metal, glass and alpha kept.
@@ -104,7 +107,7 @@ pub(super) fn add_style<S: Style>(app: &mut App) {
 }
 
 fn replace_other_style<S: Style>(
-    added: On<Add, Restyle<S>>,
+    added: OnAdd<Restyle<S>>,
     mut commands: Commands,
     active: Query<&ActiveStyle, Allow<Disabled>>,
 ) {
@@ -122,7 +125,7 @@ fn replace_other_style<S: Style>(
 }
 
 fn end_style<S: Style>(
-    removed: On<Remove, Restyle<S>>,
+    removed: OnRemove<Restyle<S>>,
     mut commands: Commands,
     active: Query<&ActiveStyle, Allow<Disabled>>,
 ) {

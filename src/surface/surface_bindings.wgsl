@@ -141,12 +141,13 @@ fn map_uv(uvs: vec4<f32>, second: bool) -> vec2<f32> {
 #ifdef BINDLESS
 fn sample_map(map: u32, map_sampler: u32, uvs: vec4<f32>, second: bool) -> vec4<f32> {
     let value = textureSampleBias(bindless_textures_2d[map], bindless_samplers_filtering[map_sampler], map_uv(uvs, second), view.mip_bias);
-#else
-fn sample_map(map: texture_2d<f32>, map_sampler: sampler, uvs: vec4<f32>, second: bool) -> vec4<f32> {
-    let value = textureSampleBias(map, map_sampler, map_uv(uvs, second), view.mip_bias);
-#endif
     return select(vec4(1.0), value, has_channel(second));
 }
+#else
+fn sample_map(map: texture_2d<f32>, map_sampler: sampler, uvs: vec4<f32>, second: bool) -> vec4<f32> {
+    return select(vec4(1.0), textureSampleBias(map, map_sampler, map_uv(uvs, second), view.mip_bias), has_channel(second));
+}
+#endif
 
 // A painted surface has its flow in the base colour's place.
 fn paint_flow(uv: vec2<f32>) -> vec2<f32> {

@@ -24,7 +24,10 @@ use bevy::{
 pub(crate) use scale::pixel_ratio;
 pub(crate) use view::ViewValues;
 
-use crate::base::{EffectSteps, Step, embed_shaders, texture};
+use crate::{
+    base::{EffectSteps, Step, texture},
+    version::embed_shaders,
+};
 use free_list::FreeList;
 
 // These mirror table.wgsl.

@@ -1,9 +1,10 @@
 //! Many different things in few draw calls.
 
-use bevy::{
-    asset::RenderAssetUsages, pbr::RenderMaterialBindings, platform::collections::HashSet, prelude::*,
-    render::RenderApp,
-};
+#[cfg(not(bevy_0_20))]
+use bevy::pbr::RenderMaterialBindings;
+#[cfg(bevy_0_20)]
+use bevy::render::material_bind_groups::RenderMaterialBindings;
+use bevy::{asset::RenderAssetUsages, platform::collections::HashSet, prelude::*, render::RenderApp};
 use bevy_shaderworks::prelude::*;
 
 use crate::harness::{Stage, props};

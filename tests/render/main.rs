@@ -28,4 +28,5 @@ mod reference;
 mod restyle;
 mod shader_errors;
 mod toning;
+mod versions;
 mod warm_up;

@@ -192,7 +192,7 @@ fn a_lightmap_lights_them_and_replaces_the_lights_baked_into_it() {
     let sun = stage.sun(Vec3::Z, false);
     stage.get_mut::<DirectionalLight>(sun).unwrap().affects_lightmapped_mesh_diffuse = false;
     let image = stage.add_asset(props::halves([255, 230, 200, 255], [30, 30, 30, 255]));
-    stage.add_observer(move |added: On<Add, Mesh3d>, mut commands: Commands| {
+    stage.add_observer(move |added: crate::harness::version::OnAdd<Mesh3d>, mut commands: Commands| {
         commands.entity(added.entity).insert(Lightmap { image: image.clone(), ..default() });
     });
     let mut mesh = props::wall(4.0);

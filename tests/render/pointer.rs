@@ -116,12 +116,14 @@ fn the_mouse_and_touches_go_through_their_own_half_of_a_split_screen_at_scale_tw
 }
 
 #[test]
+#[allow(deprecated, reason = "games on Bevy 0.20 still have `Interaction`")]
 fn a_button_blocks_the_pointer_and_a_layout_node_or_the_planes_own_does_not() {
     let (mut stage, plane, pointer) = trail_stage(default());
     let menu = stage.spawn(Node { width: percent(100), height: percent(100), ..default() }).id();
     let square = Node { width: px(40), height: px(40), ..default() };
-    let button =
-        stage.spawn((Button, square.clone(), PointerPlane::default(), ChildOf(menu), children![square])).id();
+    let button = stage
+        .spawn((Interaction::None, square.clone(), PointerPlane::default(), ChildOf(menu), children![square]))
+        .id();
     stage.shot();
 
     stage.point(pointer, [90.0, 90.0]);

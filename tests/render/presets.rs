@@ -39,7 +39,7 @@ macro_rules! each_kind {
 fn a_version_1_file_of_each_kind_loads_whole_as_saved_anywhere() {
     fn check<P: Preset>(kind: &str) {
         let stored = std::fs::read_to_string(
-            Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/presets/v1/{kind}.ron")),
+            Path::new(crate::harness::version::REPOSITORY).join(format!("tests/presets/v1/{kind}.ron")),
         )
         .unwrap();
         let from_windows = format!("\u{feff}{}", stored.lines().collect::<Vec<_>>().join("\r\n"));

@@ -29,7 +29,7 @@ fn color(value: &Value) -> Option<Color> {
 }
 
 fn own_folder() -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/reference")
+    Path::new(crate::harness::version::REPOSITORY).join("tests/reference")
 }
 
 impl Case {

@@ -1,7 +1,6 @@
 //! `Restyle` and `Tint`.
 
 use bevy::{mesh::MeshTag, prelude::*, render::RenderPlugin};
-use bevy_mod_outline::{OutlinePlugin, OutlineVolume};
 use bevy_shaderworks::prelude::*;
 
 use crate::harness::{CENTER, Setup, Stage, props};
@@ -149,7 +148,7 @@ fn a_tint_colours_one_goblin_and_gives_its_tag_back() {
     roots.into_iter().for_each(|root| _ = stage.put(root, Restyle(glowing(0.5))));
     stage.shot();
     let mesh = first_mesh(&stage, roots[0]);
-    stage.put(mesh, MeshTag(7));
+    stage.put(mesh, props::mesh_tag(7));
 
     stage.put(roots[0], Tint::new(props::RED));
     let picture = stage.frame(0.0);
@@ -163,11 +162,13 @@ fn a_tint_colours_one_goblin_and_gives_its_tag_back() {
     }
     stage.entity_mut(roots[0]).remove::<Tint>();
     assert!(stage.frame(0.0).at(LEFT).distance(Vec3::splat(0.5)) < 0.01);
-    assert_eq!(stage.get::<MeshTag>(mesh), Some(&MeshTag(7)));
+    assert_eq!(stage.get::<MeshTag>(mesh), Some(&props::mesh_tag(7)));
 }
 
 #[test]
+#[cfg(not(bevy_0_20))]
 fn bevy_mod_outline_inks_a_restyled_skinned_mesh() {
+    use bevy_mod_outline::{OutlinePlugin, OutlineVolume};
     let mut stage = Stage::with(Setup {
         plugins: |app| _ = app.add_plugins((ShaderworksPlugins, OutlinePlugin::EXTRUDE_VERTEX)),
         ..default()

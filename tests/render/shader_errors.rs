@@ -35,7 +35,7 @@ fn a_mistake_in_a_shader_is_reported_in_its_own_words() {
 #[test]
 fn a_missing_import_fails_and_does_not_hang() {
     let error = error_from(
-        "#import nowhere::red\n@fragment fn fragment() -> @location(0) vec4<f32> { return red(); }",
+        "#import bevy_render::nowhere::red\n@fragment fn fragment() -> @location(0) vec4<f32> { return red(); }",
     );
     assert!(error.contains("missing"), "{error}");
 }

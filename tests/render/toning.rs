@@ -65,7 +65,8 @@ fn a_key_light_can_be_set_and_without_toning_light_is_absolute() {
     assert!(lit_by(KeyLight::Lux(60_000.0)) < 0.5 * usual);
 
     let stored =
-        std::fs::read(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/presets/v1/halftone.ron")).unwrap();
+        std::fs::read(format!("{}/tests/presets/v1/halftone.ron", crate::harness::version::REPOSITORY))
+            .unwrap();
     let stored = Halftone::from_ron(&stored).unwrap();
     assert!(
         stored.toning.is_none()

@@ -59,7 +59,7 @@ fn a_games_own_stuck_shader_holds_up_no_warm_up_and_no_edit() {
     stage.shot();
     stage.shader(
         &BROKEN,
-        "#import nowhere::red\n@fragment fn fragment() -> @location(0) vec4<f32> { return red(); }",
+        "#import bevy_render::nowhere::red\n@fragment fn fragment() -> @location(0) vec4<f32> { return red(); }",
     );
     stage.quad(NeverCompiles {});
     let warming = [stage.quad(LiquidMaterial::lava()), stage.quad(NeverCompiles {})];

@@ -14,7 +14,7 @@ use bevy::{
     prelude::*,
     render::{
         RenderApp, RenderStartup,
-        extract_resource::{ExtractResource, ExtractResourcePlugin},
+        extract_resource::ExtractResourcePlugin,
         render_asset::RenderAssets,
         render_resource::{DynamicUniformBuffer, PipelineCache, ShaderType},
         renderer::{RenderContext, RenderDevice, RenderGraph, RenderGraphSystems, RenderQueue},
@@ -23,7 +23,7 @@ use bevy::{
 };
 
 use super::splash::Splat;
-use crate::base::embed_shaders;
+use crate::version::{embed_shaders, extract_by_cloning};
 use field::Field;
 use passes::{BindGroups, Painter, Passes};
 
@@ -60,11 +60,13 @@ pub(super) struct StepUniform {
 }
 
 /// Every fluid in this frame. The textures of one that is not listed are freed.
-#[derive(Resource, ExtractResource, Clone, Default)]
+#[derive(Resource, Clone, Default)]
 pub(super) struct Jobs {
     pub(super) list: Vec<Job>,
     is_solver_ready: Arc<AtomicBool>,
 }
+
+extract_by_cloning!(Jobs);
 
 impl Jobs {
     pub(super) fn is_solver_ready(&self) -> bool {

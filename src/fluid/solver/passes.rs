@@ -12,7 +12,7 @@ use bevy::{
 
 use super::StepUniform;
 use crate::{
-    base::shader_path,
+    base::{load_shader, shader},
     fluid::{images::FORMAT, splash::Splat},
 };
 
@@ -102,7 +102,7 @@ impl Passes {
         );
         let layout = BindGroupLayoutDescriptor::new("fluid", &entries);
         let queue = |&(_, file, entry, format): &(Pass, &str, &'static str, TextureFormat)| {
-            let shader = assets.load(shader_path(&format!("fluid/solver/{file}.wgsl")));
+            let shader = load_shader(&assets, shader(&format!("fluid/solver/{file}.wgsl")));
             let is_splat = file == "splat";
             let splats = VertexBufferLayout::from_vertex_formats(
                 VertexStepMode::Instance,

@@ -8,12 +8,11 @@ use std::{borrow::Cow, sync::Arc};
 use bevy::{
     camera::primitives::Aabb,
     ecs::entity::{EntityMapper, MapEntities},
-    math::curve::CurveExt,
     prelude::*,
 };
 use serde::{Deserialize, Serialize};
 
-use crate::base::sanitize;
+use crate::{base::sanitize, version::CurveExt};
 pub(super) use formula::Formula;
 use formula::{Bend, SEGMENTS};
 

@@ -1,8 +1,6 @@
 //! The helper entities that draw routes: instances of one mesh, each with its share of the records.
 
-use bevy::{
-    asset::uuid_handle, camera::visibility::NoAutoAabb, ecs::system::SystemParam, mesh::MeshTag, prelude::*,
-};
+use bevy::{asset::uuid_handle, camera::visibility::NoAutoAabb, ecs::system::SystemParam, prelude::*};
 
 use super::{
     FlyRoutes,
@@ -21,6 +19,7 @@ use crate::{
         material::add_shape_material,
         outfit::Shape,
         see_through_material,
+        tag::retagged,
     },
     fly_line::{
         LineForm,
@@ -140,7 +139,7 @@ impl Chunks {
             let mesh =
                 ShapeMesh::Quads((records_in_each * RECORD_SEGMENTS) as u32).made_in(&mut shop.meshes)?;
             let place = (SortBias(index as f32 * CHUNK_SPACING), bounds, bounds.core, NoAutoAabb);
-            let lease = Lease::spawn(&mut shop.commands, owner, (MeshTag(slot.address()), place));
+            let lease = Lease::spawn(&mut shop.commands, owner, (retagged(None, slot.address()), place));
             helper::dress(&mut shop.commands.entity(lease.helper), mesh, MATERIAL, is_2d);
             self.list.push((lease, slot));
         }

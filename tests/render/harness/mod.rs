@@ -2,10 +2,13 @@
 
 #[path = "../../../examples/common/headless.rs"]
 pub mod headless;
+pub mod other_compilers;
 mod picture;
 mod pointers;
 mod probe;
 pub mod props;
+#[path = "../../../examples/common/version.rs"]
+pub mod version;
 
 use std::{
     ops::{Deref, DerefMut},
@@ -25,7 +28,10 @@ use bevy::{
         RenderApp,
         pipelined_rendering::PipelinedRenderingPlugin,
         render_phase::ViewSortedRenderPhases,
-        render_resource::{CachedPipeline, FragmentState, PipelineCache, PipelineDescriptor, TextureFormat},
+        render_resource::{
+            CachedPipeline, CachedPipelineState, FragmentState, PipelineCache, PipelineDescriptor,
+            RenderPipelineDescriptor, TextureFormat,
+        },
         renderer::RenderDevice,
     },
     shader::ShaderDefVal,
@@ -124,6 +130,14 @@ impl DerefMut for Stage {
     }
 }
 
+impl Drop for Stage {
+    fn drop(&mut self) {
+        if !std::thread::panicking() && self.app.get_sub_app(RenderApp).is_some() {
+            other_compilers::check(self, self.compiled()).unwrap_or_else(|error| panic!("{error}"));
+        }
+    }
+}
+
 impl Stage {
     pub fn new() -> Self {
         Self::with(default())
@@ -147,7 +161,7 @@ impl Stage {
         let bevy =
             headless::plugins(setup.background_compilation).set(assets).disable::<bevy::winit::WinitPlugin>();
         app.add_plugins(if setup.pipelined { bevy.enable::<PipelinedRenderingPlugin>() } else { bevy });
-        (setup.plugins)(&mut app);
+        (setup.plugins)(app.add_plugins(version::plugin));
         app.insert_resource(ClearColor(Color::BLACK)).insert_resource(GlobalAmbientLight::NONE).start();
 
         let format =
@@ -258,6 +272,15 @@ impl Stage {
         self.app.sub_app(RenderApp).world().resource::<PipelineCache>().pipelines()
     }
 
+    fn compiled(&self) -> impl Iterator<Item = &RenderPipelineDescriptor> {
+        self.pipelines().filter_map(|pipeline| match (&pipeline.descriptor, &pipeline.state) {
+            (PipelineDescriptor::RenderPipelineDescriptor(render), CachedPipelineState::Ok(_)) => {
+                Some(&**render)
+            }
+            _ => None,
+        })
+    }
+
     pub fn pipeline_count(&self) -> usize {
         self.pipelines().count()
     }
@@ -278,12 +301,11 @@ impl Stage {
 
     /// The defs of every pipeline so far whose fragment shader is this file.
     pub fn shader_defs(&self, file: &str) -> Vec<ShaderDefVal> {
-        let fragments = self.pipelines().filter_map(|pipeline| match &pipeline.descriptor {
-            PipelineDescriptor::RenderPipelineDescriptor(render) => render.fragment.as_ref(),
-            PipelineDescriptor::ComputePipelineDescriptor(_) => None,
-        });
+        let fragments = self.compiled().filter_map(|pipeline| pipeline.fragment.as_ref());
         let is_file = |fragment: &&FragmentState| {
-            fragment.shader.path().is_some_and(|path| path.path().ends_with(file))
+            self.resource::<Assets<Shader>>()
+                .get(&fragment.shader)
+                .is_some_and(|shader| shader.path.ends_with(file))
         };
         fragments.filter(is_file).flat_map(|fragment| fragment.shader_defs.clone()).collect()
     }

@@ -238,13 +238,18 @@ fn the_games_mesh_tag_changes_no_picture_and_comes_back() {
                     add_values(stage, entity);
                     let parts = public_components(stage, entity);
                     for tag in [before, during] {
-                        stage.put(entity, MeshTag(tag));
+                        stage.put(entity, props::mesh_tag(tag));
                         stage.step(0.0);
                         assert_same(&stage.frame(0.0), &wanted, effect.name);
                     }
                     stage.entity_mut(entity).remove_by_ids(&parts);
                     stage.play(0.2, 10);
-                    assert_eq!(stage.get::<MeshTag>(entity), Some(&MeshTag(during)), "{}", effect.name);
+                    assert_eq!(
+                        stage.get::<MeshTag>(entity),
+                        Some(&props::mesh_tag(during)),
+                        "{}",
+                        effect.name
+                    );
                 });
             }
         }

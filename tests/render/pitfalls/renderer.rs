@@ -14,7 +14,6 @@ use bevy::{
     },
     tasks::{ComputeTaskPool, TaskPoolBuilder},
 };
-use bevy_mod_outline::{OutlinePlugin, OutlineVolume};
 use bevy_shaderworks::prelude::*;
 
 use super::{EFFECTS, IN_WORLD, Kind, edit_settings, effects, prepare};
@@ -42,14 +41,19 @@ fn every_frame_of_a_still_scene_is_the_same_on_many_threads_beside_other_passes(
         ComputeTaskPool::get_or_init(|| TaskPoolBuilder::new().num_threads(6).build()).thread_num(),
         6
     );
-    let plugins = |app: &mut App| _ = app.add_plugins((ShaderworksPlugins, OutlinePlugin::EXTRUDE_VERTEX));
+    let plugins = |app: &mut App| {
+        app.add_plugins(ShaderworksPlugins);
+        #[cfg(not(bevy_0_20))]
+        app.add_plugins(bevy_mod_outline::OutlinePlugin::EXTRUDE_VERTEX);
+    };
     // 64 pixels make a row that needs no padding.
     let size = UVec2::splat(64);
     let mut stage = Stage::with(Setup { pipelined: true, plugins, size, ..default() });
     let show = prepare(&mut stage);
     spawn_grid(&mut stage, show);
     let ball = stage.mesh(Sphere::new(0.5), props::unlit(Color::srgb(0.8, 0.4, 0.3)));
-    stage.put(ball, OutlineVolume { visible: true, width: 3.0, colour: props::GREEN });
+    #[cfg(not(bevy_0_20))]
+    stage.put(ball, bevy_mod_outline::OutlineVolume { visible: true, width: 3.0, colour: props::GREEN });
     stage.put(show.camera, InkLines::default());
     stage.init_resource::<Frames>();
     let readback = Readback::texture(stage.target.clone());

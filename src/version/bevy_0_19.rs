@@ -1,0 +1,185 @@
+//! For Bevy 0.19.
+
+use bevy::{
+    camera::{
+        CompositingSpace,
+        primitives::{Aabb, MeshAabb},
+    },
+    core_pipeline::tonemapping::Tonemapping,
+    ecs::system::SystemParamItem,
+    mesh::VertexAttributeValues,
+    pbr::MeshPipelineKey,
+    prelude::*,
+    render::{camera::ExtractedCamera, render_resource::*, renderer::RenderDevice},
+    shader::{ShaderDefVal, ShaderRef},
+};
+
+pub(crate) use bevy::{
+    math::curve::CurveExt, pbr::RenderMaterialBindings, picking::pointer::PointerPress as PointerButtons,
+    render::view::ViewDepthTexture as ViewDepth,
+};
+
+pub(crate) type OnAdd<'w, 't, C = ()> = On<'w, 't, Add, C>;
+pub(crate) type OnRemove<'w, 't, C = ()> = On<'w, 't, Remove, C>;
+#[cfg(feature = "ui")]
+pub(crate) type WithInteraction = With<Interaction>;
+
+/// An embedded shader of ours, by its path below `src`.
+pub(crate) fn shader(path: &str) -> ShaderRef {
+    ShaderRef::Path(format!("embedded://bevy_shaderworks/{path}").into())
+}
+
+/// Whether a shader is part of the program, and so cannot be missing.
+pub(crate) fn is_embedded(shader: &Handle<Shader>) -> bool {
+    shader.path().is_some_and(|path| path.source().as_str() == Some("embedded"))
+}
+
+/// Embeds shaders that lie beside the calling file, and loads them at once, so that no first frame
+/// waits for one. Every shader of ours goes through this.
+macro_rules! embed_shaders {
+    ($app:expr, $($file:literal),+ $(,)?) => {
+        $(bevy::shader::load_shader_library!($app, $file);)+
+    };
+}
+pub(crate) use embed_shaders;
+
+pub(crate) fn number_def(name: &str, value: u32) -> ShaderDefVal {
+    ShaderDefVal::UInt(name.to_owned(), value)
+}
+
+/// Lets `ExtractResourcePlugin` copy a resource.
+macro_rules! extract_by_cloning {
+    ($resource:ty) => {
+        impl bevy::render::extract_resource::ExtractResource for $resource {
+            type Source = Self;
+
+            fn extract_resource(source: &Self) -> Self {
+                source.clone()
+            }
+        }
+    };
+}
+pub(crate) use extract_by_cloning;
+
+/// The method of `AsBindGroup` that binds, for a type whose bindings another gives.
+///
+/// `parts` returns those bindings, their parameter, whether they must not be bindless, and the
+/// bytes of any further uniform with its index.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __bind_through {
+    (|$material:ident, $device:ident, $param:ident, $plain:ident| $parts:expr) => {
+        fn unprepared_bind_group(
+            &self,
+            layout: &gpu::BindGroupLayout,
+            $device: &RenderDevice,
+            $param: &mut SystemParamItem<'_, '_, Self::Param>,
+            $plain: bool,
+        ) -> ::core::result::Result<gpu::UnpreparedBindGroup, gpu::AsBindGroupError> {
+            let $material = self;
+            let (bindings, param, plain, more): (_, _, _, Option<(u32, Vec<u8>)>) = $parts;
+            let mut group = gpu::AsBindGroup::unprepared_bind_group(bindings, layout, $device, param, plain)?;
+            let data = |(index, bytes)| (index, gpu::OwnedBindingResource::Data(gpu::OwnedData(bytes)));
+            group.bindings.extend(more.map(data));
+            Ok(group)
+        }
+    };
+}
+
+/// What [`bind_group`] needs besides the material's own parameter.
+pub(crate) type BindingParam = ();
+
+pub(crate) fn bind_group<M: AsBindGroup>(
+    material: &M,
+    layout: &BindGroupLayoutDescriptor,
+    (device, cache): (&RenderDevice, &PipelineCache),
+    (_, param): &mut SystemParamItem<(BindingParam, M::Param)>,
+) -> Result<PreparedBindGroup, AsBindGroupError> {
+    material.as_bind_group(layout, device, cache, param)
+}
+
+/// `Material2d::specialize`, which calls `apply` with the pipeline's key and descriptor.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __specialize_2d {
+    ($apply:expr) => {
+        fn specialize(
+            descriptor: &mut bevy::render::render_resource::RenderPipelineDescriptor,
+            _: &bevy::mesh::MeshVertexBufferLayoutRef,
+            key: bevy::sprite_render::Material2dKey<Self>,
+        ) -> ::core::result::Result<(), bevy::render::render_resource::SpecializedMeshPipelineError> {
+            $apply(key.bind_group_data, descriptor);
+            Ok(())
+        }
+    };
+}
+
+/// Expands to the statement where 2D materials are prepared as 3D ones are.
+#[cfg(feature = "2d")]
+macro_rules! if_2d_is_erased {
+    ($statement:expr) => {};
+}
+#[cfg(feature = "2d")]
+pub(crate) use if_2d_is_erased;
+
+/// The resource that has the pipelines of a 2D material.
+#[cfg(feature = "2d")]
+macro_rules! pipelines_2d {
+    ($material:ty) => {
+        bevy::sprite_render::SpecializedMaterial2dPipelineCache<$material>
+    };
+}
+#[cfg(feature = "2d")]
+pub(crate) use pipelines_2d;
+
+/// `MaterialExtension::enable_oit` where there is one, as another extension has it.
+macro_rules! same_choice_of_oit {
+    ($extension:ty) => {};
+}
+pub(crate) use same_choice_of_oit;
+
+pub(crate) fn depth_texture(depth: &ViewDepth) -> &Texture {
+    &depth.texture
+}
+
+pub(crate) fn depth_view(depth: &ViewDepth) -> &TextureView {
+    depth.view()
+}
+
+/// The component of a view that says in which space it blends.
+pub(crate) type Compositing = ExtractedCamera;
+
+pub(crate) fn compositing_space(view: Option<&Compositing>) -> Option<CompositingSpace> {
+    view?.compositing_space
+}
+
+/// The method of a camera that grades and dithers, but has no tone curve, and its name in shaders.
+pub(crate) const NO_TONE_CURVE: (Tonemapping, &str) = (Tonemapping::None, "NONE");
+
+/// Whether the camera keeps a copy of the opaque scene, for glass to show.
+pub(crate) fn has_transmission(_: MeshPipelineKey) -> bool {
+    true
+}
+
+pub(crate) fn mesh_bounds(mesh: &Mesh) -> Option<Aabb> {
+    mesh.compute_aabb()
+}
+
+pub(crate) fn positions(mesh: &Mesh) -> Option<Vec<Vec3>> {
+    Some(
+        mesh.try_attribute(Mesh::ATTRIBUTE_POSITION)
+            .ok()?
+            .as_float3()?
+            .iter()
+            .copied()
+            .map(Vec3::from)
+            .collect(),
+    )
+}
+
+pub(crate) fn uvs(mesh: &Mesh) -> Option<Vec<Vec2>> {
+    match mesh.try_attribute(Mesh::ATTRIBUTE_UV_0).ok()? {
+        VertexAttributeValues::Float32x2(uvs) => Some(uvs.iter().copied().map(Vec2::from).collect()),
+        _ => None,
+    }
+}
