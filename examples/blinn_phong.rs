@@ -6,73 +6,62 @@ mod common;
 
 use std::f32::consts::FRAC_PI_2;
 
-use bevy::prelude::*;
-use bevy_egui::EguiContexts;
+use bevy::{core_pipeline::tonemapping::{DebandDither, Tonemapping}, prelude::*};
+use bevy_egui::{EguiContexts, EguiPrimaryContextPass};
 use bevy_shaderworks::prelude::*;
-use clap::Parser;
-use common::{Flags, rgb};
+use common::{ExamplePlugin, framing, tuning::{self, Tuning}};
 
 const EYE: Vec3 = Vec3::new(2.0, 2.0, 3.0);
 
 /// Each side has a lamp of its own, so that both are lit from the same angle.
 #[derive(Component)]
-struct Lamp(Vec<Handle<BlinnPhongMaterial>>);
+struct Lamp([Handle<BlinnPhongMaterial>; 2]);
 
 fn main() -> AppExit {
-    let mut app = common::app(&Flags::parse());
-    app.insert_resource(ClearColor(rgb(0x14161c)))
-        .add_systems(Startup, spawn_scene)
-        .add_systems(bevy_egui::EguiPrimaryContextPass, controls);
-    common::run(app)
+App::new().add_plugins((ExamplePlugin::default(), framing::plugin, ShaderworksPlugins)).insert_resource(ClearColor(Color::srgb_u8(0x14, 0x16, 0x1c)))
+.add_systems(Startup, (spawn_shapes, spawn_view)).add_systems(EguiPrimaryContextPass, controls)
+.tune_material::<MeshMaterial3d<BlinnPhongMaterial>, _>("Per vertex")
+.tune_material::<MeshMaterial3d<BlinnPhongMaterial>, _>("Per fragment")
+.offer_adjusted::<BlinnPhong>("Per vertex", Some(|style| style.shading = ShadingRate::PerVertex))
+.offer_adjusted::<BlinnPhong>("Per fragment", Some(|style| style.shading = ShadingRate::PerFragment))
+.offer_adjusted::<BlinnPhong>("Left ball", Some(|style| style.shading = ShadingRate::PerVertex))
+.offer_adjusted::<BlinnPhong>("Right ball", Some(|style| style.shading = ShadingRate::PerFragment))
+.offer::<BlinnPhongMaterial>("Per fragment").run()
 }
 
-fn spawn_scene(world: &mut World) {
-    let flags = world.resource::<Flags>().clone();
+fn spawn_shapes(mut commands: Commands, assets: Res<AssetServer>) {
     let right = Vec3::Y.cross(EYE).normalize();
-    for (side, shading, ambient, name) in [
-        (-1.0, ShadingRate::PerVertex, 0.3, "Per vertex"),
-        (1.0, ShadingRate::PerFragment, 0.5, "Per fragment"),
+    for (side, shading, ambient, names) in [
+        (-1.0, ShadingRate::PerVertex, 0.3, ["Per vertex", "Left ball"]),
+        (1.0, ShadingRate::PerFragment, 0.5, ["Per fragment", "Right ball"]),
     ] {
         let center = right * 1.3 * side;
-        let lamp = world
-            .spawn((
-                Transform::from_translation(center + Vec3::Y * 5.0),
-                Orbit { center, ..Orbit::new(Vec3::ZERO, -FRAC_PI_2) },
-            ))
-            .id();
+        let orbit = Orbit { center, ..Orbit::new(Vec3::ZERO, -FRAC_PI_2) };
+        let lamp = commands.spawn((Transform::from_translation(center + Vec3::Y * 5.0), orbit)).id();
         let light = RigLight { follow: Some(lamp), ..RigLight::point(Vec3::ZERO) };
-        let classic =
-            BlinnPhong { lighting: Lighting::Rig(LightRig::new(ambient, [light.clone()])), ..default() };
-        let mut tetrahedron = flags.material_look(BlinnPhongMaterial::new(Color::WHITE, classic));
-        tetrahedron.style.shading = shading;
-        let mut sphere = BlinnPhongMaterial::new(
-            rgb(0x3f7fbf),
-            BlinnPhong { specular_tint: 0.0, shininess: 60.0, ..tetrahedron.style.clone() },
-        );
-        if let Lighting::Rig(rig) = &mut sphere.style.lighting {
-            rig.ambient_intensity = 0.15;
-        }
+        let style = |ambient| BlinnPhong { shading, lighting: Lighting::Rig(LightRig::new(ambient, [light.clone()])), ..default() };
 
-        let materials = [tetrahedron, sphere].map(|material| world.add_asset(material));
-        let shapes = [(colored_tetrahedron(), 0.0), (Sphere::new(0.75).mesh().uv(12, 8), -1.9)];
-        for ((mesh, height), material) in shapes.into_iter().zip(&materials) {
-            let mesh = Mesh3d(world.add_asset(mesh));
-            world.spawn((
-                mesh,
-                MeshMaterial3d(material.clone()),
-                Transform::from_translation(center + Vec3::Y * height),
-            ));
-        }
-        world.spawn(PanelSection::asset(name, &materials[0]));
-        world.spawn(common::label(name, 50.0 + 14.5 * side, 4.0, 20.0));
-        world.entity_mut(lamp).insert(Lamp(materials.into()));
+        let plain = assets.add(BlinnPhongMaterial::new(Color::WHITE, style(ambient)));
+        commands.spawn((Name::new(names[0]), Mesh3d(assets.add(colored_tetrahedron())), MeshMaterial3d(plain.clone()), Transform::from_translation(center)));
+        let glossy = BlinnPhong { specular_tint: 0.0, shininess: 60.0, ..style(0.15) };
+        let glossy = assets.add(BlinnPhongMaterial::new(Color::srgb_u8(0x3f, 0x7f, 0xbf), glossy));
+        commands.spawn((Name::new(names[1]), Mesh3d(assets.add(Sphere::new(0.75).mesh().uv(12, 8))), MeshMaterial3d(glossy.clone()), Transform::from_translation(center - Vec3::Y * 1.9)));
+        commands.entity(lamp).insert(Lamp([plain, glossy]));
     }
+}
+
+fn spawn_view(mut commands: Commands) {
     let focus = Vec3::Y * -0.8;
-    world.spawn(common::orbit_camera(focus + EYE * 1.95, focus, 35.0));
+    commands.spawn((Camera3d::default(), (Tonemapping::None, DebandDither::Disabled), Projection::from(PerspectiveProjection { fov: 35_f32.to_radians(), ..default() }), Transform::from_translation(focus + EYE * 1.95).looking_at(focus, Vec3::Y)));
     // For the presets that use the scene's lights.
-    world.spawn((
+    commands.spawn((
         DirectionalLight { illuminance: 3000.0, ..default() },
         Transform::from_xyz(1.0, 3.0, 1.0).looking_at(Vec3::ZERO, Vec3::Y),
+    ));
+    let label = |text| (Text::new(text), TextLayout::justify(Justify::Center), Node { width: vh(52), ..default() });
+    commands.spawn((
+        Node { width: percent(100), height: percent(100), padding: UiRect::top(vh(4)), justify_content: JustifyContent::Center, ..default() },
+        children![label("Per vertex"), label("Per fragment")],
     ));
 }
 
@@ -82,7 +71,7 @@ fn controls(
     mut materials: ResMut<Assets<BlinnPhongMaterial>>,
     mut directional: Local<bool>,
 ) -> Result {
-    common::controls(&mut contexts, |ui| {
+    tuning::controls(&mut contexts, |ui| {
         let switch = ui.horizontal(|ui| {
             ui.radio_value(&mut *directional, false, "Point light")
                 | ui.radio_value(&mut *directional, true, "Directional")

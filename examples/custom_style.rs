@@ -3,9 +3,9 @@
 
 mod common;
 
-use bevy::{prelude::*, render::render_resource::ShaderType, shader::ShaderRef};
+use bevy::{core_pipeline::tonemapping::{DebandDither, Tonemapping}, prelude::*, render::render_resource::ShaderType, shader::ShaderRef};
 use bevy_shaderworks::{authoring::*, prelude::*};
-use common::{Flags, character, courtyard, rgb};
+use common::{ExamplePlugin, framing, tuning::Tuning, courtyard::{self, Courtyard}};
 use serde::{Deserialize, Serialize};
 
 #[derive(Reflect, Clone, PartialEq, Serialize, Deserialize)]
@@ -23,7 +23,7 @@ struct Hatching {
 
 impl Default for Hatching {
     fn default() -> Self {
-        Self { ink: rgb(0x2b2140), spacing: 6.0, wash: 0.8 }
+        Self { ink: Color::srgb_u8(0x2b, 0x21, 0x40), spacing: 6.0, wash: 0.8 }
     }
 }
 
@@ -48,24 +48,13 @@ impl Style for Hatching {
 }
 
 fn main() -> AppExit {
-    let mut app = common::app(&clap::Parser::parse());
-    app.add_plugins(StylePlugin::<Hatching>::default())
-        .insert_resource(ClearColor(rgb(0xfaf3e3)))
-        .add_systems(Startup, spawn_scene)
-        .add_systems(Update, character::animate);
-    common::run(app)
+App::new().add_plugins((ExamplePlugin::default(), framing::plugin, ShaderworksPlugins)).add_plugins((courtyard::plugin, StylePlugin::<Hatching>::default()))
+.insert_resource(ClearColor(Color::srgb_u8(0xfa, 0xf3, 0xe3))).add_systems(Startup, (spawn_scene, courtyard::spawn_daylight))
+.tune::<Restyle<Hatching>>("Hatching").offer::<Hatching>("Hatching").run()
 }
 
-fn spawn_scene(world: &mut World) {
-    let hatching = world.resource::<Flags>().look(Hatching::default());
-    let lines = InkLines::new(hatching.ink, 2.0);
-    world.spawn((
-        common::orbit_camera(courtyard::EYE, courtyard::FOCUS, 30.0),
-        common::MSAA_FOR_LINES,
-        lines,
-    ));
-    courtyard::daylight(world, 16.0);
-    let level = courtyard::spawn(world);
-    world.entity_mut(level).insert(Restyle(hatching));
-    world.spawn(PanelSection::component::<Restyle<Hatching>>("Hatching", level));
+fn spawn_scene(mut commands: Commands) {
+    let hatching = Hatching::default();
+    commands.spawn((Camera3d::default(), InkLines::new(hatching.ink, 2.0), (Tonemapping::None, DebandDither::Disabled), courtyard::view()));
+    commands.spawn((Name::new("Hatching"), Courtyard, Restyle(hatching)));
 }

@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use bevy_egui::{EguiContexts, EguiPrimaryContextPass};
 use bevy_shaderworks::prelude::*;
 use clap::{Parser, ValueEnum};
-use common::{Flags, Loading};
+use common::{ExamplePlugin, Flags, LeadIn, tuning::{self, Tuning}};
 
 /// A screenshot plays at most this long, since it must draw every frame before it.
 const LONGEST_LEAD_IN: f32 = 20.0;
@@ -32,17 +32,26 @@ enum Show {
 }
 
 fn main() -> AppExit {
-    let Arguments { flags, show, stroke } = Arguments::parse();
-    let mut app = common::app(&flags);
-    app.world_mut().resource_mut::<Loading>().lead_in = flags.time.as_secs_f32().clamp(1.5, LONGEST_LEAD_IN);
+    let Arguments { flags, show, stroke } = common::flags::parse();
+    let mut app = App::new();
+    app.insert_resource(LeadIn(flags.time.as_secs_f32().clamp(1.5, LONGEST_LEAD_IN)))
+        .add_plugins((ExamplePlugin(flags), ShaderworksPlugins))
+        .insert_resource(show)
+        .add_systems(Startup, |mut commands: Commands| _ = commands.spawn((Name::new("Fluid"), Camera3d::default(), Msaa::Off)))
+        .add_systems(Update, (
+            clear,
+            show_dye.run_if(resource_equals(Show::Dye).or_else(resource_equals(Show::Obstacles))),
+            add_obstacles.run_if(resource_equals(Show::Obstacles)),
+            carry_liquid.run_if(resource_equals(Show::Liquid)),
+            carry_particles.run_if(resource_equals(Show::Particles)),
+        ).chain().run_if(resource_changed::<Show>))
+        .add_systems(EguiPrimaryContextPass, controls)
+        .offer::<FluidMaterial>("Fluid")
+        .offer::<Fluid>("Fluid");
     if stroke {
         common::stroke::add(&mut app, flourish);
     }
-    app.insert_resource(show)
-        .add_systems(Startup, |mut commands: Commands| _ = commands.spawn((Camera3d::default(), Msaa::Off)))
-        .add_systems(Update, spawn_scene.run_if(resource_changed::<Show>))
-        .add_systems(EguiPrimaryContextPass, controls);
-    common::run(app)
+    app.run()
 }
 
 /// Half of a figure of eight, and then a rest.
@@ -52,55 +61,44 @@ fn flourish(seconds: f32) -> Vec2 {
     Vec2::new(-0.6 * phase.cos(), 0.22 * (2.0 * phase).sin())
 }
 
+/// What goes when something else is shown.
 #[derive(Component)]
 struct Prop;
 
-fn spawn_scene(
-    world: &mut World,
-    cameras: &mut QueryState<Entity, With<Camera>>,
-    props: &mut QueryState<Entity, With<Prop>>,
-) -> Result {
-    let (camera, flags) = (cameras.single(world)?, world.resource::<Flags>().clone());
-    props.iter(world).collect::<Vec<_>>().into_iter().for_each(|prop| _ = world.despawn(prop));
-    world.entity_mut(camera).remove::<(Fluid, FluidBackground, LiquidBackground)>();
+fn clear(mut commands: Commands, camera: Single<Entity, With<Camera>>, props: Query<Entity, With<Prop>>) {
+    commands.entity(*camera).remove::<(Fluid, FluidBackground, LiquidBackground)>();
+    props.iter().for_each(|prop| commands.entity(prop).despawn());
+}
 
-    let show = *world.resource::<Show>();
-    let section = match show {
-        Show::Dye | Show::Obstacles => {
-            let mut dye = flags.look(FluidMaterial::default());
-            if show == Show::Obstacles {
-                let pegs = world.add_asset(pegs());
-                let node = Node { width: percent(100), height: percent(100), ..default() };
-                world.spawn((Prop, node, ImageNode::new(pegs.clone()).with_color(common::rgb(0x50586c))));
-                dye.fluid.obstacles = Some(pegs);
-            }
-            world.entity_mut(camera).insert(FluidBackground(dye));
-            flags.watch::<FluidMaterial>(world, camera);
-            PanelSection::component::<FluidBackground>("Dye", camera)
-        }
-        Show::Liquid => {
-            let liquid = LiquidMaterial { keep_proportions: true, ..LiquidMaterial::ocean() };
-            world.entity_mut(camera).insert((LiquidBackground(liquid), Fluid::default()));
-            PanelSection::component::<Fluid>("Fluid", camera)
-        }
-        Show::Particles => {
-            let picture = PictureParticles::new(common::load(world, "pictures/astronaut.jpg"));
-            let picture = PictureParticles {
-                coloring: ParticleColoring::Picture,
-                density: 320,
-                size_by_brightness: 0.3,
-                particle_size: 1.5,
-                ..picture
-            };
-            let place = Transform::from_xyz(0.0, 0.0, -1.3 * picture.size);
-            PanelSection::component::<Fluid>(
-                "Fluid",
-                world.spawn((Prop, picture, place, Fluid::default())).id(),
-            )
-        }
+fn show_dye(mut commands: Commands, camera: Single<Entity, With<Camera>>) {
+    commands.entity(*camera).insert(FluidBackground::default());
+    commands.spawn((Prop, PanelSection::component::<FluidBackground>("Dye", *camera)));
+}
+
+fn add_obstacles(mut commands: Commands, assets: Res<AssetServer>, mut dye: Single<&mut FluidBackground>) {
+    let pegs = assets.add(pegs());
+    dye.fluid.obstacles = Some(pegs.clone());
+    let node = Node { width: percent(100), height: percent(100), ..default() };
+    commands.spawn((Prop, node, ImageNode::new(pegs).with_color(Color::srgb_u8(0x50, 0x58, 0x6c))));
+}
+
+fn carry_liquid(mut commands: Commands, camera: Single<Entity, With<Camera>>) {
+    let liquid = LiquidMaterial { keep_proportions: true, ..LiquidMaterial::ocean() };
+    commands.entity(*camera).insert((LiquidBackground(liquid), Fluid::default()));
+    commands.spawn((Prop, PanelSection::component::<Fluid>("Fluid", *camera)));
+}
+
+fn carry_particles(mut commands: Commands, assets: Res<AssetServer>) {
+    let picture = PictureParticles {
+        coloring: ParticleColoring::Picture,
+        density: 320,
+        size_by_brightness: 0.3,
+        particle_size: 1.5,
+        ..PictureParticles::new(assets.load("pictures/astronaut.jpg"))
     };
-    world.spawn((Prop, section));
-    Ok(())
+    let place = Transform::from_xyz(0.0, 0.0, -1.3 * picture.size);
+    let particles = commands.spawn((Prop, picture, Fluid::default(), place)).id();
+    commands.spawn((Prop, PanelSection::component::<Fluid>("Fluid", particles)));
 }
 
 /// White discs on a clear ground.
@@ -116,7 +114,7 @@ fn pegs() -> Image {
 
 fn controls(mut contexts: EguiContexts, mut show: ResMut<Show>) -> Result {
     let mut chosen = *show;
-    common::controls(&mut contexts, |ui| {
+    tuning::controls(&mut contexts, |ui| {
         for option in Show::value_variants() {
             ui.radio_value(&mut chosen, *option, format!("{option:?}"));
         }

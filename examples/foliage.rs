@@ -5,7 +5,7 @@ mod common;
 
 use bevy::{pbr::*, prelude::*, render::render_resource::AsBindGroup, shader::ShaderRef};
 use bevy_shaderworks::{authoring::RestyleExtensionPlugin, prelude::*};
-use common::{Flags, courtyard, rgb};
+use common::{ExamplePlugin, framing, tuning::Tuning, courtyard::{self, rgb}};
 
 #[derive(Asset, AsBindGroup, Reflect, Clone)]
 struct Wind {
@@ -28,30 +28,28 @@ impl MaterialExtension for Wind {
 type Foliage = ExtendedMaterial<StandardMaterial, Wind>;
 
 fn main() -> AppExit {
-    let mut app = common::app(&clap::Parser::parse());
-    app.add_plugins((
-        MaterialPlugin::<Foliage>::default(),
-        RestyleExtensionPlugin::<Halftone, Wind>::default(),
-    ))
-    .insert_resource(ClearColor(courtyard::SKY))
-    .add_systems(Startup, (|world: &mut World| courtyard::daylight(world, 30.0), spawn_meadow));
-    common::run(app)
+App::new().add_plugins((ExamplePlugin::default(), framing::plugin, ShaderworksPlugins)).add_plugins((MaterialPlugin::<Foliage>::default(), RestyleExtensionPlugin::<Halftone, Wind>::default()))
+.insert_resource(ClearColor(Color::srgb_u8(0x8f, 0xd0, 0xea))).add_systems(Startup, (spawn_print, spawn_meadow, courtyard::spawn_daylight).chain())
+.tune::<Restyle<Halftone>>("Halftone").offer::<Halftone>("Halftone").run()
 }
 
-fn spawn_meadow(mut commands: Commands, assets: Res<AssetServer>, flags: Res<Flags>) {
-    let camera = common::game_camera(Vec3::new(0.0, 3.0, 13.0), Vec3::Y * 1.3, 30.0);
-    commands.spawn((camera, common::MSAA_FOR_LINES, PrintPage::comic()));
-    let level = commands.spawn((Transform::default(), Visibility::default())).id();
-    commands.entity(level).insert(Restyle(flags.look(Halftone::comic())));
-    commands.spawn(PanelSection::component::<Restyle<Halftone>>("Halftone", level));
+#[derive(Component)]
+#[require(Transform, Visibility)]
+struct Level;
 
+fn spawn_print(mut commands: Commands) {
+    commands.spawn((Camera3d::default(), PrintPage::comic(), Projection::from(PerspectiveProjection { fov: 30_f32.to_radians(), ..default() }), Transform::from_xyz(0.0, 3.0, 13.0).looking_at(Vec3::Y * 1.3, Vec3::Y)));
+    commands.spawn((Name::new("Halftone"), Level, Restyle(Halftone::comic())));
+}
+
+fn spawn_meadow(mut commands: Commands, assets: Res<AssetServer>, level: Single<Entity, With<Level>>) {
     let part = |mesh: Mesh, height: f32, color: u32, give: f32| {
         let base = StandardMaterial { perceptual_roughness: 0.9, ..rgb(color).into() };
         let foliage = Foliage { base, extension: Wind { push: give * vec4(1.0, 0.0, 0.3, 0.0) } };
         (
             Mesh3d(assets.add(mesh.translated_by(Vec3::Y * height))),
             MeshMaterial3d(assets.add(foliage)),
-            ChildOf(level),
+            ChildOf(*level),
         )
     };
     commands.spawn(part(Cylinder::new(7.0, 0.2).mesh().resolution(96).into(), -0.1, 0xa8d058, 0.0));

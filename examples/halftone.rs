@@ -3,42 +3,50 @@
 
 mod common;
 
-use bevy::prelude::*;
+use bevy::{core_pipeline::tonemapping::{DebandDither, Tonemapping}, prelude::*};
 use bevy_shaderworks::prelude::*;
-use clap::Parser;
-use common::{Flags, rgb};
+use common::{ExamplePlugin, framing, tuning::Tuning};
 
 fn main() -> AppExit {
-    let mut app = common::app(&Flags::parse());
-    app.insert_resource(ClearColor(rgb(0x26132f))).add_systems(Startup, spawn_scene);
-    common::run(app)
+    App::new()
+        .add_plugins((ExamplePlugin::default(), framing::plugin, ShaderworksPlugins))
+        .insert_resource(ClearColor(Color::srgb_u8(0x26, 0x13, 0x2f)))
+        .add_systems(Startup, (spawn_shapes, spawn_view))
+        .tune_material::<MeshMaterial3d<HalftoneMaterial>, _>("Halftone")
+        .offer::<Halftone>("Halftone")
+        .offer::<HalftoneMaterial>("Halftone")
+        .run()
 }
 
-fn spawn_scene(world: &mut World) {
-    let flags = world.resource::<Flags>().clone();
-    let material: Handle<HalftoneMaterial> =
-        world.add_asset(flags.material_look(HalftoneMaterial::default()));
+fn spawn_shapes(mut commands: Commands, assets: Res<AssetServer>) {
+    let material = assets.add(HalftoneMaterial::default());
     let suzanne = GltfAssetLabel::Primitive { mesh: 0, primitive: 0 }.from_asset("models/suzanne.glb");
-    let shapes = [
-        (world.add_asset(Sphere::new(1.0).mesh().uv(96, 48)), -3.0, 1.0),
-        (common::load(world, suzanne), 0.0, 1.45),
-        (world.add_asset(torus_knot()), 3.0, 1.0),
-    ];
-    for (mesh, x, scale) in shapes {
-        let place = Transform::from_xyz(x, 0.0, 0.0).with_scale(Vec3::splat(scale));
-        let shape =
-            world.spawn((Mesh3d(mesh), MeshMaterial3d(material.clone()), place, Spin::default())).id();
-        flags.watch::<Halftone>(world, shape);
-        flags.watch::<HalftoneMaterial>(world, shape);
+    for (mesh, x, scale) in [
+        (assets.add(Sphere::new(1.0).mesh().uv(96, 48)), -3.0, 1.0),
+        (assets.load(suzanne), 0.0, 1.45),
+        (assets.add(torus_knot()), 3.0, 1.0),
+    ] {
+        commands.spawn((
+            Name::new("Halftone"),
+            Mesh3d(mesh),
+            MeshMaterial3d(material.clone()),
+            Transform::from_xyz(x, 0.0, 0.0).with_scale(Vec3::splat(scale)),
+            Spin::default(),
+        ));
     }
+}
 
-    world.spawn(common::orbit_camera(Vec3::splat(7.0), Vec3::ZERO, 25.0));
+fn spawn_view(mut commands: Commands) {
+    commands.spawn((
+        Camera3d::default(),
+        // The classic looks were drawn with neither.
+        (Tonemapping::None, DebandDither::Disabled),
+        Projection::from(PerspectiveProjection { fov: 25_f32.to_radians(), ..default() }),
+        Transform::from_xyz(7.0, 7.0, 7.0).looking_at(Vec3::ZERO, Vec3::Y),
+    ));
     // The classic look has lights of its own; this is for the other presets.
-    world.spawn((
+    commands.spawn((
         DirectionalLight { illuminance: 3200.0, ..default() },
         Transform::from_xyz(1.0, 2.0, -0.4).looking_at(Vec3::ZERO, Vec3::Y),
     ));
-
-    world.spawn(PanelSection::asset("Halftone", &material));
-    world.spawn(PanelSection::resource::<ClearColor>("Background"));
 }

@@ -7,12 +7,11 @@ use std::f32::consts::TAU;
 
 use bevy::{camera::ScalingMode, prelude::*};
 use bevy_shaderworks::prelude::*;
-use clap::Parser;
-use common::{BesidePanel, Flags, Loading, rgb};
+use common::{ExamplePlugin, framing, tuning::Tuning, LeadIn};
 
 const RADAR_RADIUS: f32 = 250.0;
 const RADAR_CENTER: Vec2 = Vec2::new(0.0, 70.0);
-const GREEN: Color = rgb(0x2cf08a);
+const GREEN: Color = Color::srgb_u8(0x2c, 0xf0, 0x8a);
 /// Each contact's bearing in radians, and its range as a share of the radius.
 const CONTACTS: [(f32, f32); 6] =
     [(0.5, 0.62), (1.35, 0.4), (2.6, 0.78), (3.7, 0.5), (4.4, 0.85), (5.6, 0.33)];
@@ -24,40 +23,30 @@ struct Ability {
     used_at: f32,
 }
 
-#[derive(Resource)]
-struct Beam(Handle<SectorMaterial>);
-
 fn main() -> AppExit {
-    let mut app = common::app(&Flags::parse());
-    app.world_mut().resource_mut::<Loading>().lead_in = 1.5;
-    app.insert_resource(ClearColor(rgb(0x080d12)))
-        .add_systems(Startup, (spawn_radar, spawn_dials))
-        .add_systems(Update, (ping_contacts, recharge));
-    common::run(app)
+App::new().add_plugins((ExamplePlugin::default(), framing::plugin, ShaderworksPlugins)).insert_resource(ClearColor(Color::srgb_u8(0x08, 0x0d, 0x12))).insert_resource(LeadIn(1.5))
+.add_systems(Startup, (spawn_radar, spawn_dials)).add_systems(Update, (ping_contacts, recharge))
+.tune_material::<MeshMaterial2d<SectorMaterial>, _>("Radar").offer::<SectorMaterial>("Radar").run()
 }
 
-fn spawn_radar(world: &mut World) {
+fn spawn_radar(mut commands: Commands, assets: Res<AssetServer>) {
     let lens = OrthographicProjection {
         scaling_mode: ScalingMode::FixedVertical { viewport_height: 720.0 },
         ..OrthographicProjection::default_2d()
     };
-    world.spawn((Camera2d, Projection::from(lens), BesidePanel));
-    let disc = Mesh2d(world.add_asset(Rectangle::from_length(2.0 * RADAR_RADIUS)));
+    commands.spawn((Camera2d, Projection::from(lens)));
+    let disc = Mesh2d(assets.add(Rectangle::from_length(2.0 * RADAR_RADIUS).into()));
     let layer = |depth| (disc.clone(), Transform::from_translation(RADAR_CENTER.extend(depth)));
 
     let ramp = Ramp::new([
-        (0.0, rgb(0x0c3322)),
-        (0.985, rgb(0x06170f)),
+        (0.0, Color::srgb_u8(0x0c, 0x33, 0x22)),
+        (0.985, Color::srgb_u8(0x06, 0x17, 0x0f)),
         (0.985, GREEN),
         (0.997, GREEN),
         (0.997, GREEN.with_alpha(0.0)),
     ]);
-    let face =
-        MeshMaterial2d::<GradientMaterial>(world.add_asset(GradientMaterial {
-            ramp,
-            ..GradientMaterial::new(GradientField::Distance, default())
-        }));
-    world.spawn((layer(0.0), face));
+    let face = GradientMaterial { ramp, ..GradientMaterial::new(GradientField::Distance, default()) };
+    commands.spawn((layer(0.0), MeshMaterial2d(assets.add(face))));
 
     let rings = RingMaterial {
         width: 0.005,
@@ -67,21 +56,14 @@ fn spawn_radar(world: &mut World) {
         ramp: Ramp::fade_in(GREEN.with_alpha(0.3)),
         ..RingMaterial::sonar()
     };
-    let rings = MeshMaterial2d::<RingMaterial>(world.add_asset(rings));
-    world.spawn((layer(1.0), rings, Progress(0.5)));
-
-    let flags = world.resource::<Flags>().clone();
-    let beam: Handle<SectorMaterial> = world.add_asset(flags.look(SectorMaterial::radar()));
-    let entity = world.spawn((layer(2.0), MeshMaterial2d(beam.clone()))).id();
-    flags.watch::<SectorMaterial>(world, entity);
-    world.spawn(PanelSection::asset("Radar", &beam));
-    world.insert_resource(Beam(beam));
+    commands.spawn((layer(1.0), MeshMaterial2d(assets.add(rings)), Progress(0.5)));
+    commands.spawn((Name::new("Radar"), layer(2.0), MeshMaterial2d(assets.add(SectorMaterial::radar()))));
 }
 
 /// A pulse and a blip wherever the beam's leading edge has just passed a contact.
 fn ping_contacts(
     mut commands: Commands,
-    beam: Res<Beam>,
+    beam: Single<&MeshMaterial2d<SectorMaterial>>,
     sectors: Res<Assets<SectorMaterial>>,
     mut before: Local<Option<f32>>,
 ) {
@@ -96,7 +78,7 @@ fn ping_contacts(
         );
         let ping = RingPulse {
             plane: PulsePlane::World2d,
-            life: Ramp::fade_out(rgb(0xb8ffd8)),
+            life: Ramp::fade_out(Color::srgb_u8(0xb8, 0xff, 0xd8)),
             ..RingPulse::once(34.0)
         };
         commands.spawn((
@@ -115,18 +97,19 @@ fn ping_contacts(
 
 fn spawn_dials(mut commands: Commands, mut sectors: ResMut<Assets<SectorMaterial>>) {
     let row = Node {
-        position_type: PositionType::Absolute,
-        bottom: vh(3),
         width: percent(100),
+        height: percent(100),
+        padding: UiRect::bottom(vh(3)),
+        align_items: AlignItems::End,
         justify_content: JustifyContent::Center,
         column_gap: vh(4),
         ..default()
     };
-    let row = commands.spawn((row, BesidePanel)).id();
+    let row = commands.spawn(row).id();
     let abilities = [
-        (KeyCode::Digit1, 2.0, [0x2f7bff, 0x6ff3ff]),
-        (KeyCode::Digit2, 4.0, [0xff5a2a, 0xffd34d]),
-        (KeyCode::Digit3, 7.0, [0x9a4dff, 0xff7ae0]),
+        (KeyCode::Digit1, 2.0, [Color::srgb_u8(0x2f, 0x7b, 0xff), Color::srgb_u8(0x6f, 0xf3, 0xff)]),
+        (KeyCode::Digit2, 4.0, [Color::srgb_u8(0xff, 0x5a, 0x2a), Color::srgb_u8(0xff, 0xd3, 0x4d)]),
+        (KeyCode::Digit3, 7.0, [Color::srgb_u8(0x9a, 0x4d, 0xff), Color::srgb_u8(0xff, 0x7a, 0xe0)]),
     ];
     for (index, (key, cooldown, colors)) in abilities.into_iter().enumerate() {
         commands.spawn((
@@ -139,7 +122,7 @@ fn spawn_dials(mut commands: Commands, mut sectors: ResMut<Assets<SectorMaterial
             },
             MaterialNode(
                 sectors
-                    .add(SectorMaterial { ramp: Ramp::even(colors.map(rgb)), ..SectorMaterial::cooldown() }),
+                    .add(SectorMaterial { ramp: Ramp::even(colors), ..SectorMaterial::cooldown() }),
             ),
             (Ability { key, cooldown, used_at: 0.0 }, Progress(0.0), ChildOf(row)),
             children![(

@@ -4,14 +4,14 @@
 mod common;
 
 use bevy::{
-    core_pipeline::tonemapping::Tonemapping,
+    core_pipeline::tonemapping::{DebandDither, Tonemapping},
     prelude::*,
     render::view::screenshot::{Screenshot, ScreenshotCaptured, save_to_disk},
 };
-use bevy_egui::{EguiContexts, EguiPrimaryContextPass, PrimaryEguiContext, egui};
+use bevy_egui::{EguiContexts, EguiPrimaryContextPass, egui};
 use bevy_shaderworks::prelude::*;
 use clap::Parser;
-use common::{Flags, rgb};
+use common::{ExamplePlugin, Flags, tuning::{self, Tuning}};
 
 #[derive(Parser)]
 struct Arguments {
@@ -23,13 +23,12 @@ struct Arguments {
 }
 
 #[derive(Resource)]
-struct Scene {
-    on_meshes: bool,
-    camera: Entity,
-    meshes: Entity,
-    /// By UV for the flat mesh, and by position for the others.
-    materials: [Handle<LiquidMaterial>; 2],
-}
+struct OnMeshes(bool);
+
+/// The parent of the meshes. It has their materials: by UV for the flat one, and by position.
+#[derive(Component)]
+#[require(Transform, Visibility)]
+struct Meshes([Handle<LiquidMaterial>; 2]);
 
 #[derive(Resource, Default)]
 struct Saving {
@@ -38,94 +37,66 @@ struct Saving {
 }
 
 fn main() -> AppExit {
-    let Arguments { flags, meshes } = Arguments::parse();
-    let mut app = common::app(&flags);
-    app.add_systems(Startup, move |world: &mut World| spawn_scene(world, meshes))
-        .add_systems(Update, (common::character::animate, show_on_meshes))
-        .init_resource::<Saving>()
+    let Arguments { flags, meshes } = common::flags::parse();
+    App::new().add_plugins((ExamplePlugin(flags), ShaderworksPlugins)).insert_resource(OnMeshes(meshes)).init_resource::<Saving>()
+        .add_systems(Startup, (spawn_background, spawn_meshes))
+        .add_systems(Update, show_on_meshes)
         .add_systems(First, save_picture)
         .add_systems(EguiPrimaryContextPass, controls.in_set(ShaderworksSystems::Panel))
-        .configure_sets(
-            EguiPrimaryContextPass,
-            ShaderworksSystems::Panel.run_if(not(any_with_component::<Screenshot>)),
-        );
-    common::run(app)
+        .configure_sets(EguiPrimaryContextPass, ShaderworksSystems::Panel.run_if(not(any_with_component::<Screenshot>)))
+        .tune::<LiquidBackground>("Liquid").offer::<LiquidMaterial>("Liquid").run()
 }
 
-fn spawn_scene(world: &mut World, on_meshes: bool) {
-    let flags = world.resource::<Flags>().clone();
-    let liquid = flags.look(LiquidMaterial::default());
-    let view = Transform::from_xyz(0.0, 0.6, 6.0).looking_at(Vec3::ZERO, Vec3::Y);
-    let camera = world
-        .spawn((Camera3d::default(), view, Tonemapping::None, Msaa::Off, LiquidBackground(liquid.clone())))
-        .id();
-    flags.watch::<LiquidMaterial>(world, camera);
+fn spawn_background(mut commands: Commands) {
+    commands.spawn((
+        Name::new("Liquid"),
+        Camera3d::default(),
+        LiquidBackground::default(),
+        (Tonemapping::None, DebandDither::Disabled, Msaa::Off),
+        Transform::from_xyz(0.0, 0.6, 6.0).looking_at(Vec3::ZERO, Vec3::Y),
+    ));
+}
 
-    let materials = [(); 2].map(|()| world.add_asset(liquid.clone()));
-    let meshes = world.spawn((Transform::default(), Visibility::Hidden)).id();
-    let wall = (
-        Mesh3d(world.add_asset(Rectangle::new(30.0, 14.0))),
-        MeshMaterial3d::<StandardMaterial>(
-            world.add_asset(StandardMaterial { unlit: true, ..rgb(0x1b1e27).into() }),
-        ),
-    );
-    world.spawn((wall, Transform::from_xyz(0.0, 0.0, -3.0), ChildOf(meshes)));
-    // For when `lit` is turned on.
-    let sun = Transform::from_xyz(-1.0, 2.0, 2.0).looking_at(Vec3::ZERO, Vec3::Y);
-    world.spawn((DirectionalLight { illuminance: 3000.0, ..default() }, sun, ChildOf(meshes)));
-    for (mesh, x, material) in [
-        (Circle::new(1.15).mesh().resolution(96).build(), -2.7, 0),
-        (Sphere::new(1.1).mesh().uv(64, 32), 0.0, 1),
-        (torus_knot(), 2.7, 1),
-    ] {
-        let look = (Mesh3d(world.add_asset(mesh)), MeshMaterial3d(materials[material].clone()));
-        world.spawn((
-            look,
-            Transform::from_xyz(x, 0.0, 0.0),
-            Spin::new(Vec3::new(-0.1, 0.2, 0.0) * material as f32),
-            ChildOf(meshes),
-        ));
-    }
-    world.insert_resource(Scene { on_meshes, camera, meshes, materials });
-    world.spawn(PanelSection::component::<LiquidBackground>("Liquid", camera));
+fn spawn_meshes(mut commands: Commands, assets: Res<AssetServer>, mut liquids: ResMut<Assets<LiquidMaterial>>) {
+    let flat = liquids.add(LiquidMaterial::default());
+    let solid = liquids.add(LiquidMaterial { mapping: LiquidMapping::Object, ..default() });
+    let wall = StandardMaterial { unlit: true, ..Color::srgb_u8(0x1b, 0x1e, 0x27).into() };
+    let (at, spin) = (Transform::from_xyz, Spin::new(vec3(-0.1, 0.2, 0.0)));
+    commands.spawn((Meshes([flat.clone(), solid.clone()]), children![
+        (Mesh3d(assets.add(Circle::new(1.15).mesh().resolution(96).build())), MeshMaterial3d(flat), at(-2.7, 0.0, 0.0)),
+        (Mesh3d(assets.add(Sphere::new(1.1).mesh().uv(64, 32))), MeshMaterial3d(solid.clone()), spin.clone()),
+        (Mesh3d(assets.add(torus_knot())), MeshMaterial3d(solid), at(2.7, 0.0, 0.0), spin),
+        (Mesh3d(assets.add(Rectangle::new(30.0, 14.0).into())), MeshMaterial3d(assets.add(wall)), at(0.0, 0.0, -3.0)),
+        // For when `lit` is turned on.
+        (DirectionalLight { illuminance: 3000.0, ..default() }, at(-1.0, 2.0, 2.0).looking_at(Vec3::ZERO, Vec3::Y)),
+    ]));
 }
 
 /// The meshes take their settings from the background, which their wall then hides.
 fn show_on_meshes(
-    scene: Res<Scene>,
-    backgrounds: Query<Ref<LiquidBackground>>,
-    mut visibility: Query<&mut Visibility>,
-    mut materials: ResMut<Assets<LiquidMaterial>>,
+    on_meshes: Res<OnMeshes>,
+    background: Single<Ref<LiquidBackground>>,
+    meshes: Single<(&Meshes, &mut Visibility)>,
+    mut liquids: ResMut<Assets<LiquidMaterial>>,
 ) -> Result {
-    visibility.get_mut(scene.meshes)?.set_if_neq(if scene.on_meshes {
-        Visibility::Visible
-    } else {
-        Visibility::Hidden
-    });
-    let background = backgrounds.get(scene.camera)?;
+    let (Meshes([flat, solid]), mut visibility) = meshes.into_inner();
+    visibility.set_if_neq(if on_meshes.0 { Visibility::Visible } else { Visibility::Hidden });
     if background.is_changed() {
-        materials.insert(&scene.materials[0], background.0.clone())?;
-        materials.insert(
-            &scene.materials[1],
-            LiquidMaterial {
-                mapping: LiquidMapping::Object,
-                scale: background.scale / 2.0,
-                ..background.0.clone()
-            },
-        )?;
+        let (mapping, scale) = (LiquidMapping::Object, background.scale / 2.0);
+        liquids.insert(flat, background.0.clone())?;
+        liquids.insert(solid, LiquidMaterial { mapping, scale, ..background.0.clone() })?;
     }
     Ok(())
 }
 
 fn controls(
     mut contexts: EguiContexts,
-    mut scene: ResMut<Scene>,
-    mut backgrounds: Query<&mut LiquidBackground, With<PrimaryEguiContext>>,
+    mut on_meshes: ResMut<OnMeshes>,
+    mut background: Single<&mut LiquidBackground>,
     mut saving: ResMut<Saving>,
 ) -> Result {
-    let mut background = backgrounds.single_mut()?;
     let mut liquid = background.0.clone();
-    common::controls(&mut contexts, |ui| {
+    tuning::controls(&mut contexts, |ui| {
         ui.add(
             egui::Slider::new(&mut liquid.manipulate, -1.0..=1.0)
                 .clamping(egui::SliderClamping::Edits)
@@ -154,7 +125,7 @@ fn controls(
                 }
             }
         });
-        ui.checkbox(&mut scene.on_meshes, "On meshes");
+        ui.checkbox(&mut on_meshes.0, "On meshes");
         saving.wanted |= ui.button("Save picture").clicked();
         ui.label(&saving.outcome);
     })?;

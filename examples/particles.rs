@@ -5,11 +5,11 @@ mod common;
 
 use std::path::{Path, PathBuf};
 
-use bevy::prelude::*;
-use bevy_egui::EguiContexts;
+use bevy::{core_pipeline::tonemapping::{DebandDither, Tonemapping}, prelude::*};
+use bevy_egui::{EguiContexts, EguiPrimaryContextPass};
 use bevy_shaderworks::prelude::*;
 use clap::Parser;
-use common::{Flags, Loading, rgb};
+use common::{ExamplePlugin, Flags, LeadIn, files, framing, tuning::{self, Tuning}};
 use image::ImageDecoder;
 
 const PICTURES: [(&str, &str); 3] = [
@@ -23,7 +23,7 @@ const MAX_DECODED_MEGABYTES: u64 = 512;
 const MAX_SIDE: u32 = 2048;
 const STROKE_SECONDS: f32 = 0.9;
 
-#[derive(Parser, Resource)]
+#[derive(Parser)]
 struct Arguments {
     #[command(flatten)]
     flags: Flags,
@@ -39,23 +39,40 @@ struct Arguments {
 struct Failure(Option<String>);
 
 fn main() -> AppExit {
-    let arguments = Arguments::parse();
-    let mut app = common::app(&arguments.flags);
-    if arguments.stroke {
-        app.world_mut().resource_mut::<Loading>().lead_in = STROKE_SECONDS;
-        common::stroke::add(&mut app, wave);
-    }
-    app.insert_resource(arguments)
+    let Arguments { flags, picture, stroke } = common::flags::parse();
+    let mut app = App::new();
+    app.add_plugins((ExamplePlugin(flags), framing::plugin, ShaderworksPlugins))
         .init_resource::<Failure>()
-        .add_systems(Startup, spawn_scene)
-        .add_systems(Update, (show_trail, match_background, common::dropped_files.pipe(show_dropped)))
-        .add_systems(bevy_egui::EguiPrimaryContextPass, controls);
-    common::run(app)
+        .add_systems(Startup, (spawn_particles, spawn_view))
+        .add_systems(Update, (show_trail, match_background, files::dropped.pipe(show_dropped)))
+        .add_systems(EguiPrimaryContextPass, controls)
+        .tune::<PictureParticles>("Particles").tune::<TrailMap>("Particles").offer::<PictureParticles>("Particles");
+    if let Some(path) = picture {
+        let picture = app.world_mut().add_asset(open_picture(&path).unwrap_or_else(|message| common::fail(message)));
+        app.add_systems(PostStartup, move |mut particles: Single<&mut PictureParticles>| particles.picture = picture.clone());
+    }
+    if stroke {
+        common::stroke::add(app.insert_resource(LeadIn(STROKE_SECONDS)), wave);
+    }
+    app.run()
+}
+
+fn spawn_particles(mut commands: Commands, assets: Res<AssetServer>) {
+    commands.spawn((Name::new("Particles"), PictureParticles::new(assets.load("pictures/camera.png"))));
+}
+
+fn spawn_view(mut commands: Commands) {
+    commands.spawn((Camera3d::default(), (Tonemapping::None, DebandDither::Disabled), Projection::from(PerspectiveProjection { fov: 35_f32.to_radians(), ..default() }), Transform::from_xyz(0.0, 0.0, 18.0)));
+    commands.spawn((
+        ImageNode::default(),
+        Node { width: px(256), max_width: vw(12), aspect_ratio: Some(1.0), ..default() },
+        Pickable::IGNORE,
+    ));
 }
 
 /// Goes by the file's contents, not its name, and turns a photograph upright.
 fn open_picture(path: &Path) -> Result<Image, String> {
-    let bytes = common::read_file(path, MAX_MEGABYTES)?;
+    let bytes = files::read(path, MAX_MEGABYTES)?;
     let decode = || -> Result<_, Box<dyn std::error::Error>> {
         let mut decoder =
             image::ImageReader::with_format(std::io::Cursor::new(&bytes), image::guess_format(&bytes)?)
@@ -82,40 +99,21 @@ fn open_picture(path: &Path) -> Result<Image, String> {
     ))
 }
 
-fn spawn_scene(world: &mut World) {
-    let flags = world.resource::<Flags>().clone();
-    let picture = match world.resource::<Arguments>().picture.clone() {
-        Some(path) => world.add_asset(open_picture(&path).unwrap_or_else(|message| common::fail(message))),
-        None => common::load(world, PICTURES[0].1),
-    };
-    let particles = world.spawn(flags.look(PictureParticles::new(picture))).id();
-    flags.watch::<PictureParticles>(world, particles);
-
-    world.spawn(common::orbit_camera(Vec3::Z * 18.0, Vec3::ZERO, 35.0));
-    world.spawn((
-        ImageNode::default(),
-        Node { width: px(256), max_width: vw(12), aspect_ratio: Some(1.0), ..default() },
-        Pickable::IGNORE,
-    ));
-    world.spawn(PanelSection::component::<PictureParticles>("Particles", particles));
-    world.spawn(PanelSection::component::<TrailMap>("Trail", particles));
-}
-
 fn show_trail(trail: Single<&TrailImages, Changed<TrailImages>>, mut corner: Single<&mut ImageNode>) {
     corner.image = trail.strength().clone();
 }
 
 fn match_background(particles: Single<&PictureParticles>, mut clear: ResMut<ClearColor>) {
-    clear.0 = rgb(if particles.dark_on_light { 0xf2eee4 } else { 0x181818 });
+    clear.0 = if particles.dark_on_light { Color::srgb_u8(0xf2, 0xee, 0xe4) } else { Color::srgb_u8(0x18, 0x18, 0x18) };
 }
 
 fn show_dropped(
-    In(files): In<Vec<PathBuf>>,
+    In(file): In<Option<PathBuf>>,
     mut particles: Single<&mut PictureParticles>,
     mut images: ResMut<Assets<Image>>,
     mut failure: ResMut<Failure>,
 ) {
-    if let Some(path) = files.last() {
+    if let Some(path) = &file {
         failure.0 = open_picture(path)
             .map(|image| particles.transition_to(images.add(image)))
             .inspect_err(|message| eprintln!("error: {message}"))
@@ -134,7 +132,7 @@ fn controls(
     server: Res<AssetServer>,
     failure: Res<Failure>,
 ) -> Result {
-    common::controls(&mut contexts, |ui| {
+    tuning::controls(&mut contexts, |ui| {
         ui.horizontal(|ui| {
             for (name, path) in PICTURES {
                 if ui.button(name).clicked() {
@@ -150,6 +148,6 @@ fn controls(
                 particles.scatter_in();
             }
         });
-        common::drop_hint(ui, failure.0.as_deref(), "Drop a picture here.");
+        files::drop_hint(ui, failure.0.as_deref(), "Drop a picture here.");
     })
 }

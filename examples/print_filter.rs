@@ -7,10 +7,7 @@ use bevy::prelude::*;
 use bevy_egui::EguiContexts;
 use bevy_shaderworks::prelude::*;
 use clap::Parser;
-use common::{
-    Flags, character, courtyard,
-    weather::{self, Weather},
-};
+use common::{ExamplePlugin, Flags, courtyard::{self, Courtyard}, framing, tuning::{self, Tuning}, weather::{self, Weather}};
 
 #[derive(Parser)]
 struct Arguments {
@@ -22,36 +19,29 @@ struct Arguments {
 }
 
 fn main() -> AppExit {
-    let Arguments { flags, weather } = Arguments::parse();
-    let mut app = common::app(&flags);
-    app.insert_resource(weather)
-        .add_plugins(weather::plugin)
-        .add_systems(Startup, spawn_scene)
-        .add_systems(Update, character::animate)
-        .add_systems(bevy_egui::EguiPrimaryContextPass, controls);
-    common::run(app)
+    let Arguments { flags, weather } = common::flags::parse();
+    App::new().add_plugins((ExamplePlugin(flags), framing::plugin, ShaderworksPlugins)).add_plugins((courtyard::plugin, weather::plugin))
+    .insert_resource(weather).add_systems(Startup, (spawn_camera, spawn_scene)).add_systems(bevy_egui::EguiPrimaryContextPass, controls)
+    .tune::<PrintFilter>("Camera").tune::<InkLines>("Camera").offer::<Inks>("Camera").offer::<InkLines>("Camera").run()
 }
 
-fn spawn_scene(world: &mut World) {
-    courtyard::spawn(world);
-    let flags = world.resource::<Flags>().clone();
-    let camera = world
-        .spawn((
-            common::game_camera(courtyard::EYE, courtyard::FOCUS, 30.0),
-            common::MSAA_FOR_LINES,
-            PrintFilter(flags.look(Inks::comic())),
-            InkLines { crease_width: 1.5, ..InkLines::new(Color::BLACK, 3.0) },
-        ))
-        .id();
-    flags.watch::<Inks>(world, camera);
+fn spawn_camera(mut commands: Commands) {
+    commands.spawn((
+        Name::new("Camera"),
+        Camera3d::default(),
+        PrintFilter(Inks::comic()),
+        InkLines { crease_width: 1.5, ..InkLines::new(Color::BLACK, 3.0) },
+        courtyard::view(),
+    ));
+}
 
+fn spawn_scene(mut commands: Commands) {
+    commands.spawn(Courtyard);
     let badge = Node { margin: UiRect::all(vh(2)), padding: UiRect::all(vh(1)), ..default() };
     let text = (Text::new("The UI is not printed"), TextFont { font_size: FontSize::Vh(2.6), ..default() });
-    world.spawn((badge, BackgroundColor(common::rgb(0x30384c)), children![text]));
-    world.spawn(PanelSection::component::<PrintFilter>("Inks", camera));
-    world.spawn(PanelSection::component::<InkLines>("Lines", camera));
+    commands.spawn((badge, BackgroundColor(Color::srgb_u8(0x30, 0x38, 0x4c)), children![text]));
 }
 
 fn controls(mut contexts: EguiContexts, mut weather: ResMut<Weather>) -> Result {
-    common::controls(&mut contexts, |ui| weather::choose(ui, &mut weather))
+    tuning::controls(&mut contexts, |ui| weather::choose(ui, &mut weather))
 }

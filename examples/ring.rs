@@ -1,45 +1,64 @@
-//! The classic ring, going out and back across a blue floor. Click the floor to send a pulse.
+//! The classic ring, going out and back across a blue floor. Click the floor to send a pulse, and
+//! "Sonar" for the same material as a game would have it.
 
 mod common;
 
-use bevy::prelude::*;
+use bevy::{core_pipeline::tonemapping::{DebandDither, Tonemapping}, prelude::*};
 use bevy_shaderworks::prelude::*;
-use clap::Parser;
-use common::{Flags, rgb};
+use common::{ExamplePlugin, framing, tuning::Tuning};
 
 const FLOOR: Vec2 = Vec2::splat(50.0);
 
 /// What each click spawns a copy of.
-#[derive(Resource, Reflect, Clone)]
+#[derive(Component, Reflect, Clone)]
 struct NextPulse(RingPulse);
 
 fn main() -> AppExit {
-    let mut app = common::app(&Flags::parse());
-    app.insert_resource(ClearColor(rgb(0x10121a)))
-        .add_systems(Startup, spawn_scene)
-        .add_systems(Update, pulse_at_clicks);
-    common::run(app)
+    App::new()
+        .add_plugins((ExamplePlugin::default(), framing::plugin, ShaderworksPlugins))
+        .insert_resource(ClearColor(Color::srgb_u8(0x10, 0x12, 0x1a)))
+        .add_systems(Startup, (spawn_ring, spawn_view))
+        .add_systems(Update, pulse_at_clicks)
+        .tune_material::<MeshMaterial3d<RingMaterial>, _>("Ring")
+        .tune::<NextPulse>("Pulse")
+        .offer::<RingMaterial>("Ring")
+        .run()
 }
 
-fn spawn_scene(world: &mut World) {
-    let flags = world.resource::<Flags>().clone();
+fn spawn_ring(mut commands: Commands, assets: Res<AssetServer>) {
     let mut ring = RingMaterial::default();
     ring.playback.phase = 0.4;
-    let material: Handle<RingMaterial> = world.add_asset(flags.look(ring));
-    let mesh = Mesh3d(world.add_asset(Plane3d::new(Vec3::Y, FLOOR / 2.0)));
-    let floor = world.spawn((mesh, MeshMaterial3d(material.clone()), PointerPlane::floor(FLOOR))).id();
-    flags.watch::<RingMaterial>(world, floor);
-
-    world.insert_resource(NextPulse(RingPulse::shockwave(8.0)));
+    commands.spawn((
+        Name::new("Ring"),
+        Mesh3d(assets.add(Plane3d::new(Vec3::Y, FLOOR / 2.0).into())),
+        MeshMaterial3d(assets.add(ring)),
+        PointerPlane::floor(FLOOR),
+    ));
+    commands.spawn((Name::new("Pulse"), NextPulse(RingPulse::shockwave(8.0))));
     // Or the first click's pulse could be over before its shader had compiled.
-    world.spawn((WarmUp::default(), RingPulse::default()));
-    world.spawn(common::orbit_camera(Vec3::new(0.0, 42.0, 58.0), Vec3::Z * 3.0, 35.0));
-    world.spawn(PanelSection::asset("Ring", &material));
-    world.spawn(PanelSection::resource::<NextPulse>("Pulse"));
+    commands.spawn((WarmUp::default(), RingPulse::default()));
 }
 
-fn pulse_at_clicks(mut commands: Commands, floor: Single<&PlaneHits>, next: Res<NextPulse>) {
+fn pulse_at_clicks(mut commands: Commands, floor: Single<&PlaneHits>, next: Single<&NextPulse>) {
     for hit in floor.iter().filter(|hit| hit.just_pressed) {
         commands.spawn((next.0.clone(), Transform::from_translation(hit.position)));
+    }
+}
+
+fn spawn_view(mut commands: Commands, assets: Res<AssetServer>) {
+    commands.spawn((
+        Camera3d::default(),
+        (Tonemapping::None, DebandDither::Disabled),
+        Projection::from(PerspectiveProjection { fov: 35_f32.to_radians(), ..default() }),
+        Transform::from_xyz(0.0, 42.0, 58.0).looking_at(Vec3::Z * 3.0, Vec3::Y),
+    ));
+    // Dark tiles, which show through every look but the classic one.
+    let tile = (
+        Mesh3d(assets.add(Plane3d::new(Vec3::Y, Vec2::splat(1.15)).into())),
+        MeshMaterial3d(assets.add(StandardMaterial { unlit: true, ..Color::srgb_u8(0x16, 0x24, 0x3a).into() })),
+    );
+    for index in 0..400 {
+        let place = (vec2((index % 20) as f32, (index / 20) as f32) - 9.5) * 2.5;
+        commands.spawn((tile.clone(), Transform::from_xyz(place.x, -0.02, place.y)));
     }
 }

@@ -10,7 +10,7 @@ use bevy::{
     render::render_resource::{Extent3d, TextureDimension, TextureFormat},
 };
 use bevy_shaderworks::prelude::*;
-use common::{Flags, Loading, rgb};
+use common::{ExamplePlugin, framing, tuning::Tuning, LeadIn};
 
 /// Two frames of a jellyfish side by side, 12 pixels square. Each letter is a colour.
 const SHEET: [&str; 12] = [
@@ -32,15 +32,12 @@ const SHEET: [&str; 12] = [
 struct Ship(f32);
 
 fn main() -> AppExit {
-    let mut app = common::app(&clap::Parser::parse());
-    app.world_mut().resource_mut::<Loading>().lead_in = 1.0;
-    app.insert_resource(ClearColor(rgb(0x0c0c22)))
-        .add_systems(Startup, (spawn_sky, spawn_effects))
-        .add_systems(Update, (fly, swim));
-    common::run(app)
+App::new().add_plugins((ExamplePlugin::default(), framing::plugin, ShaderworksPlugins)).insert_resource(ClearColor(Color::srgb_u8(0x0c, 0x0c, 0x22))).insert_resource(LeadIn(1.0))
+.add_systems(Startup, (spawn_sky, spawn_effects)).add_systems(Update, (fly, swim))
+.tune::<MotionTrail>("Ship").tune::<PictureParticles>("Jellyfish").offer::<MotionTrail>("Ship").run()
 }
 
-fn spawn_effects(mut commands: Commands, assets: Res<AssetServer>, flags: Res<Flags>) {
+fn spawn_effects(mut commands: Commands, assets: Res<AssetServer>) {
     let layout = assets.add(TextureAtlasLayout::from_grid(UVec2::splat(12), 2, 1, None, None));
     let jellyfish = PictureParticles {
         atlas: Some(TextureAtlas { layout, index: 0 }),
@@ -54,11 +51,11 @@ fn spawn_effects(mut commands: Commands, assets: Res<AssetServer>, flags: Res<Fl
         drift: 1.0,
         ..PictureParticles::new(assets.add(sprite_sheet()))
     };
-    let jellyfish = commands.spawn((jellyfish, Transform::from_xyz(330.0, 130.0, 1.0))).id();
+    let jellyfish = commands.spawn((Name::new("Jellyfish"), jellyfish, Transform::from_xyz(330.0, 130.0, 1.0))).id();
 
     let hull = Triangle2d::new(vec2(26.0, 0.0), vec2(-8.0, 13.0), vec2(-8.0, -13.0));
     let hull = (Mesh2d(assets.add(hull.into())), MeshMaterial2d(assets.add(ColorMaterial::default())));
-    let ship = commands.spawn((hull.clone(), Ship(0.0), flags.look(MotionTrail::fire()))).id();
+    let ship = commands.spawn((Name::new("Ship"), hull.clone(), Ship(0.0), MotionTrail::fire())).id();
     let wingman = commands.spawn((hull, Ship(0.37), MotionTrail::default())).id();
     commands.spawn(Beam::lightning(wingman, jellyfish));
     commands.spawn(Beam::new(vec3(-500.0, 230.0, 3.0), ship));
@@ -73,7 +70,7 @@ fn spawn_effects(mut commands: Commands, assets: Res<AssetServer>, flags: Res<Fl
     commands.spawn(FlyLine {
         dash_spacing: 30.0,
         pace: LinePace::Speed(60.0),
-        color: rgb(0x8088c8),
+        color: Color::srgb_u8(0x80, 0x88, 0xc8),
         ..FlyLine::dashed(route)
     });
     commands.spawn((
@@ -86,9 +83,7 @@ fn spawn_effects(mut commands: Commands, assets: Res<AssetServer>, flags: Res<Fl
         Node { width: percent(100), ..default() },
         MaterialNode(assets.add(SectorMaterial::icon_cooldown())),
     );
-    commands.spawn((icon, BackgroundColor(rgb(0xff9a30)), children![sweep]));
-    commands.spawn(PanelSection::component::<MotionTrail>("Trail", ship));
-    commands.spawn(PanelSection::component::<PictureParticles>("Jellyfish", jellyfish));
+    commands.spawn((icon, BackgroundColor(Color::srgb_u8(0xff, 0x9a, 0x30)), children![sweep]));
 }
 
 fn fly(time: Res<Time>, mut ships: Query<(&mut Transform, &Ship)>) {
@@ -124,11 +119,11 @@ fn spawn_sky(mut commands: Commands, assets: Res<AssetServer>) {
         scaling_mode: ScalingMode::FixedVertical { viewport_height: 720.0 },
         ..OrthographicProjection::default_2d()
     };
-    commands.spawn((Camera2d, Projection::from(lens), common::BesidePanel));
+    commands.spawn((Camera2d, Projection::from(lens)));
     for index in 0..160 {
         let place = (vec2(0.754_877_7, 0.569_840_3) * (index * index) as f32 / 7.0).fract() - 0.5;
         let star =
-            Sprite::from_color(rgb(0xa0b0ff).with_alpha(0.15 + 0.15 * (index % 4) as f32), Vec2::splat(2.5));
+            Sprite::from_color(Color::srgb_u8(0xa0, 0xb0, 0xff).with_alpha(0.15 + 0.15 * (index % 4) as f32), Vec2::splat(2.5));
         commands.spawn((star, Transform::from_translation((place * vec2(1600.0, 720.0)).extend(-1.0))));
     }
     let planet = (

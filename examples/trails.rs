@@ -6,11 +6,7 @@ use std::f32::consts::{FRAC_PI_2, TAU};
 
 use bevy::{post_process::bloom::Bloom, prelude::*};
 use bevy_shaderworks::prelude::*;
-use common::{
-    Flags, Loading,
-    character::{self, Character},
-    rgb,
-};
+use common::{ExamplePlugin, framing, tuning::Tuning, LeadIn, robot::{self, Robot}};
 
 const SWING_SECONDS: f32 = 1.2;
 
@@ -19,20 +15,19 @@ const SWING_SECONDS: f32 = 1.2;
 struct Missile(f32);
 
 fn main() -> AppExit {
-    let mut app = common::app(&clap::Parser::parse());
-    app.world_mut().resource_mut::<Loading>().lead_in = 1.0;
-    app.insert_resource(ClearColor(rgb(0x0b0e1c)))
-        .add_systems(Startup, ((spawn_robot, spawn_sword).chain(), spawn_arena, spawn_missiles, spawn_beams))
-        .add_systems(Update, (fly, (character::animate, swing).chain()));
-    common::run(app)
+App::new().add_plugins((ExamplePlugin::default(), framing::plugin, ShaderworksPlugins)).insert_resource(ClearColor(Color::srgb_u8(0x0b, 0x0e, 0x1c))).insert_resource(LeadIn(1.0))
+.add_systems(Startup, ((spawn_robot, spawn_sword).chain(), spawn_arena, spawn_missiles, spawn_beams))
+.add_systems(Update, (fly, (robot::animate, swing).chain()))
+.tune::<MotionTrail>("Sword").tune::<MotionTrail>("Missile").tune::<Beam>("Laser").tune::<Fade>("Target")
+.offer::<Beam>("Laser").offer::<MotionTrail>("Missile").offer::<Fade>("Target").offer_adjusted::<Flash>("Struck", Some(|flash| flash.playback.repeat = Repeat::Loop)).run()
 }
 
-fn spawn_robot(world: &mut World) {
-    let robot = character::spawn(world);
-    world.entity_mut(robot).insert(Transform::from_xyz(0.0, 0.0, 2.0));
+fn spawn_robot(mut commands: Commands, assets: Res<AssetServer>) {
+    let robot = robot::spawn(&mut commands, &assets);
+    commands.entity(robot).insert(Transform::from_xyz(0.0, 0.0, 2.0));
 }
 
-fn spawn_sword(mut commands: Commands, assets: Res<AssetServer>, mut robot: Single<&mut Character>) {
+fn spawn_sword(mut commands: Commands, assets: Res<AssetServer>, mut robot: Single<&mut Robot>) {
     robot.stride = 0.3;
     let [_, elbow] = robot.right_arm();
     let steel = assets.add(StandardMaterial { emissive: LinearRgba::rgb(0.5, 0.9, 1.4), ..default() });
@@ -43,12 +38,11 @@ fn spawn_sword(mut commands: Commands, assets: Res<AssetServer>, mut robot: Sing
         Transform::from_xyz(0.0, -1.1, 0.0),
         ChildOf(elbow),
     ));
-    commands.entity(elbow).insert(MotionTrail::blade(Vec3::NEG_Y * 0.45, Vec3::NEG_Y * 1.85));
-    commands.spawn(PanelSection::component::<MotionTrail>("Sword", elbow));
+    commands.entity(elbow).insert((Name::new("Sword"), MotionTrail::blade(Vec3::NEG_Y * 0.45, Vec3::NEG_Y * 1.85)));
 }
 
 /// Each cut takes a fifth of a second.
-fn swing(time: Res<Time>, robot: Single<&Character>, mut bones: Query<&mut Transform>) -> Result {
+fn swing(time: Res<Time>, robot: Single<&Robot>, mut bones: Query<&mut Transform>) -> Result {
     let phase = (time.elapsed_secs() / SWING_SECONDS + 0.2) * TAU;
     let across = (2.2 * phase.sin()).clamp(-1.0, 1.0);
     let [mut shoulder, mut elbow] = bones.get_many_mut(robot.right_arm())?;
@@ -60,23 +54,20 @@ fn swing(time: Res<Time>, robot: Single<&Character>, mut bones: Query<&mut Trans
 }
 
 fn spawn_arena(mut commands: Commands, assets: Res<AssetServer>) {
-    let floor = StandardMaterial { perceptual_roughness: 0.9, ..rgb(0x303852).into() };
+    let floor = StandardMaterial { perceptual_roughness: 0.9, ..Color::srgb_u8(0x30, 0x38, 0x52).into() };
     let disc = Cylinder::new(7.5, 0.2).mesh().resolution(96).build().translated_by(Vec3::NEG_Y * 0.1);
     commands.spawn((Mesh3d(assets.add(disc)), MeshMaterial3d(assets.add(floor))));
     let sun = DirectionalLight { illuminance: 3000.0, shadow_maps_enabled: true, ..default() };
     commands.spawn((sun, Transform::from_xyz(-2.0, 5.0, 4.0).looking_at(Vec3::ZERO, Vec3::Y)));
     commands.insert_resource(GlobalAmbientLight { brightness: 400.0, ..default() });
-    commands.spawn((common::game_camera(vec3(0.0, 6.2, 11.5), Vec3::Y * 1.3, 32.0), Bloom::NATURAL));
+    commands.spawn((Camera3d::default(), Bloom::NATURAL, Projection::from(PerspectiveProjection { fov: 32_f32.to_radians(), ..default() }), Transform::from_xyz(0.0, 6.2, 11.5).looking_at(Vec3::Y * 1.3, Vec3::Y)));
 }
 
-fn spawn_missiles(mut commands: Commands, assets: Res<AssetServer>, flags: Res<Flags>) {
+fn spawn_missiles(mut commands: Commands, assets: Res<AssetServer>) {
     let shell = Mesh::from(Cone { radius: 0.1, height: 0.4 }).rotated_by(Quat::from_rotation_x(-FRAC_PI_2));
     let body = (Mesh3d(assets.add(shell)), MeshMaterial3d(assets.add(StandardMaterial::default())));
-    let chosen =
-        if flags.preset_is::<Beam>() { MotionTrail::fire() } else { flags.look(MotionTrail::fire()) };
-    let first = commands.spawn((body.clone(), Missile(0.0), chosen)).id();
+    commands.spawn((Name::new("Missile"), body.clone(), Missile(0.0), MotionTrail::fire()));
     commands.spawn((body, Missile(0.44), MotionTrail::default()));
-    commands.spawn(PanelSection::component::<MotionTrail>("Missile", first));
 }
 
 fn fly(time: Res<Time>, mut missiles: Query<(&mut Transform, &Missile)>) {
@@ -88,9 +79,9 @@ fn fly(time: Res<Time>, mut missiles: Query<(&mut Transform, &Missile)>) {
     }
 }
 
-fn spawn_beams(mut commands: Commands, assets: Res<AssetServer>, flags: Res<Flags>) {
+fn spawn_beams(mut commands: Commands, assets: Res<AssetServer>) {
     let orb = commands.spawn((Transform::from_xyz(0.0, 3.4, -3.0), Spin::default())).id();
-    let crystal = StandardMaterial { emissive: LinearRgba::rgb(0.5, 0.3, 1.6), ..rgb(0x8060ff).into() };
+    let crystal = StandardMaterial { emissive: LinearRgba::rgb(0.5, 0.3, 1.6), ..Color::srgb_u8(0x80, 0x60, 0xff).into() };
     let gem = Sphere::new(0.35).mesh().uv(4, 2).scaled_by(vec3(1.0, 1.6, 1.0)).with_duplicated_vertices();
     commands
         .entity(orb)
@@ -98,23 +89,20 @@ fn spawn_beams(mut commands: Commands, assets: Res<AssetServer>, flags: Res<Flag
 
     let targets = [vec3(-4.2, 0.6, 0.8), vec3(4.2, 0.6, 0.8), vec3(-1.9, 0.6, -3.6), vec3(1.9, 0.6, -3.6)]
         .map(|place| {
-            let paint = BlinnPhongMaterial::new(rgb(0xe8a030), BlinnPhong::plastic());
+            let paint = BlinnPhongMaterial::new(Color::srgb_u8(0xe8, 0xa0, 0x30), BlinnPhong::plastic());
             let knot = (
                 Mesh3d(assets.add(torus_knot().scaled_by(Vec3::splat(0.6)))),
                 MeshMaterial3d(assets.add(paint)),
             );
             commands.spawn((knot, Transform::from_translation(place + Vec3::Y * 0.2))).id()
         });
-    let laser = Beam::new(orb, targets[0]);
-    let laser = commands.spawn(if flags.preset_is::<Beam>() { flags.look(laser) } else { laser }).id();
+    commands.spawn((Name::new("Laser"), Beam::new(orb, targets[0])));
     commands.spawn(Beam::lightning(orb, targets[1]));
     commands.spawn(Beam::tether(targets[2], targets[3]));
-    commands.spawn(PanelSection::component::<Beam>("Beam", laser));
 
     let to_and_fro = Fade { to: Some(0.9), playback: Playback::ping_pong(2.4), ..default() };
-    commands.entity(targets[0]).insert(Fade { form: FadeForm::Burn, ..to_and_fro.clone() });
-    commands.entity(targets[1]).insert(Flash { playback: Playback::looping(0.6), ..default() });
+    commands.entity(targets[0]).insert((Name::new("Target"), Fade { form: FadeForm::Burn, ..to_and_fro.clone() }));
+    commands.entity(targets[1]).insert((Name::new("Struck"), Flash { playback: Playback::looping(0.6), ..default() }));
     commands.entity(targets[2]).insert(Fade { form: FadeForm::Dither, ..to_and_fro.clone() });
     commands.entity(targets[3]).insert(to_and_fro);
-    commands.spawn(PanelSection::component::<Fade>("Fade", targets[0]));
 }

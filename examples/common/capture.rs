@@ -3,10 +3,12 @@
 use std::{path::Path, time::Duration};
 
 use bevy::{camera::RenderTarget, log::Level, prelude::*, render::render_resource::TextureFormat};
+use bevy_shaderworks::PictureParticles;
 
 use super::{
-    Flags, Loading,
+    Flags, LeadIn, Unfinished, fail,
     headless::{self, Headless},
+    version::OnAdd,
 };
 
 const FRAME_SECONDS: f64 = 1.0 / 30.0;
@@ -15,11 +17,18 @@ const FRAME_SECONDS: f64 = 1.0 / 30.0;
 struct Target(Handle<Image>);
 
 pub fn plugin(app: &mut App) {
-    app.add_observer(aim_at_target);
+    app.add_observer(aim_at_target).set_runner(|mut app| {
+        if let Err(message) = run(&mut app) {
+            // Bevy may log a failed load a frame before the example hears of it, and says it better.
+            app.update();
+            fail(message);
+        }
+        AppExit::Success
+    });
 }
 
 fn aim_at_target(
-    added: On<Add, Camera>,
+    added: OnAdd<Camera>,
     mut commands: Commands,
     targets: Query<&RenderTarget>,
     target: Res<Target>,
@@ -34,17 +43,23 @@ fn aim_at_target(
 }
 
 fn is_loaded(world: &mut World) -> bool {
-    let (loading, server) = (world.resource::<Loading>(), world.resource::<AssetServer>());
-    !loading.busy && loading.assets.iter().all(|asset| server.is_loaded_with_dependencies(asset))
+    let mut users = world.query::<(Option<&Mesh3d>, Option<&PictureParticles>, Has<Unfinished>)>();
+    let server = world.resource::<AssetServer>();
+    users.iter(world).all(|(mesh, particles, is_unfinished)| {
+        !is_unfinished
+            && mesh.is_none_or(|mesh| !server.load_state(&mesh.0).is_loading())
+            && particles.is_none_or(|particles| !server.load_state(&particles.picture).is_loading())
+    })
 }
 
-pub fn run(app: &mut App, file: &Path) -> Result<(), String> {
+fn run(app: &mut App) -> Result<(), String> {
     let flags = app.world().resource::<Flags>().clone();
+    let file = &flags.output().unwrap_or_default();
     let target = app.world_mut().add_asset(headless::target_image(flags.size, TextureFormat::Rgba8UnormSrgb));
     app.insert_resource(Target(target.clone())).start();
     app.settle(is_loaded)?;
 
-    let lead_in = Duration::from_secs_f32(app.world().resource::<Loading>().lead_in);
+    let lead_in = Duration::from_secs_f32(app.world().resource::<LeadIn>().0);
     app.world_mut().resource_mut::<Time<Virtual>>().advance_by(flags.time.saturating_sub(lead_in));
     for _ in 0..(lead_in.as_secs_f64() / FRAME_SECONDS).round() as u32 {
         app.step(FRAME_SECONDS)?;

@@ -4,7 +4,7 @@ use bevy::{light::CascadeShadowConfigBuilder, prelude::*};
 use bevy_egui::egui;
 use clap::ValueEnum;
 
-use super::rgb;
+use super::courtyard::rgb;
 
 #[derive(Resource, ValueEnum, Clone, Copy, Debug, PartialEq)]
 pub enum Weather {

@@ -16,8 +16,7 @@ use bevy::{
 };
 use bevy_shaderworks::prelude::*;
 use cities::CITIES;
-use clap::Parser;
-use common::{Flags, Loading, rgb};
+use common::{ExamplePlugin, framing, tuning::Tuning, LeadIn};
 
 const ROUTES: usize = 300;
 const LAND_DOTS: u32 = 90_000;
@@ -28,13 +27,9 @@ const GOLDEN: f32 = 0.618_034;
 struct Atmosphere;
 
 fn main() -> AppExit {
-    let mut app = common::app(&Flags::parse());
-    app.world_mut().resource_mut::<Loading>().lead_in = 0.8;
-    app.insert_resource(ClearColor(rgb(0x03050d)))
-        .add_systems(Startup, spawn_scene)
-        .add_systems(Update, (face_camera, name_route))
-        .add_observer(land);
-    common::run(app)
+App::new().add_plugins((ExamplePlugin::default(), framing::plugin, ShaderworksPlugins)).insert_resource(ClearColor(Color::srgb_u8(0x03, 0x05, 0x0d))).insert_resource(LeadIn(0.8))
+.add_systems(Startup, (spawn_globe, spawn_routes).chain()).add_systems(Update, (face_camera, name_route)).add_observer(land)
+.tune::<FlyRoutes>("Routes").tune::<Bloom>("Camera").tune::<Spin>("Globe").offer::<FlyLine>("Routes").run()
 }
 
 fn on_globe(latitude: f32, longitude: f32) -> Vec3 {
@@ -46,24 +41,18 @@ fn cities_of(key: u64) -> [(&'static str, f32, f32); 2] {
     [key as usize % CITIES.len(), key as usize / CITIES.len()].map(|city| CITIES[city])
 }
 
-fn spawn_scene(world: &mut World) {
+fn spawn_globe(mut commands: Commands, assets: Res<AssetServer>) {
     let eye = on_globe(30.0, -14.0) * 4.9;
-    let camera = world.spawn(common::orbit_camera(eye, Vec3::Y * 0.04, 30.0)).id();
-    world.entity_mut(camera).insert((Bloom { intensity: 0.22, ..Bloom::NATURAL }, Tonemapping::AcesFitted));
-    let globe = world.spawn((Spin::new(Vec3::Y * 0.04), Visibility::default())).id();
+    commands.spawn((Name::new("Camera"), Camera3d::default(), Bloom { intensity: 0.22, ..Bloom::NATURAL }, Tonemapping::AcesFitted, Projection::from(PerspectiveProjection { fov: 30_f32.to_radians(), ..default() }), Transform::from_translation(eye).looking_at(Vec3::Y * 0.04, Vec3::Y)));
+    let globe = commands.spawn((Name::new("Globe"), Spin::new(Vec3::Y * 0.04), Visibility::default())).id();
 
     let rig = Lighting::Rig(LightRig::new(0.3, [RigLight::directional(eye + Vec3::new(-4.0, 4.0, 0.0))]));
     let style = BlinnPhong { lighting: rig, specular: 0.6, shininess: 12.0, ..default() };
-    for (mesh, color) in [(Sphere::new(0.997).mesh().uv(128, 64), 0x0d1f4a), (land_dots(), 0x8fbcff)] {
-        let look = (
-            Mesh3d(world.add_asset(mesh)),
-            MeshMaterial3d::<BlinnPhongMaterial>(
-                world.add_asset(BlinnPhongMaterial::new(rgb(color), style.clone())),
-            ),
-        );
-        world.spawn((look, ChildOf(globe)));
+    for (mesh, color) in [(Sphere::new(0.997).mesh().uv(128, 64), Color::srgb_u8(0x0d, 0x1f, 0x4a)), (land_dots(), Color::srgb_u8(0x8f, 0xbc, 0xff))] {
+        let material = assets.add(BlinnPhongMaterial::new(color, style.clone()));
+        commands.spawn((Mesh3d(assets.add(mesh)), MeshMaterial3d(material), ChildOf(globe)));
     }
-    let air = rgb(0x3a86ff);
+    let air = Color::srgb_u8(0x3a, 0x86, 0xff);
     let ramp = Ramp::new(
         [
             (0.5, 0.0),
@@ -78,19 +67,19 @@ fn spawn_scene(world: &mut World) {
         .map(|(at, alpha)| (at, air.with_alpha(alpha))),
     );
     let glow = GradientMaterial { ramp, ..GradientMaterial::glow() };
-    let look = (
-        Mesh3d(world.add_asset(Rectangle::from_length(2.8))),
-        MeshMaterial3d::<GradientMaterial>(world.add_asset(glow)),
-    );
-    world.spawn((look, Atmosphere));
+    let card = Mesh3d(assets.add(Rectangle::from_length(2.8).into()));
+    commands.spawn((card, MeshMaterial3d(assets.add(glow)), Atmosphere));
+}
 
-    let look = world.resource::<Flags>().look(FlyLine {
+fn spawn_routes(mut commands: Commands, globe: Single<Entity, With<Spin>>) {
+    let colors = [Color::srgb_u8(0x40, 0xc8, 0xff), Color::srgb_u8(0xff, 0xa6, 0x3d), Color::srgb_u8(0x40, 0xc8, 0xff), Color::srgb_u8(0xff, 0x5f, 0xa8), Color::srgb_u8(0x6e, 0xff, 0xd8)];
+    let look = FlyLine {
         tail: 0.3,
         width: LineWidth::Pixels(2.0),
         head_glow: 5.0,
         path_opacity: 0.025,
         ..FlyLine::route(default())
-    });
+    };
     let mut routes = FlyRoutes { arrivals: true, ..FlyRoutes::new(look) };
     // Every pair in a scrambled order, less those too near or too far to make a good arc.
     let count = CITIES.len().pow(2) as u64;
@@ -99,27 +88,25 @@ fn spawn_scene(world: &mut World) {
     let good = pairs.filter(|(_, [from, to])| (0.25..1.5).contains(&from.angle_between(*to)));
     for (index, (key, [from, to])) in good.take(ROUTES).enumerate() {
         let route = FlyRoute {
-            color: Some(rgb([0x40c8ff, 0xffa63d, 0x40c8ff, 0xff5fa8, 0x6effd8][index % 5])),
+            color: Some(colors[index % colors.len()]),
             duration: Some(3.0 + 3.5 * from.angle_between(to)),
             phase: 1.0 + (index as f32 * GOLDEN).fract(),
             ..FlyRoute::new(FlyPath::great_circle(from, to, 0.13))
         };
         routes.insert(key, route);
     }
-    world.spawn((routes, ChildOf(globe)));
+    commands.spawn((Name::new("Routes"), routes, ChildOf(*globe)));
     let dashes = FlyLine {
         dash_spacing: 0.05,
         pace: LinePace::Speed(0.15),
         ..FlyLine::dashed(FlyLine::default().path)
     };
-    world.spawn((dashes, Visibility::Hidden, ChildOf(globe)));
-    world.spawn((
+    commands.spawn((dashes, Visibility::Hidden, ChildOf(*globe)));
+    commands.spawn((
         Text::default(),
         Node { position_type: PositionType::Absolute, ..default() },
         Pickable::IGNORE,
     ));
-    world.spawn(PanelSection::component::<Bloom>("Bloom", camera));
-    world.spawn(PanelSection::component::<Spin>("Spin", globe));
 }
 
 /// A hexagon at each point of a Fibonacci sphere that falls on land.

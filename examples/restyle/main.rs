@@ -12,10 +12,7 @@ use bevy::prelude::*;
 use bevy_egui::EguiContexts;
 use bevy_shaderworks::prelude::*;
 use clap::{Parser, ValueEnum};
-use common::{
-    Flags, character, courtyard,
-    weather::{self, Weather},
-};
+use common::{ExamplePlugin, Flags, courtyard::{self, Courtyard}, files, framing, tuning::{self, Tuning}, weather::{self, Weather}};
 
 #[derive(Parser)]
 struct Arguments {
@@ -40,53 +37,47 @@ enum SceneStyle {
     BlinnPhongVertex,
 }
 
-/// The entity that carries the `Restyle`.
-#[derive(Resource)]
-struct Subject(Entity);
+/// The entity that carries the `Restyle`, above the courtyard or the model.
+#[derive(Component)]
+#[require(Transform, Visibility)]
+struct Level;
 
 fn main() -> AppExit {
-    let Arguments { flags, style, weather, model } = Arguments::parse();
-    let mut app = common::app(&flags);
-    app.add_plugins((model::plugin, weather::plugin))
+    let Arguments { flags, style, weather, model } = common::flags::parse();
+    let mut app = App::new();
+    app.add_plugins((ExamplePlugin(flags), framing::plugin, ShaderworksPlugins))
+        .add_plugins((courtyard::plugin, model::plugin, weather::plugin))
         .insert_resource(weather)
         .insert_resource(style)
         .insert_resource(model::Model { wanted: model, ..default() })
         .add_systems(Startup, spawn_scene)
-        .add_systems(
-            Update,
-            (character::animate, apply_style.run_if(resource_changed::<SceneStyle>), match_page).chain(),
-        )
-        .add_systems(bevy_egui::EguiPrimaryContextPass, controls);
-    common::run(app)
-}
-
-fn spawn_scene(world: &mut World) {
-    let scene = courtyard::spawn(world);
-    let subject = world.spawn((Transform::default(), Visibility::default())).add_child(scene).id();
-    world.insert_resource(Subject(subject));
-    let camera = common::game_camera(courtyard::EYE, courtyard::FOCUS, 30.0);
-    let camera = world.spawn((camera, common::MSAA_FOR_LINES)).id();
-    world.spawn(PanelSection::component::<Restyle<Halftone>>("Halftone", subject));
-    world.spawn(PanelSection::component::<Restyle<BlinnPhong>>("Blinn-Phong", subject));
-    world.spawn(PanelSection::component::<PrintPage>("Page", camera));
-}
-
-fn apply_style(world: &mut World, mut started: Local<bool>) {
+        .add_systems(Update, (apply_style.run_if(resource_changed::<SceneStyle>), match_page).chain())
+        .add_systems(bevy_egui::EguiPrimaryContextPass, controls)
+        .tune::<Restyle<Halftone>>("Level").tune::<Restyle<BlinnPhong>>("Level").tune::<PrintPage>("Camera");
     // `--preset` is for the style that the example starts in.
-    let mut flags = world.resource::<Flags>().clone();
-    flags.preset.take_if(|_| std::mem::replace(&mut *started, true));
-    let (subject, style) = (world.resource::<Subject>().0, *world.resource::<SceneStyle>());
-    flags.watch::<Halftone>(world, subject);
-    flags.watch::<BlinnPhong>(world, subject);
-    let mut subject = world.entity_mut(subject);
     match style {
-        SceneStyle::Standard => subject.remove::<(Restyle<Halftone>, Restyle<BlinnPhong>)>(),
-        SceneStyle::Halftone => subject.insert(Restyle(flags.look(Halftone::comic()))),
-        SceneStyle::BlinnPhong => subject.insert(Restyle(flags.look(BlinnPhong::plastic()))),
-        SceneStyle::BlinnPhongVertex => subject.insert(Restyle(BlinnPhong {
-            shading: ShadingRate::PerVertex,
-            ..flags.look(BlinnPhong::plastic())
-        })),
+        SceneStyle::Standard | SceneStyle::Halftone => app.offer::<Halftone>("Level"),
+        SceneStyle::BlinnPhong => app.offer::<BlinnPhong>("Level"),
+        SceneStyle::BlinnPhongVertex => app.offer_adjusted::<BlinnPhong>("Level", Some(|style| style.shading = ShadingRate::PerVertex)),
+    };
+    app.run()
+}
+
+fn spawn_scene(mut commands: Commands) {
+    commands.spawn((Name::new("Camera"), Camera3d::default(), courtyard::view()));
+    commands.spawn((Name::new("Level"), Level, children![Courtyard]));
+}
+
+fn apply_style(mut commands: Commands, style: Res<SceneStyle>, level: Single<Entity, With<Level>>) {
+    let mut level = commands.entity(*level);
+    if !style.is_added() {
+        level.remove::<(UsePreset<Halftone>, UsePreset<BlinnPhong>)>();
+    }
+    match *style {
+        SceneStyle::Standard => level.remove::<(Restyle<Halftone>, Restyle<BlinnPhong>)>(),
+        SceneStyle::Halftone => level.insert(Restyle(Halftone::comic())),
+        SceneStyle::BlinnPhong => level.insert(Restyle(BlinnPhong::plastic())),
+        SceneStyle::BlinnPhongVertex => level.insert(Restyle(BlinnPhong { shading: ShadingRate::PerVertex, ..BlinnPhong::plastic() })),
     };
 }
 
@@ -117,7 +108,7 @@ fn controls(
     mut weather: ResMut<Weather>,
     model: Res<model::Model>,
 ) -> Result {
-    common::controls(&mut contexts, |ui| {
+    tuning::controls(&mut contexts, |ui| {
         let mut chosen = *style;
         for (choice, name) in SceneStyle::value_variants().iter().zip([
             "Standard",
@@ -129,6 +120,6 @@ fn controls(
         }
         style.set_if_neq(chosen);
         weather::choose(ui, &mut weather);
-        common::drop_hint(ui, model.failure.as_deref(), "Drop a glTF file here.");
+        files::drop_hint(ui, model.failure.as_deref(), "Drop a glTF file here.");
     })
 }

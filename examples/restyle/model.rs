@@ -10,9 +10,9 @@ use bevy::{
 };
 use bevy_panorbit_camera::PanOrbitCamera;
 
-use crate::{
-    Subject,
-    common::{self, Flags, Loading, courtyard},
+use super::{
+    Level,
+    common::{self, Flags, Unfinished, courtyard, files},
 };
 
 const MAX_MEGABYTES: u64 = 1024;
@@ -34,11 +34,11 @@ struct Unframed;
 struct Clip(AnimationNodeIndex, f32);
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(Update, (common::dropped_files.pipe(take_drop), load.pipe(report), frame, play).chain());
+    app.add_systems(Update, (files::dropped.pipe(take_drop), load.pipe(report), frame, play).chain());
 }
 
-fn take_drop(In(mut files): In<Vec<PathBuf>>, mut model: ResMut<Model>) {
-    model.wanted = files.pop().or(model.wanted.take());
+fn take_drop(In(file): In<Option<PathBuf>>, mut model: ResMut<Model>) {
+    model.wanted = file.or(model.wanted.take());
 }
 
 fn check(path: &Path) -> std::io::Result<PathBuf> {
@@ -52,8 +52,7 @@ fn check(path: &Path) -> std::io::Result<PathBuf> {
 fn load(
     mut commands: Commands,
     mut model: ResMut<Model>,
-    mut loading: ResMut<Loading>,
-    subject: Res<Subject>,
+    level: Single<Entity, With<Level>>,
     (server, files): (Res<AssetServer>, Res<Assets<Gltf>>),
 ) -> Option<String> {
     let cannot = |path: &Path, cause: &dyn std::fmt::Display| {
@@ -64,7 +63,7 @@ fn load(
             Ok(absolute) => model.loading = Some((path, server.load(AssetPath::from_path_buf(absolute)))),
             Err(error) => return cannot(&path, &error),
         }
-        loading.busy = true;
+        commands.entity(*level).insert(Unfinished);
     }
     let (path, handle) = model.loading.take_if(|(_, handle)| {
         server.is_loaded_with_dependencies(&*handle)
@@ -79,8 +78,8 @@ fn load(
         return cannot(&path, &"it has no scene");
     };
 
-    commands.entity(subject.0).despawn_children();
-    commands.spawn((WorldAssetRoot(scene.clone()), ChildOf(subject.0))).observe(prepare);
+    commands.entity(*level).despawn_children();
+    commands.spawn((WorldAssetRoot(scene.clone()), ChildOf(*level))).observe(prepare);
     (model.shown, model.failure) = (Some(handle), None);
     None
 }
@@ -127,13 +126,13 @@ fn prepare(
 fn frame(
     mut commands: Commands,
     root: Single<(Entity, &mut Transform), With<Unframed>>,
-    camera: Single<(&mut Transform, &mut PanOrbitCamera), Without<Unframed>>,
+    camera: Single<(Entity, &mut Transform), (With<Camera>, Without<Unframed>)>,
     children: Query<&Children>,
     meshes: Query<(&Aabb, &GlobalTransform)>,
-    mut loading: ResMut<Loading>,
+    level: Single<Entity, With<Level>>,
 ) {
     let (root, mut transform) = root.into_inner();
-    let corners = meshes.iter_many(children.iter_descendants(root)).flat_map(|(bounds, at)| {
+    let corners = children.iter_descendants(root).filter_map(|part| meshes.get(part).ok()).flat_map(|(bounds, at)| {
         (0..8).map(|corner| {
             at.transform_point(
                 Vec3A::select(
@@ -151,15 +150,15 @@ fn frame(
             .with_scale(Vec3::splat(scale));
         // A long model, such as an animal, is seen from the side, and any other from the front.
         let side = if bounds.half_extents.z > 2.0 * bounds.half_extents.x { -5.0 } else { 1.2 };
-        let (mut view, mut orbit) = camera.into_inner();
+        let (camera, mut view) = camera.into_inner();
         *view = Transform::from_translation(
             courtyard::FOCUS + Vec3::new(side, 1.2, 5.0).normalize() * 3.4 * RADIUS,
         )
         .looking_at(courtyard::FOCUS, Vec3::Y);
-        *orbit = PanOrbitCamera { focus: courtyard::FOCUS, ..default() };
+        commands.entity(camera).insert(PanOrbitCamera { focus: courtyard::FOCUS, ..default() });
     }
     commands.entity(root).remove::<Unframed>();
-    loading.busy = false;
+    commands.entity(*level).remove::<Unfinished>();
 }
 
 /// Poses by the clock, not by its steps, so that `--time` shows the right moment.

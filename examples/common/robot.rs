@@ -11,7 +11,7 @@ use bevy::{
     prelude::*,
 };
 
-use super::rgb;
+use super::courtyard::rgb;
 
 const BODY: usize = 0;
 const HEAD: usize = 1;
@@ -19,15 +19,19 @@ const HEAD: usize = 1;
 const LIMBS: [usize; 4] = [2, 4, 6, 8];
 const STEPS_PER_SECOND: f32 = 1.1;
 
+pub fn plugin(app: &mut App) {
+    app.add_systems(Update, animate);
+}
+
 /// On the robot's root.
 #[derive(Component)]
-pub struct Character {
+pub struct Robot {
     /// From 0, standing, to 1, in full stride.
     pub stride: f32,
     joints: Vec<Entity>,
 }
 
-impl Character {
+impl Robot {
     /// The bones of the right arm: its shoulder, then its elbow. Both hang down their own −Y.
     pub fn right_arm(&self) -> [Entity; 2] {
         [0, 1].map(|bend| self.joints[LIMBS[1] + bend])
@@ -110,22 +114,22 @@ fn parts() -> Vec<(StandardMaterial, Vec<Mesh>)> {
     ]
 }
 
-/// Spawns the robot at the origin, facing +Z. Add [`animate`] to move it.
-pub fn spawn(world: &mut World) -> Entity {
-    let root = world.spawn((Transform::default(), Visibility::default())).id();
+/// Spawns the robot at the origin, facing +Z.
+pub fn spawn(commands: &mut Commands, assets: &AssetServer) -> Entity {
+    let root = commands.spawn((Transform::default(), Visibility::default())).id();
     let (skeleton, mut joints) = (skeleton(), Vec::new());
     for (place, parent) in &skeleton {
         let (origin, parent) =
             parent.map_or((Vec3::ZERO, root), |parent| (skeleton[parent].0, joints[parent]));
         joints.push(
-            world
+            commands
                 .spawn((Transform::from_translation(place - origin), Visibility::default(), ChildOf(parent)))
                 .id(),
         );
     }
     let poses: Vec<_> = skeleton.iter().map(|(place, _)| Mat4::from_translation(-*place)).collect();
     let skin = SkinnedMesh {
-        inverse_bindposes: world.add_asset(SkinnedMeshInverseBindposes::from(poses)),
+        inverse_bindposes: assets.add(SkinnedMeshInverseBindposes::from(poses)),
         joints: joints.clone(),
     };
     for (material, pieces) in parts() {
@@ -133,17 +137,17 @@ pub fn spawn(world: &mut World) -> Entity {
             whole.merge(&piece).map(|()| whole).expect("primitives have the same attributes")
         };
         let mesh =
-            Mesh3d(world.add_asset(pieces.into_iter().reduce(merge).expect("each material has a piece")));
-        let material = MeshMaterial3d::<StandardMaterial>(world.add_asset(material));
-        world.spawn((mesh, material, skin.clone(), NoFrustumCulling, ChildOf(root)));
+            Mesh3d(assets.add(pieces.into_iter().reduce(merge).expect("each material has a piece")));
+        let material = MeshMaterial3d(assets.add(material));
+        commands.spawn((mesh, material, skin.clone(), NoFrustumCulling, ChildOf(root)));
     }
-    world.entity_mut(root).insert(Character { stride: 1.0, joints }).id()
+    commands.entity(root).insert(Robot { stride: 1.0, joints }).id()
 }
 
 /// Poses every robot for this moment.
-pub fn animate(time: Res<Time>, characters: Query<&Character>, mut transforms: Query<&mut Transform>) {
+pub fn animate(time: Res<Time>, robots: Query<&Robot>, mut transforms: Query<&mut Transform>) {
     let phase = (time.elapsed_secs_f64() * f64::from(STEPS_PER_SECOND)).fract() as f32 * TAU + 1.2;
-    for Character { stride, joints } in &characters {
+    for Robot { stride, joints } in &robots {
         let mut turns = vec![
             Quat::from_rotation_y(0.12 * stride * phase.sin()),
             Quat::from_rotation_z(0.08 * phase.sin()),
