@@ -19,7 +19,13 @@ struct Portal {
 
 impl Default for Portal {
     fn default() -> Self {
-        let ramp = Ramp::even([Color::srgb_u8(0x05, 0x02, 0x14), Color::srgb_u8(0x35, 0x10, 0x8c), Color::srgb_u8(0x2a, 0x6c, 0xff), Color::srgb_u8(0x46, 0xf0, 0xff), Color::WHITE]);
+        let ramp = Ramp::even([
+            Color::srgb_u8(0x05, 0x02, 0x14),
+            Color::srgb_u8(0x35, 0x10, 0x8c),
+            Color::srgb_u8(0x2a, 0x6c, 0xff),
+            Color::srgb_u8(0x46, 0xf0, 0xff),
+            Color::WHITE,
+        ]);
         Self { ramp, playback: Playback::looping(9.0) }
     }
 }
@@ -40,16 +46,27 @@ impl FlatEffect for Portal {
 flat_material!(Portal);
 
 fn main() -> AppExit {
-App::new().add_plugins((ExamplePlugin::default(), framing::plugin, ShaderworksPlugins)).add_plugins(FlatEffectPlugin::<Portal>::default())
-.insert_resource(ClearColor(Color::srgb_u8(0x04, 0x05, 0x0c))).insert_resource(GlobalAmbientLight::NONE)
-.add_systems(Startup, spawn_scene).tune_material::<MeshMaterial3d<Portal>, _>("Portal").offer::<Portal>("Portal").run()
+    App::new()
+        .add_plugins((ExamplePlugin::default(), framing::plugin, ShaderworksPlugins))
+        .add_plugins(FlatEffectPlugin::<Portal>::default())
+        .insert_resource(ClearColor(Color::srgb_u8(0x04, 0x05, 0x0c)))
+        .insert_resource(GlobalAmbientLight::NONE)
+        .add_systems(Startup, spawn_scene)
+        .tune_material::<MeshMaterial3d<Portal>, _>("Portal")
+        .offer::<Portal>("Portal")
+        .run()
 }
 
 fn spawn_scene(mut commands: Commands, assets: Res<AssetServer>) {
     let portal = assets.add(Portal::default());
     let mesh = |mesh: Mesh| Mesh3d(assets.add(mesh));
     let centre = Transform::from_xyz(0.0, 1.45, 0.0);
-    commands.spawn((Name::new("Portal"), mesh(Rectangle::from_length(3.0).into()), MeshMaterial3d(portal.clone()), centre));
+    commands.spawn((
+        Name::new("Portal"),
+        mesh(Rectangle::from_length(3.0).into()),
+        MeshMaterial3d(portal.clone()),
+        centre,
+    ));
     let icon = Node { width: vh(24), height: vh(24), margin: UiRect::all(vh(3)), ..default() };
     commands.spawn((icon, MaterialNode(portal)));
 
@@ -62,5 +79,10 @@ fn spawn_scene(mut commands: Commands, assets: Res<AssetServer>) {
     }
     let glow = PointLight { color: Color::srgb_u8(0x50, 0xa8, 0xff), intensity: 400_000.0, ..default() };
     commands.spawn((glow, Transform::from_xyz(0.0, 1.45, 1.1)));
-    commands.spawn((Camera3d::default(), Bloom::NATURAL, Projection::from(PerspectiveProjection { fov: 36_f32.to_radians(), ..default() }), Transform::from_xyz(2.6, 1.8, 7.0).looking_at(Vec3::Y * 1.4, Vec3::Y)));
+    commands.spawn((
+        Camera3d::default(),
+        Bloom::NATURAL,
+        Projection::from(PerspectiveProjection { fov: 36_f32.to_radians(), ..default() }),
+        Transform::from_xyz(2.6, 1.8, 7.0).looking_at(Vec3::Y * 1.4, Vec3::Y),
+    ));
 }

@@ -3,9 +3,19 @@
 
 mod common;
 
-use bevy::{core_pipeline::tonemapping::{DebandDither, Tonemapping}, prelude::*, render::render_resource::ShaderType, shader::ShaderRef};
+use bevy::{
+    core_pipeline::tonemapping::{DebandDither, Tonemapping},
+    prelude::*,
+    render::render_resource::ShaderType,
+    shader::ShaderRef,
+};
 use bevy_shaderworks::{authoring::*, prelude::*};
-use common::{ExamplePlugin, framing, tuning::Tuning, courtyard::{self, Courtyard}};
+use common::{
+    ExamplePlugin,
+    courtyard::{self, Courtyard},
+    framing,
+    tuning::Tuning,
+};
 use serde::{Deserialize, Serialize};
 
 #[derive(Reflect, Clone, PartialEq, Serialize, Deserialize)]
@@ -48,13 +58,23 @@ impl Style for Hatching {
 }
 
 fn main() -> AppExit {
-App::new().add_plugins((ExamplePlugin::default(), framing::plugin, ShaderworksPlugins)).add_plugins((courtyard::plugin, StylePlugin::<Hatching>::default()))
-.insert_resource(ClearColor(Color::srgb_u8(0xfa, 0xf3, 0xe3))).add_systems(Startup, (spawn_scene, courtyard::spawn_daylight))
-.tune::<Restyle<Hatching>>("Hatching").offer::<Hatching>("Hatching").run()
+    App::new()
+        .add_plugins((ExamplePlugin::default(), framing::plugin, ShaderworksPlugins))
+        .add_plugins((courtyard::plugin, StylePlugin::<Hatching>::default()))
+        .insert_resource(ClearColor(Color::srgb_u8(0xfa, 0xf3, 0xe3)))
+        .add_systems(Startup, (spawn_scene, courtyard::spawn_daylight))
+        .tune::<Restyle<Hatching>>("Hatching")
+        .offer::<Hatching>("Hatching")
+        .run()
 }
 
 fn spawn_scene(mut commands: Commands) {
     let hatching = Hatching::default();
-    commands.spawn((Camera3d::default(), InkLines::new(hatching.ink, 2.0), (Tonemapping::None, DebandDither::Disabled), courtyard::view()));
+    commands.spawn((
+        Camera3d::default(),
+        InkLines::new(hatching.ink, 2.0),
+        (Tonemapping::None, DebandDither::Disabled),
+        courtyard::view(),
+    ));
     commands.spawn((Name::new("Hatching"), Courtyard, Restyle(hatching)));
 }

@@ -6,7 +6,10 @@ use bevy::prelude::*;
 use bevy_egui::{EguiContexts, EguiPrimaryContextPass};
 use bevy_shaderworks::prelude::*;
 use clap::{Parser, ValueEnum};
-use common::{ExamplePlugin, Flags, LeadIn, tuning::{self, Tuning}};
+use common::{
+    ExamplePlugin, Flags, LeadIn,
+    tuning::{self, Tuning},
+};
 
 /// A screenshot plays at most this long, since it must draw every frame before it.
 const LONGEST_LEAD_IN: f32 = 20.0;
@@ -37,14 +40,21 @@ fn main() -> AppExit {
     app.insert_resource(LeadIn(flags.time.as_secs_f32().clamp(1.5, LONGEST_LEAD_IN)))
         .add_plugins((ExamplePlugin(flags), ShaderworksPlugins))
         .insert_resource(show)
-        .add_systems(Startup, |mut commands: Commands| _ = commands.spawn((Name::new("Fluid"), Camera3d::default(), Msaa::Off)))
-        .add_systems(Update, (
-            clear,
-            show_dye.run_if(resource_equals(Show::Dye).or_else(resource_equals(Show::Obstacles))),
-            add_obstacles.run_if(resource_equals(Show::Obstacles)),
-            carry_liquid.run_if(resource_equals(Show::Liquid)),
-            carry_particles.run_if(resource_equals(Show::Particles)),
-        ).chain().run_if(resource_changed::<Show>))
+        .add_systems(Startup, |mut commands: Commands| {
+            _ = commands.spawn((Name::new("Fluid"), Camera3d::default(), Msaa::Off))
+        })
+        .add_systems(
+            Update,
+            (
+                clear,
+                show_dye.run_if(resource_equals(Show::Dye).or_else(resource_equals(Show::Obstacles))),
+                add_obstacles.run_if(resource_equals(Show::Obstacles)),
+                carry_liquid.run_if(resource_equals(Show::Liquid)),
+                carry_particles.run_if(resource_equals(Show::Particles)),
+            )
+                .chain()
+                .run_if(resource_changed::<Show>),
+        )
         .add_systems(EguiPrimaryContextPass, controls)
         .offer::<FluidMaterial>("Fluid")
         .offer::<Fluid>("Fluid");

@@ -13,7 +13,10 @@ use bevy::{
 use bevy_egui::{EguiContexts, EguiPrimaryContextPass};
 use bevy_shaderworks::prelude::*;
 use clap::Parser;
-use common::{ExamplePlugin, Flags, LeadIn, framing, tuning::{self, Tuning}};
+use common::{
+    ExamplePlugin, Flags, LeadIn, framing,
+    tuning::{self, Tuning},
+};
 
 #[derive(Parser)]
 struct Arguments {
@@ -66,10 +69,12 @@ fn spawn_fountain(mut commands: Commands) {
             playback: Playback { phase: 1.0 + scatter(7.0), ..Playback::looping(2.6) },
             ..FlyLine::new(FlyPath::arc(Vec3::ZERO, goal, (6.6 - 0.55 * reach) / reach))
         };
-        commands.spawn((ribbon, ChildOf(fountain))).observe(move |arrival: On<FlyLineArrived>, mut commands: Commands| {
-            let ring = RingPulse { life: Ramp::fade_out(color), ..RingPulse::once(0.7) };
-            commands.spawn((ring, Transform::from_translation(arrival.position), ChildOf(fountain)));
-        });
+        commands.spawn((ribbon, ChildOf(fountain))).observe(
+            move |arrival: On<FlyLineArrived>, mut commands: Commands| {
+                let ring = RingPulse { life: Ramp::fade_out(color), ..RingPulse::once(0.7) };
+                commands.spawn((ring, Transform::from_translation(arrival.position), ChildOf(fountain)));
+            },
+        );
     }
 }
 
@@ -93,7 +98,10 @@ fn switch(
     shown: Res<ShowsFountain>,
     camera: Single<Entity, With<Camera>>,
     mut lamp: Single<&mut PointLight>,
-    mut lines: Query<(&mut Visibility, Has<Fountain>), Or<(With<Fountain>, (With<FlyLine>, Without<ChildOf>))>>,
+    mut lines: Query<
+        (&mut Visibility, Has<Fountain>),
+        Or<(With<Fountain>, (With<FlyLine>, Without<ChildOf>))>,
+    >,
 ) {
     for (mut visibility, is_fountain) in &mut lines {
         *visibility = if is_fountain == shown.0 { Visibility::Inherited } else { Visibility::Hidden };

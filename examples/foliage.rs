@@ -5,7 +5,12 @@ mod common;
 
 use bevy::{pbr::*, prelude::*, render::render_resource::AsBindGroup, shader::ShaderRef};
 use bevy_shaderworks::{authoring::RestyleExtensionPlugin, prelude::*};
-use common::{ExamplePlugin, framing, tuning::Tuning, courtyard::{self, rgb}};
+use common::{
+    ExamplePlugin,
+    courtyard::{self, rgb},
+    framing,
+    tuning::Tuning,
+};
 
 #[derive(Asset, AsBindGroup, Reflect, Clone)]
 struct Wind {
@@ -28,9 +33,17 @@ impl MaterialExtension for Wind {
 type Foliage = ExtendedMaterial<StandardMaterial, Wind>;
 
 fn main() -> AppExit {
-App::new().add_plugins((ExamplePlugin::default(), framing::plugin, ShaderworksPlugins)).add_plugins((MaterialPlugin::<Foliage>::default(), RestyleExtensionPlugin::<Halftone, Wind>::default()))
-.insert_resource(ClearColor(Color::srgb_u8(0x8f, 0xd0, 0xea))).add_systems(Startup, (spawn_print, spawn_meadow, courtyard::spawn_daylight).chain())
-.tune::<Restyle<Halftone>>("Halftone").offer::<Halftone>("Halftone").run()
+    App::new()
+        .add_plugins((ExamplePlugin::default(), framing::plugin, ShaderworksPlugins))
+        .add_plugins((
+            MaterialPlugin::<Foliage>::default(),
+            RestyleExtensionPlugin::<Halftone, Wind>::default(),
+        ))
+        .insert_resource(ClearColor(Color::srgb_u8(0x8f, 0xd0, 0xea)))
+        .add_systems(Startup, (spawn_print, spawn_meadow, courtyard::spawn_daylight).chain())
+        .tune::<Restyle<Halftone>>("Halftone")
+        .offer::<Halftone>("Halftone")
+        .run()
 }
 
 #[derive(Component)]
@@ -38,7 +51,12 @@ App::new().add_plugins((ExamplePlugin::default(), framing::plugin, ShaderworksPl
 struct Level;
 
 fn spawn_print(mut commands: Commands) {
-    commands.spawn((Camera3d::default(), PrintPage::comic(), Projection::from(PerspectiveProjection { fov: 30_f32.to_radians(), ..default() }), Transform::from_xyz(0.0, 3.0, 13.0).looking_at(Vec3::Y * 1.3, Vec3::Y)));
+    commands.spawn((
+        Camera3d::default(),
+        PrintPage::comic(),
+        Projection::from(PerspectiveProjection { fov: 30_f32.to_radians(), ..default() }),
+        Transform::from_xyz(0.0, 3.0, 13.0).looking_at(Vec3::Y * 1.3, Vec3::Y),
+    ));
     commands.spawn((Name::new("Halftone"), Level, Restyle(Halftone::comic())));
 }
 

@@ -3,7 +3,10 @@
 
 mod common;
 
-use bevy::{core_pipeline::tonemapping::{DebandDither, Tonemapping}, prelude::*};
+use bevy::{
+    core_pipeline::tonemapping::{DebandDither, Tonemapping},
+    prelude::*,
+};
 use bevy_shaderworks::prelude::*;
 use common::{ExamplePlugin, framing, tuning::Tuning};
 

@@ -7,7 +7,7 @@ use std::f32::consts::TAU;
 
 use bevy::{camera::ScalingMode, prelude::*};
 use bevy_shaderworks::prelude::*;
-use common::{ExamplePlugin, framing, tuning::Tuning, LeadIn};
+use common::{ExamplePlugin, LeadIn, framing, tuning::Tuning};
 
 const RADAR_RADIUS: f32 = 250.0;
 const RADAR_CENTER: Vec2 = Vec2::new(0.0, 70.0);
@@ -24,9 +24,15 @@ struct Ability {
 }
 
 fn main() -> AppExit {
-App::new().add_plugins((ExamplePlugin::default(), framing::plugin, ShaderworksPlugins)).insert_resource(ClearColor(Color::srgb_u8(0x08, 0x0d, 0x12))).insert_resource(LeadIn(1.5))
-.add_systems(Startup, (spawn_radar, spawn_dials)).add_systems(Update, (ping_contacts, recharge))
-.tune_material::<MeshMaterial2d<SectorMaterial>, _>("Radar").offer::<SectorMaterial>("Radar").run()
+    App::new()
+        .add_plugins((ExamplePlugin::default(), framing::plugin, ShaderworksPlugins))
+        .insert_resource(ClearColor(Color::srgb_u8(0x08, 0x0d, 0x12)))
+        .insert_resource(LeadIn(1.5))
+        .add_systems(Startup, (spawn_radar, spawn_dials))
+        .add_systems(Update, (ping_contacts, recharge))
+        .tune_material::<MeshMaterial2d<SectorMaterial>, _>("Radar")
+        .offer::<SectorMaterial>("Radar")
+        .run()
 }
 
 fn spawn_radar(mut commands: Commands, assets: Res<AssetServer>) {
@@ -121,8 +127,7 @@ fn spawn_dials(mut commands: Commands, mut sectors: ResMut<Assets<SectorMaterial
                 ..default()
             },
             MaterialNode(
-                sectors
-                    .add(SectorMaterial { ramp: Ramp::even(colors), ..SectorMaterial::cooldown() }),
+                sectors.add(SectorMaterial { ramp: Ramp::even(colors), ..SectorMaterial::cooldown() }),
             ),
             (Ability { key, cooldown, used_at: 0.0 }, Progress(0.0), ChildOf(row)),
             children![(

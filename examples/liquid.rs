@@ -11,7 +11,10 @@ use bevy::{
 use bevy_egui::{EguiContexts, EguiPrimaryContextPass, egui};
 use bevy_shaderworks::prelude::*;
 use clap::Parser;
-use common::{ExamplePlugin, Flags, tuning::{self, Tuning}};
+use common::{
+    ExamplePlugin, Flags,
+    tuning::{self, Tuning},
+};
 
 #[derive(Parser)]
 struct Arguments {
@@ -38,13 +41,21 @@ struct Saving {
 
 fn main() -> AppExit {
     let Arguments { flags, meshes } = common::flags::parse();
-    App::new().add_plugins((ExamplePlugin(flags), ShaderworksPlugins)).insert_resource(OnMeshes(meshes)).init_resource::<Saving>()
+    App::new()
+        .add_plugins((ExamplePlugin(flags), ShaderworksPlugins))
+        .insert_resource(OnMeshes(meshes))
+        .init_resource::<Saving>()
         .add_systems(Startup, (spawn_background, spawn_meshes))
         .add_systems(Update, show_on_meshes)
         .add_systems(First, save_picture)
         .add_systems(EguiPrimaryContextPass, controls.in_set(ShaderworksSystems::Panel))
-        .configure_sets(EguiPrimaryContextPass, ShaderworksSystems::Panel.run_if(not(any_with_component::<Screenshot>)))
-        .tune::<LiquidBackground>("Liquid").offer::<LiquidMaterial>("Liquid").run()
+        .configure_sets(
+            EguiPrimaryContextPass,
+            ShaderworksSystems::Panel.run_if(not(any_with_component::<Screenshot>)),
+        )
+        .tune::<LiquidBackground>("Liquid")
+        .offer::<LiquidMaterial>("Liquid")
+        .run()
 }
 
 fn spawn_background(mut commands: Commands) {
@@ -57,19 +68,41 @@ fn spawn_background(mut commands: Commands) {
     ));
 }
 
-fn spawn_meshes(mut commands: Commands, assets: Res<AssetServer>, mut liquids: ResMut<Assets<LiquidMaterial>>) {
+fn spawn_meshes(
+    mut commands: Commands,
+    assets: Res<AssetServer>,
+    mut liquids: ResMut<Assets<LiquidMaterial>>,
+) {
     let flat = liquids.add(LiquidMaterial::default());
     let solid = liquids.add(LiquidMaterial { mapping: LiquidMapping::Object, ..default() });
     let wall = StandardMaterial { unlit: true, ..Color::srgb_u8(0x1b, 0x1e, 0x27).into() };
     let (at, spin) = (Transform::from_xyz, Spin::new(vec3(-0.1, 0.2, 0.0)));
-    commands.spawn((Meshes([flat.clone(), solid.clone()]), children![
-        (Mesh3d(assets.add(Circle::new(1.15).mesh().resolution(96).build())), MeshMaterial3d(flat), at(-2.7, 0.0, 0.0)),
-        (Mesh3d(assets.add(Sphere::new(1.1).mesh().uv(64, 32))), MeshMaterial3d(solid.clone()), spin.clone()),
-        (Mesh3d(assets.add(torus_knot())), MeshMaterial3d(solid), at(2.7, 0.0, 0.0), spin),
-        (Mesh3d(assets.add(Rectangle::new(30.0, 14.0).into())), MeshMaterial3d(assets.add(wall)), at(0.0, 0.0, -3.0)),
-        // For when `lit` is turned on.
-        (DirectionalLight { illuminance: 3000.0, ..default() }, at(-1.0, 2.0, 2.0).looking_at(Vec3::ZERO, Vec3::Y)),
-    ]));
+    commands.spawn((
+        Meshes([flat.clone(), solid.clone()]),
+        children![
+            (
+                Mesh3d(assets.add(Circle::new(1.15).mesh().resolution(96).build())),
+                MeshMaterial3d(flat),
+                at(-2.7, 0.0, 0.0)
+            ),
+            (
+                Mesh3d(assets.add(Sphere::new(1.1).mesh().uv(64, 32))),
+                MeshMaterial3d(solid.clone()),
+                spin.clone()
+            ),
+            (Mesh3d(assets.add(torus_knot())), MeshMaterial3d(solid), at(2.7, 0.0, 0.0), spin),
+            (
+                Mesh3d(assets.add(Rectangle::new(30.0, 14.0).into())),
+                MeshMaterial3d(assets.add(wall)),
+                at(0.0, 0.0, -3.0)
+            ),
+            // For when `lit` is turned on.
+            (
+                DirectionalLight { illuminance: 3000.0, ..default() },
+                at(-1.0, 2.0, 2.0).looking_at(Vec3::ZERO, Vec3::Y)
+            ),
+        ],
+    ));
 }
 
 /// The meshes take their settings from the background, which their wall then hides.

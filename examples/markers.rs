@@ -2,23 +2,43 @@
 
 mod common;
 
-use bevy::{core_pipeline::tonemapping::{DebandDither, Tonemapping}, mesh::VertexAttributeValues, picking::pointer::{PointerAction, PointerId, PointerInput, PointerInteraction}, prelude::*};
+use bevy::{
+    core_pipeline::tonemapping::{DebandDither, Tonemapping},
+    mesh::VertexAttributeValues,
+    picking::pointer::{PointerAction, PointerId, PointerInput, PointerInteraction},
+    prelude::*,
+};
 use bevy_egui::input::EguiWantsInput;
 use bevy_shaderworks::prelude::*;
-use common::{ExamplePlugin, courtyard::{self, prop}, framing, robot, tuning::Tuning};
+use common::{
+    ExamplePlugin,
+    courtyard::{self, prop},
+    framing, robot,
+    tuning::Tuning,
+};
 
 fn main() -> AppExit {
-    let on_panel = |egui: Option<Res<EguiWantsInput>>| egui.is_some_and(|egui| egui.wants_any_pointer_input());
-    App::new().add_plugins((ExamplePlugin::default(), framing::plugin, ShaderworksPlugins)).add_plugins((MeshPickingPlugin, robot::plugin)).insert_resource(ClearColor(Color::srgb_u8(0x9c, 0xc4, 0xe4)))
-.add_systems(Startup, (spawn_markers, spawn_land, courtyard::spawn_daylight)).add_systems(Update, pulse_at_clicks.run_if(not(on_panel)))
-.tune::<RingPulse>("Pulse").tune::<OnGround>("Pulse").offer_adjusted::<RingPulse>("Pulse", Some(keep_going)).offer::<OnGround>("Pulse").run()
+    let on_panel =
+        |egui: Option<Res<EguiWantsInput>>| egui.is_some_and(|egui| egui.wants_any_pointer_input());
+    App::new()
+        .add_plugins((ExamplePlugin::default(), framing::plugin, ShaderworksPlugins))
+        .add_plugins((MeshPickingPlugin, robot::plugin))
+        .insert_resource(ClearColor(Color::srgb_u8(0x9c, 0xc4, 0xe4)))
+        .add_systems(Startup, (spawn_markers, spawn_land, courtyard::spawn_daylight))
+        .add_systems(Update, pulse_at_clicks.run_if(not(on_panel)))
+        .tune::<RingPulse>("Pulse")
+        .tune::<OnGround>("Pulse")
+        .offer_adjusted::<RingPulse>("Pulse", Some(keep_going))
+        .offer::<OnGround>("Pulse")
+        .run()
 }
 
 fn spawn_markers(mut commands: Commands, assets: Res<AssetServer>) {
     let square = |radius: f32| Mesh3d(assets.add(Plane3d::new(Vec3::Y, Vec2::splat(radius)).into()));
     let ground = OnGround::default();
 
-    let target = RingMaterial { ramp: Ramp::fade_in(Color::srgb_u8(0xff, 0x30, 0x20)), ..RingMaterial::target() };
+    let target =
+        RingMaterial { ramp: Ramp::fade_in(Color::srgb_u8(0xff, 0x30, 0x20)), ..RingMaterial::target() };
     commands.spawn((
         square(3.0),
         MeshMaterial3d(assets.add(target)),
@@ -53,11 +73,20 @@ fn keep_going(pulse: &mut RingPulse) {
     (pulse.radius, pulse.playback.repeat, pulse.playback.phase) = (4.5, Repeat::Loop, 0.3);
 }
 
-fn pulse_at_clicks(mut commands: Commands, mut inputs: MessageReader<PointerInput>, pointers: Query<(&PointerId, &PointerInteraction)>) {
+fn pulse_at_clicks(
+    mut commands: Commands,
+    mut inputs: MessageReader<PointerInput>,
+    pointers: Query<(&PointerId, &PointerInteraction)>,
+) {
     for press in inputs.read().filter(|input| matches!(input.action, PointerAction::Press(_))) {
-        let hits = pointers.iter().filter(|(id, _)| **id == press.pointer_id).flat_map(|(_, hits)| hits.iter());
+        let hits =
+            pointers.iter().filter(|(id, _)| **id == press.pointer_id).flat_map(|(_, hits)| hits.iter());
         if let Some(place) = hits.filter(|(_, hit)| hit.normal.is_some()).find_map(|(_, hit)| hit.position) {
-            commands.spawn((RingPulse::shockwave(4.0), OnGround::default(), Transform::from_translation(place)));
+            commands.spawn((
+                RingPulse::shockwave(4.0),
+                OnGround::default(),
+                Transform::from_translation(place),
+            ));
         }
     }
 }
@@ -71,7 +100,12 @@ fn height(x: f32, z: f32) -> f32 {
 }
 
 fn spawn_land(mut commands: Commands, assets: Res<AssetServer>) {
-    commands.spawn((Camera3d::default(), (Tonemapping::None, DebandDither::Disabled), Projection::from(PerspectiveProjection { fov: 31_f32.to_radians(), ..default() }), Transform::from_xyz(0.0, 9.5, 14.5).looking_at(vec3(0.0, 0.3, -0.5), Vec3::Y)));
+    commands.spawn((
+        Camera3d::default(),
+        (Tonemapping::None, DebandDither::Disabled),
+        Projection::from(PerspectiveProjection { fov: 31_f32.to_radians(), ..default() }),
+        Transform::from_xyz(0.0, 9.5, 14.5).looking_at(vec3(0.0, 0.3, -0.5), Vec3::Y),
+    ));
     let mut land = Plane3d::new(Vec3::Y, Vec2::splat(16.0)).mesh().subdivisions(160).build();
     if let Some(VertexAttributeValues::Float32x3(points)) = land.attribute_mut(Mesh::ATTRIBUTE_POSITION) {
         points.iter_mut().for_each(|[x, y, z]| *y = height(*x, *z));

@@ -5,11 +5,17 @@ mod common;
 
 use std::path::{Path, PathBuf};
 
-use bevy::{core_pipeline::tonemapping::{DebandDither, Tonemapping}, prelude::*};
+use bevy::{
+    core_pipeline::tonemapping::{DebandDither, Tonemapping},
+    prelude::*,
+};
 use bevy_egui::{EguiContexts, EguiPrimaryContextPass};
 use bevy_shaderworks::prelude::*;
 use clap::Parser;
-use common::{ExamplePlugin, Flags, LeadIn, files, framing, tuning::{self, Tuning}};
+use common::{
+    ExamplePlugin, Flags, LeadIn, files, framing,
+    tuning::{self, Tuning},
+};
 use image::ImageDecoder;
 
 const PICTURES: [(&str, &str); 3] = [
@@ -46,10 +52,15 @@ fn main() -> AppExit {
         .add_systems(Startup, (spawn_particles, spawn_view))
         .add_systems(Update, (show_trail, match_background, files::dropped.pipe(show_dropped)))
         .add_systems(EguiPrimaryContextPass, controls)
-        .tune::<PictureParticles>("Particles").tune::<TrailMap>("Particles").offer::<PictureParticles>("Particles");
+        .tune::<PictureParticles>("Particles")
+        .tune::<TrailMap>("Particles")
+        .offer::<PictureParticles>("Particles");
     if let Some(path) = picture {
-        let picture = app.world_mut().add_asset(open_picture(&path).unwrap_or_else(|message| common::fail(message)));
-        app.add_systems(PostStartup, move |mut particles: Single<&mut PictureParticles>| particles.picture = picture.clone());
+        let picture =
+            app.world_mut().add_asset(open_picture(&path).unwrap_or_else(|message| common::fail(message)));
+        app.add_systems(PostStartup, move |mut particles: Single<&mut PictureParticles>| {
+            particles.picture = picture.clone()
+        });
     }
     if stroke {
         common::stroke::add(app.insert_resource(LeadIn(STROKE_SECONDS)), wave);
@@ -62,7 +73,12 @@ fn spawn_particles(mut commands: Commands, assets: Res<AssetServer>) {
 }
 
 fn spawn_view(mut commands: Commands) {
-    commands.spawn((Camera3d::default(), (Tonemapping::None, DebandDither::Disabled), Projection::from(PerspectiveProjection { fov: 35_f32.to_radians(), ..default() }), Transform::from_xyz(0.0, 0.0, 18.0)));
+    commands.spawn((
+        Camera3d::default(),
+        (Tonemapping::None, DebandDither::Disabled),
+        Projection::from(PerspectiveProjection { fov: 35_f32.to_radians(), ..default() }),
+        Transform::from_xyz(0.0, 0.0, 18.0),
+    ));
     commands.spawn((
         ImageNode::default(),
         Node { width: px(256), max_width: vw(12), aspect_ratio: Some(1.0), ..default() },
@@ -104,7 +120,11 @@ fn show_trail(trail: Single<&TrailImages, Changed<TrailImages>>, mut corner: Sin
 }
 
 fn match_background(particles: Single<&PictureParticles>, mut clear: ResMut<ClearColor>) {
-    clear.0 = if particles.dark_on_light { Color::srgb_u8(0xf2, 0xee, 0xe4) } else { Color::srgb_u8(0x18, 0x18, 0x18) };
+    clear.0 = if particles.dark_on_light {
+        Color::srgb_u8(0xf2, 0xee, 0xe4)
+    } else {
+        Color::srgb_u8(0x18, 0x18, 0x18)
+    };
 }
 
 fn show_dropped(

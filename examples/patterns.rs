@@ -21,9 +21,17 @@ const FORMS: [(GradientForm, &str); 4] = [
 ];
 
 fn main() -> AppExit {
-App::new().add_plugins((ExamplePlugin::default(), framing::plugin, ShaderworksPlugins)).insert_resource(ClearColor(Color::srgb_u8(0x14, 0x16, 0x1c))).add_systems(Startup, spawn_sheet)
-.tune_material::<MaterialNode<GradientMaterial>, _>("star").tune_material::<MaterialNode<SectorMaterial>, _>("sector").tune_material::<MaterialNode<RingMaterial>, _>("ring")
-.offer::<SectorMaterial>("sector").offer::<RingMaterial>("ring").offer::<GradientMaterial>("star").run()
+    App::new()
+        .add_plugins((ExamplePlugin::default(), framing::plugin, ShaderworksPlugins))
+        .insert_resource(ClearColor(Color::srgb_u8(0x14, 0x16, 0x1c)))
+        .add_systems(Startup, spawn_sheet)
+        .tune_material::<MaterialNode<GradientMaterial>, _>("star")
+        .tune_material::<MaterialNode<SectorMaterial>, _>("sector")
+        .tune_material::<MaterialNode<RingMaterial>, _>("ring")
+        .offer::<SectorMaterial>("sector")
+        .offer::<RingMaterial>("ring")
+        .offer::<GradientMaterial>("star")
+        .run()
 }
 
 fn spawn_sheet(mut commands: Commands, assets: Res<AssetServer>) {
@@ -62,9 +70,18 @@ fn spawn_sheet(mut commands: Commands, assets: Res<AssetServer>) {
 fn tile(name: String, pattern: impl Bundle) -> impl Bundle {
     let square = Node { width: vh(19), height: vh(19), max_width: vw(13), max_height: vw(13), ..default() };
     (
-        Node { flex_direction: FlexDirection::Column, align_items: AlignItems::Center, row_gap: vh(0.5), ..default() },
+        Node {
+            flex_direction: FlexDirection::Column,
+            align_items: AlignItems::Center,
+            row_gap: vh(0.5),
+            ..default()
+        },
         children![
-            (square.clone(), BackgroundColor(Color::BLACK), children![(Name::new(name.clone()), square, pattern)]),
+            (
+                square.clone(),
+                BackgroundColor(Color::BLACK),
+                children![(Name::new(name.clone()), square, pattern)]
+            ),
             (Text::new(name), TextFont { font_size: FontSize::Vh(2.3), ..default() }),
         ],
     )

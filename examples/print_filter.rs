@@ -7,7 +7,13 @@ use bevy::prelude::*;
 use bevy_egui::EguiContexts;
 use bevy_shaderworks::prelude::*;
 use clap::Parser;
-use common::{ExamplePlugin, Flags, courtyard::{self, Courtyard}, framing, tuning::{self, Tuning}, weather::{self, Weather}};
+use common::{
+    ExamplePlugin, Flags,
+    courtyard::{self, Courtyard},
+    framing,
+    tuning::{self, Tuning},
+    weather::{self, Weather},
+};
 
 #[derive(Parser)]
 struct Arguments {
@@ -20,9 +26,17 @@ struct Arguments {
 
 fn main() -> AppExit {
     let Arguments { flags, weather } = common::flags::parse();
-    App::new().add_plugins((ExamplePlugin(flags), framing::plugin, ShaderworksPlugins)).add_plugins((courtyard::plugin, weather::plugin))
-    .insert_resource(weather).add_systems(Startup, (spawn_camera, spawn_scene)).add_systems(bevy_egui::EguiPrimaryContextPass, controls)
-    .tune::<PrintFilter>("Camera").tune::<InkLines>("Camera").offer::<Inks>("Camera").offer::<InkLines>("Camera").run()
+    App::new()
+        .add_plugins((ExamplePlugin(flags), framing::plugin, ShaderworksPlugins))
+        .add_plugins((courtyard::plugin, weather::plugin))
+        .insert_resource(weather)
+        .add_systems(Startup, (spawn_camera, spawn_scene))
+        .add_systems(bevy_egui::EguiPrimaryContextPass, controls)
+        .tune::<PrintFilter>("Camera")
+        .tune::<InkLines>("Camera")
+        .offer::<Inks>("Camera")
+        .offer::<InkLines>("Camera")
+        .run()
 }
 
 fn spawn_camera(mut commands: Commands) {

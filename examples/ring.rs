@@ -3,7 +3,10 @@
 
 mod common;
 
-use bevy::{core_pipeline::tonemapping::{DebandDither, Tonemapping}, prelude::*};
+use bevy::{
+    core_pipeline::tonemapping::{DebandDither, Tonemapping},
+    prelude::*,
+};
 use bevy_shaderworks::prelude::*;
 use common::{ExamplePlugin, framing, tuning::Tuning};
 
@@ -55,7 +58,9 @@ fn spawn_view(mut commands: Commands, assets: Res<AssetServer>) {
     // Dark tiles, which show through every look but the classic one.
     let tile = (
         Mesh3d(assets.add(Plane3d::new(Vec3::Y, Vec2::splat(1.15)).into())),
-        MeshMaterial3d(assets.add(StandardMaterial { unlit: true, ..Color::srgb_u8(0x16, 0x24, 0x3a).into() })),
+        MeshMaterial3d(
+            assets.add(StandardMaterial { unlit: true, ..Color::srgb_u8(0x16, 0x24, 0x3a).into() }),
+        ),
     );
     for index in 0..400 {
         let place = (vec2((index % 20) as f32, (index / 20) as f32) - 9.5) * 2.5;

@@ -10,7 +10,7 @@ use bevy::{
     render::render_resource::{Extent3d, TextureDimension, TextureFormat},
 };
 use bevy_shaderworks::prelude::*;
-use common::{ExamplePlugin, framing, tuning::Tuning, LeadIn};
+use common::{ExamplePlugin, LeadIn, framing, tuning::Tuning};
 
 /// Two frames of a jellyfish side by side, 12 pixels square. Each letter is a colour.
 const SHEET: [&str; 12] = [
@@ -32,9 +32,16 @@ const SHEET: [&str; 12] = [
 struct Ship(f32);
 
 fn main() -> AppExit {
-App::new().add_plugins((ExamplePlugin::default(), framing::plugin, ShaderworksPlugins)).insert_resource(ClearColor(Color::srgb_u8(0x0c, 0x0c, 0x22))).insert_resource(LeadIn(1.0))
-.add_systems(Startup, (spawn_sky, spawn_effects)).add_systems(Update, (fly, swim))
-.tune::<MotionTrail>("Ship").tune::<PictureParticles>("Jellyfish").offer::<MotionTrail>("Ship").run()
+    App::new()
+        .add_plugins((ExamplePlugin::default(), framing::plugin, ShaderworksPlugins))
+        .insert_resource(ClearColor(Color::srgb_u8(0x0c, 0x0c, 0x22)))
+        .insert_resource(LeadIn(1.0))
+        .add_systems(Startup, (spawn_sky, spawn_effects))
+        .add_systems(Update, (fly, swim))
+        .tune::<MotionTrail>("Ship")
+        .tune::<PictureParticles>("Jellyfish")
+        .offer::<MotionTrail>("Ship")
+        .run()
 }
 
 fn spawn_effects(mut commands: Commands, assets: Res<AssetServer>) {
@@ -51,7 +58,8 @@ fn spawn_effects(mut commands: Commands, assets: Res<AssetServer>) {
         drift: 1.0,
         ..PictureParticles::new(assets.add(sprite_sheet()))
     };
-    let jellyfish = commands.spawn((Name::new("Jellyfish"), jellyfish, Transform::from_xyz(330.0, 130.0, 1.0))).id();
+    let jellyfish =
+        commands.spawn((Name::new("Jellyfish"), jellyfish, Transform::from_xyz(330.0, 130.0, 1.0))).id();
 
     let hull = Triangle2d::new(vec2(26.0, 0.0), vec2(-8.0, 13.0), vec2(-8.0, -13.0));
     let hull = (Mesh2d(assets.add(hull.into())), MeshMaterial2d(assets.add(ColorMaterial::default())));
@@ -122,8 +130,10 @@ fn spawn_sky(mut commands: Commands, assets: Res<AssetServer>) {
     commands.spawn((Camera2d, Projection::from(lens)));
     for index in 0..160 {
         let place = (vec2(0.754_877_7, 0.569_840_3) * (index * index) as f32 / 7.0).fract() - 0.5;
-        let star =
-            Sprite::from_color(Color::srgb_u8(0xa0, 0xb0, 0xff).with_alpha(0.15 + 0.15 * (index % 4) as f32), Vec2::splat(2.5));
+        let star = Sprite::from_color(
+            Color::srgb_u8(0xa0, 0xb0, 0xff).with_alpha(0.15 + 0.15 * (index % 4) as f32),
+            Vec2::splat(2.5),
+        );
         commands.spawn((star, Transform::from_translation((place * vec2(1600.0, 720.0)).extend(-1.0))));
     }
     let planet = (

@@ -6,7 +6,11 @@ use std::f32::consts::{FRAC_PI_2, TAU};
 
 use bevy::{post_process::bloom::Bloom, prelude::*};
 use bevy_shaderworks::prelude::*;
-use common::{ExamplePlugin, framing, tuning::Tuning, LeadIn, robot::{self, Robot}};
+use common::{
+    ExamplePlugin, LeadIn, framing,
+    robot::{self, Robot},
+    tuning::Tuning,
+};
 
 const SWING_SECONDS: f32 = 1.2;
 
@@ -15,11 +19,21 @@ const SWING_SECONDS: f32 = 1.2;
 struct Missile(f32);
 
 fn main() -> AppExit {
-App::new().add_plugins((ExamplePlugin::default(), framing::plugin, ShaderworksPlugins)).insert_resource(ClearColor(Color::srgb_u8(0x0b, 0x0e, 0x1c))).insert_resource(LeadIn(1.0))
-.add_systems(Startup, ((spawn_robot, spawn_sword).chain(), spawn_arena, spawn_missiles, spawn_beams))
-.add_systems(Update, (fly, (robot::animate, swing).chain()))
-.tune::<MotionTrail>("Sword").tune::<MotionTrail>("Missile").tune::<Beam>("Laser").tune::<Fade>("Target")
-.offer::<Beam>("Laser").offer::<MotionTrail>("Missile").offer::<Fade>("Target").offer_adjusted::<Flash>("Struck", Some(|flash| flash.playback.repeat = Repeat::Loop)).run()
+    App::new()
+        .add_plugins((ExamplePlugin::default(), framing::plugin, ShaderworksPlugins))
+        .insert_resource(ClearColor(Color::srgb_u8(0x0b, 0x0e, 0x1c)))
+        .insert_resource(LeadIn(1.0))
+        .add_systems(Startup, ((spawn_robot, spawn_sword).chain(), spawn_arena, spawn_missiles, spawn_beams))
+        .add_systems(Update, (fly, (robot::animate, swing).chain()))
+        .tune::<MotionTrail>("Sword")
+        .tune::<MotionTrail>("Missile")
+        .tune::<Beam>("Laser")
+        .tune::<Fade>("Target")
+        .offer::<Beam>("Laser")
+        .offer::<MotionTrail>("Missile")
+        .offer::<Fade>("Target")
+        .offer_adjusted::<Flash>("Struck", Some(|flash| flash.playback.repeat = Repeat::Loop))
+        .run()
 }
 
 fn spawn_robot(mut commands: Commands, assets: Res<AssetServer>) {
@@ -38,7 +52,9 @@ fn spawn_sword(mut commands: Commands, assets: Res<AssetServer>, mut robot: Sing
         Transform::from_xyz(0.0, -1.1, 0.0),
         ChildOf(elbow),
     ));
-    commands.entity(elbow).insert((Name::new("Sword"), MotionTrail::blade(Vec3::NEG_Y * 0.45, Vec3::NEG_Y * 1.85)));
+    commands
+        .entity(elbow)
+        .insert((Name::new("Sword"), MotionTrail::blade(Vec3::NEG_Y * 0.45, Vec3::NEG_Y * 1.85)));
 }
 
 /// Each cut takes a fifth of a second.
@@ -60,7 +76,12 @@ fn spawn_arena(mut commands: Commands, assets: Res<AssetServer>) {
     let sun = DirectionalLight { illuminance: 3000.0, shadow_maps_enabled: true, ..default() };
     commands.spawn((sun, Transform::from_xyz(-2.0, 5.0, 4.0).looking_at(Vec3::ZERO, Vec3::Y)));
     commands.insert_resource(GlobalAmbientLight { brightness: 400.0, ..default() });
-    commands.spawn((Camera3d::default(), Bloom::NATURAL, Projection::from(PerspectiveProjection { fov: 32_f32.to_radians(), ..default() }), Transform::from_xyz(0.0, 6.2, 11.5).looking_at(Vec3::Y * 1.3, Vec3::Y)));
+    commands.spawn((
+        Camera3d::default(),
+        Bloom::NATURAL,
+        Projection::from(PerspectiveProjection { fov: 32_f32.to_radians(), ..default() }),
+        Transform::from_xyz(0.0, 6.2, 11.5).looking_at(Vec3::Y * 1.3, Vec3::Y),
+    ));
 }
 
 fn spawn_missiles(mut commands: Commands, assets: Res<AssetServer>) {
@@ -81,7 +102,10 @@ fn fly(time: Res<Time>, mut missiles: Query<(&mut Transform, &Missile)>) {
 
 fn spawn_beams(mut commands: Commands, assets: Res<AssetServer>) {
     let orb = commands.spawn((Transform::from_xyz(0.0, 3.4, -3.0), Spin::default())).id();
-    let crystal = StandardMaterial { emissive: LinearRgba::rgb(0.5, 0.3, 1.6), ..Color::srgb_u8(0x80, 0x60, 0xff).into() };
+    let crystal = StandardMaterial {
+        emissive: LinearRgba::rgb(0.5, 0.3, 1.6),
+        ..Color::srgb_u8(0x80, 0x60, 0xff).into()
+    };
     let gem = Sphere::new(0.35).mesh().uv(4, 2).scaled_by(vec3(1.0, 1.6, 1.0)).with_duplicated_vertices();
     commands
         .entity(orb)
@@ -101,8 +125,12 @@ fn spawn_beams(mut commands: Commands, assets: Res<AssetServer>) {
     commands.spawn(Beam::tether(targets[2], targets[3]));
 
     let to_and_fro = Fade { to: Some(0.9), playback: Playback::ping_pong(2.4), ..default() };
-    commands.entity(targets[0]).insert((Name::new("Target"), Fade { form: FadeForm::Burn, ..to_and_fro.clone() }));
-    commands.entity(targets[1]).insert((Name::new("Struck"), Flash { playback: Playback::looping(0.6), ..default() }));
+    commands
+        .entity(targets[0])
+        .insert((Name::new("Target"), Fade { form: FadeForm::Burn, ..to_and_fro.clone() }));
+    commands
+        .entity(targets[1])
+        .insert((Name::new("Struck"), Flash { playback: Playback::looping(0.6), ..default() }));
     commands.entity(targets[2]).insert(Fade { form: FadeForm::Dither, ..to_and_fro.clone() });
     commands.entity(targets[3]).insert(to_and_fro);
 }

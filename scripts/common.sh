@@ -31,9 +31,39 @@ install_window_libraries() {
     install_packages libx11-xcb1 libxcursor1 libxi6 libxkbcommon-x11-0 libxrandr2
 }
 
+# BEVY=0.20 makes the scripts work on the package for that version.
+case ${BEVY:=0.19} in
+    0.19) package=$root package_name=bevy_shaderworks ;;
+    0.20) package=$root/bevy_0_20 package_name=bevy_shaderworks_0_20 ;;
+    *) echo "error: BEVY is $BEVY, and must be 0.19 or 0.20" >&2 && exit 2 ;;
+esac
+
+# Cargo, for one of its commands that build. Bevy 0.20 asks for a newer Rust than 0.19, but builds
+# on the same one. Each version has a target folder of its own, since their examples share names.
+build() {
+    CARGO_TARGET_DIR=$(target_folder) cargo "$1" --ignore-rust-version "${@:2}"
+}
+
+# The manifest of an app that takes our dev-dependencies and profiles, so that Bevy need not be
+# built again. Usage: app_manifest NAME SOURCE_OF_OUR_CRATE
+app_manifest() {
+    printf '[package]\nname = "%s"\nedition = "2024"\n\n[workspace]\n\n' "$1"
+    sed -n '/^\[dev-dependencies\]/,$p' "$package/Cargo.toml" |
+        sed "s/dev-dependencies/dependencies/; s|path = \"\.\"|$2|; /^missing_docs/d"
+}
+
+# The README's first program.
+readme_app() {
+    awk '/^```rust/ { inside = 1; next } inside && /^```/ { exit } inside' "$root/README.md"
+}
+
 # Where Cargo puts what it builds.
 target_folder() {
-    echo "${CARGO_TARGET_DIR:-$root/target}"
+    if [[ $BEVY == 0.19 || ! -v CARGO_TARGET_DIR ]]; then
+        echo "${CARGO_TARGET_DIR:-$package/target}"
+    else
+        echo "$CARGO_TARGET_DIR/$BEVY"
+    fi
 }
 
 example_names() {
@@ -44,4 +74,4 @@ example_names() {
     done | sort
 }
 
-export root cache
+export root cache package package_name

@@ -15,7 +15,9 @@ pub const FOCUS: Vec3 = Vec3::new(0.0, 1.15, 0.0);
 
 pub fn plugin(app: &mut App) {
     app.add_plugins(robot::plugin).add_observer(build).add_observer(
-        |added: OnAdd<Camera3d>, mut commands: Commands| _ = commands.entity(added.entity).insert(sees_through_glass()),
+        |added: OnAdd<Camera3d>, mut commands: Commands| {
+            _ = commands.entity(added.entity).insert(sees_through_glass())
+        },
     );
 }
 
@@ -36,7 +38,12 @@ pub fn view() -> impl Bundle {
 pub fn spawn_daylight(mut commands: Commands) {
     commands.insert_resource(GlobalAmbientLight { color: rgb(0xdfe8ff), brightness: 480.0, ..default() });
     commands.spawn((
-        DirectionalLight { color: rgb(0xfff6e4), illuminance: 3100.0, shadow_maps_enabled: true, ..default() },
+        DirectionalLight {
+            color: rgb(0xfff6e4),
+            illuminance: 3100.0,
+            shadow_maps_enabled: true,
+            ..default()
+        },
         CascadeShadowConfigBuilder { num_cascades: 1, maximum_distance: 30.0, ..default() }.build(),
         Transform::from_xyz(-3.0, 4.6, 3.2).looking_at(Vec3::ZERO, Vec3::Y),
     ));
@@ -49,11 +56,19 @@ pub const fn rgb(value: u32) -> Color {
 }
 
 /// A mesh of one colour.
-pub fn prop(assets: &AssetServer, mesh: impl Into<Mesh>, color: u32) -> (Mesh3d, MeshMaterial3d<StandardMaterial>) {
+pub fn prop(
+    assets: &AssetServer,
+    mesh: impl Into<Mesh>,
+    color: u32,
+) -> (Mesh3d, MeshMaterial3d<StandardMaterial>) {
     made_of(assets, mesh, StandardMaterial { perceptual_roughness: 0.7, ..rgb(color).into() })
 }
 
-pub fn made_of(assets: &AssetServer, mesh: impl Into<Mesh>, material: StandardMaterial) -> (Mesh3d, MeshMaterial3d<StandardMaterial>) {
+pub fn made_of(
+    assets: &AssetServer,
+    mesh: impl Into<Mesh>,
+    material: StandardMaterial,
+) -> (Mesh3d, MeshMaterial3d<StandardMaterial>) {
     (Mesh3d(assets.add(mesh.into())), MeshMaterial3d(assets.add(material)))
 }
 
@@ -92,11 +107,23 @@ fn build(added: OnAdd<Courtyard>, mut commands: Commands, assets: Res<AssetServe
     let ball = |radius| Sphere::new(radius).mesh().uv(48, 32);
     let gold = StandardMaterial { metallic: 1.0, perceptual_roughness: 0.3, ..rgb(0xffc226).into() };
     let glossy = StandardMaterial { perceptual_roughness: 0.3, ..rgb(0xf0609a).into() };
-    let glass = StandardMaterial { specular_transmission: 1.0, thickness: 0.4, perceptual_roughness: 0.1, ..rgb(0xe0f8ff).into() };
+    let glass = StandardMaterial {
+        specular_transmission: 1.0,
+        thickness: 0.4,
+        perceptual_roughness: 0.1,
+        ..rgb(0xe0f8ff).into()
+    };
     commands.entity(added.entity).with_children(|level| {
-        level.spawn((prop(&assets, Cylinder::new(3.7, 0.3).mesh().resolution(96), 0xf2dcae), at(0.0, -0.15, 0.0)));
-        level.spawn((prop(&assets, Cuboid::from_length(1.0), 0x3f8fe0), at(2.1, 0.5, -0.9).with_rotation(Quat::from_rotation_y(0.2))));
-        level.spawn((made_of(&assets, torus_knot(), gold), at(2.1, 1.65, -0.9).with_scale(Vec3::splat(0.58))));
+        level.spawn((
+            prop(&assets, Cylinder::new(3.7, 0.3).mesh().resolution(96), 0xf2dcae),
+            at(0.0, -0.15, 0.0),
+        ));
+        level.spawn((
+            prop(&assets, Cuboid::from_length(1.0), 0x3f8fe0),
+            at(2.1, 0.5, -0.9).with_rotation(Quat::from_rotation_y(0.2)),
+        ));
+        level
+            .spawn((made_of(&assets, torus_knot(), gold), at(2.1, 1.65, -0.9).with_scale(Vec3::splat(0.58))));
         level.spawn((made_of(&assets, ball(0.5), glossy), at(-1.5, 0.5, 1.7)));
         level.spawn((made_of(&assets, ball(0.36), glass), at(2.0, 0.36, 0.7)));
         level.spawn(tree(&assets, vec3(-2.3, 0.0, -0.5)));

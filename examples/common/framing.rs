@@ -33,7 +33,11 @@ fn make_room_for_panel(
     let share = docked.map_or(1.0, |panel| (panel.left() / size.x).max(0.5));
 
     let seen = size / share;
-    let view = SubCameraView { full_size: size.as_uvec2(), offset: Vec2::Y * (size - seen) / 2.0, size: seen.as_uvec2() };
+    let view = SubCameraView {
+        full_size: size.as_uvec2(),
+        offset: Vec2::Y * (size - seen) / 2.0,
+        size: seen.as_uvec2(),
+    };
     if camera.sub_camera_view != Some(view) {
         camera.sub_camera_view = Some(view);
     }

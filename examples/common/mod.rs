@@ -77,6 +77,7 @@ impl Plugin for ExamplePlugin {
             let window = Window {
                 title: env!("CARGO_CRATE_NAME").into(),
                 resolution: flags.size.into(),
+                canvas: Some("canvas".into()),
                 fit_canvas_to_parent: true,
                 ..default()
             };
@@ -85,7 +86,9 @@ impl Plugin for ExamplePlugin {
                 .add_systems(Update, drop_msaa_on_webgl2.run_if(|| IS_WEB))
                 .add_systems(Last, skip_to_time.run_if(run_once));
         }
-        app.insert_resource(flags.clone()).init_resource::<LeadIn>().add_plugins((version::plugin, tuning::plugin));
+        app.insert_resource(flags.clone())
+            .init_resource::<LeadIn>()
+            .add_plugins((version::plugin, tuning::plugin));
     }
 }
 

@@ -136,8 +136,7 @@ pub fn spawn(commands: &mut Commands, assets: &AssetServer) -> Entity {
         let merge = |mut whole: Mesh, piece| {
             whole.merge(&piece).map(|()| whole).expect("primitives have the same attributes")
         };
-        let mesh =
-            Mesh3d(assets.add(pieces.into_iter().reduce(merge).expect("each material has a piece")));
+        let mesh = Mesh3d(assets.add(pieces.into_iter().reduce(merge).expect("each material has a piece")));
         let material = MeshMaterial3d(assets.add(material));
         commands.spawn((mesh, material, skin.clone(), NoFrustumCulling, ChildOf(root)));
     }

@@ -62,7 +62,9 @@ impl Tuning for App {
         C: Component<Mutability = Mutable> + Reflect + GetTypeRegistration + Clone,
     {
         let mut subjects = self.world_mut().resource_mut::<Subjects>();
-        subjects.sections.push((name, |name, entity| Some(PanelSection::component::<C>(title::<C>(name), entity.id()))));
+        subjects
+            .sections
+            .push((name, |name, entity| Some(PanelSection::component::<C>(title::<C>(name), entity.id()))));
         self
     }
 
@@ -72,14 +74,18 @@ impl Tuning for App {
         M: Asset + Reflect + GetTypeRegistration + Clone,
     {
         let mut subjects = self.world_mut().resource_mut::<Subjects>();
-        subjects.sections.push((name, |name, entity| Some(PanelSection::asset(title::<M>(name), entity.get::<H>()?.id()))));
+        subjects.sections.push((name, |name, entity| {
+            Some(PanelSection::asset(title::<M>(name), entity.get::<H>()?.id()))
+        }));
         self
     }
 
     fn offer_adjusted<P: Preset>(&mut self, name: &'static str, adjust: Option<fn(&mut P)>) -> &mut Self {
         let apply = move |entity: &mut EntityWorldMut, wanted: &str| {
             let mut look = match preset_file(wanted) {
-                Some(file) => P::from_ron(&files::read(&file, 1)?).map_err(|error| format!("{wanted}: {error}"))?,
+                Some(file) => {
+                    P::from_ron(&files::read(&file, 1)?).map_err(|error| format!("{wanted}: {error}"))?
+                }
                 None => P::named(&wanted.to_lowercase().replace('-', "_")).ok_or(String::new())?,
             };
             adjust.inspect(|adjust| adjust(&mut look));
@@ -148,7 +154,8 @@ fn apply_flag(world: &mut World) {
 fn next_preset(world: &mut World, mut shown: Local<usize>) -> Result {
     let mut offers = world.resource::<Subjects>().offers.clone();
     offers.dedup_by_key(|offer| offer.kind);
-    let all: Vec<_> = offers.iter().flat_map(|offer| offer.names.iter().map(|name| (offer.kind, name))).collect();
+    let all: Vec<_> =
+        offers.iter().flat_map(|offer| offer.names.iter().map(|name| (offer.kind, name))).collect();
     let Some((kind, name)) = all.iter().cycle().nth(*shown) else { return Ok(()) };
     info!("Preset {} of {}: {kind} {name}", *shown + 1, all.len());
     *shown = (*shown + 1) % all.len();
@@ -163,9 +170,16 @@ fn preset_file(wanted: &str) -> Option<PathBuf> {
 /// Bevy watches folders, so the preset file's own becomes an asset source.
 #[cfg(not(target_arch = "wasm32"))]
 pub(super) fn watch_preset_folder(app: &mut App, flags: &Flags) {
-    let file = flags.preset.as_deref().and_then(preset_file).filter(|file| file.is_file() && flags.output().is_none());
+    let file = flags
+        .preset
+        .as_deref()
+        .and_then(preset_file)
+        .filter(|file| file.is_file() && flags.output().is_none());
     if let Some(folder) = file.as_ref().and_then(|file| file.parent()?.to_str()) {
-        app.register_asset_source("preset", bevy::asset::io::AssetSourceBuilder::platform_default(folder, None));
+        app.register_asset_source(
+            "preset",
+            bevy::asset::io::AssetSourceBuilder::platform_default(folder, None),
+        );
     }
 }
 

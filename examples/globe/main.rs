@@ -16,7 +16,7 @@ use bevy::{
 };
 use bevy_shaderworks::prelude::*;
 use cities::CITIES;
-use common::{ExamplePlugin, framing, tuning::Tuning, LeadIn};
+use common::{ExamplePlugin, LeadIn, framing, tuning::Tuning};
 
 const ROUTES: usize = 300;
 const LAND_DOTS: u32 = 90_000;
@@ -27,9 +27,18 @@ const GOLDEN: f32 = 0.618_034;
 struct Atmosphere;
 
 fn main() -> AppExit {
-App::new().add_plugins((ExamplePlugin::default(), framing::plugin, ShaderworksPlugins)).insert_resource(ClearColor(Color::srgb_u8(0x03, 0x05, 0x0d))).insert_resource(LeadIn(0.8))
-.add_systems(Startup, (spawn_globe, spawn_routes).chain()).add_systems(Update, (face_camera, name_route)).add_observer(land)
-.tune::<FlyRoutes>("Routes").tune::<Bloom>("Camera").tune::<Spin>("Globe").offer::<FlyLine>("Routes").run()
+    App::new()
+        .add_plugins((ExamplePlugin::default(), framing::plugin, ShaderworksPlugins))
+        .insert_resource(ClearColor(Color::srgb_u8(0x03, 0x05, 0x0d)))
+        .insert_resource(LeadIn(0.8))
+        .add_systems(Startup, (spawn_globe, spawn_routes).chain())
+        .add_systems(Update, (face_camera, name_route))
+        .add_observer(land)
+        .tune::<FlyRoutes>("Routes")
+        .tune::<Bloom>("Camera")
+        .tune::<Spin>("Globe")
+        .offer::<FlyLine>("Routes")
+        .run()
 }
 
 fn on_globe(latitude: f32, longitude: f32) -> Vec3 {
@@ -43,12 +52,22 @@ fn cities_of(key: u64) -> [(&'static str, f32, f32); 2] {
 
 fn spawn_globe(mut commands: Commands, assets: Res<AssetServer>) {
     let eye = on_globe(30.0, -14.0) * 4.9;
-    commands.spawn((Name::new("Camera"), Camera3d::default(), Bloom { intensity: 0.22, ..Bloom::NATURAL }, Tonemapping::AcesFitted, Projection::from(PerspectiveProjection { fov: 30_f32.to_radians(), ..default() }), Transform::from_translation(eye).looking_at(Vec3::Y * 0.04, Vec3::Y)));
+    commands.spawn((
+        Name::new("Camera"),
+        Camera3d::default(),
+        Bloom { intensity: 0.22, ..Bloom::NATURAL },
+        Tonemapping::AcesFitted,
+        Projection::from(PerspectiveProjection { fov: 30_f32.to_radians(), ..default() }),
+        Transform::from_translation(eye).looking_at(Vec3::Y * 0.04, Vec3::Y),
+    ));
     let globe = commands.spawn((Name::new("Globe"), Spin::new(Vec3::Y * 0.04), Visibility::default())).id();
 
     let rig = Lighting::Rig(LightRig::new(0.3, [RigLight::directional(eye + Vec3::new(-4.0, 4.0, 0.0))]));
     let style = BlinnPhong { lighting: rig, specular: 0.6, shininess: 12.0, ..default() };
-    for (mesh, color) in [(Sphere::new(0.997).mesh().uv(128, 64), Color::srgb_u8(0x0d, 0x1f, 0x4a)), (land_dots(), Color::srgb_u8(0x8f, 0xbc, 0xff))] {
+    for (mesh, color) in [
+        (Sphere::new(0.997).mesh().uv(128, 64), Color::srgb_u8(0x0d, 0x1f, 0x4a)),
+        (land_dots(), Color::srgb_u8(0x8f, 0xbc, 0xff)),
+    ] {
         let material = assets.add(BlinnPhongMaterial::new(color, style.clone()));
         commands.spawn((Mesh3d(assets.add(mesh)), MeshMaterial3d(material), ChildOf(globe)));
     }
@@ -72,7 +91,13 @@ fn spawn_globe(mut commands: Commands, assets: Res<AssetServer>) {
 }
 
 fn spawn_routes(mut commands: Commands, globe: Single<Entity, With<Spin>>) {
-    let colors = [Color::srgb_u8(0x40, 0xc8, 0xff), Color::srgb_u8(0xff, 0xa6, 0x3d), Color::srgb_u8(0x40, 0xc8, 0xff), Color::srgb_u8(0xff, 0x5f, 0xa8), Color::srgb_u8(0x6e, 0xff, 0xd8)];
+    let colors = [
+        Color::srgb_u8(0x40, 0xc8, 0xff),
+        Color::srgb_u8(0xff, 0xa6, 0x3d),
+        Color::srgb_u8(0x40, 0xc8, 0xff),
+        Color::srgb_u8(0xff, 0x5f, 0xa8),
+        Color::srgb_u8(0x6e, 0xff, 0xd8),
+    ];
     let look = FlyLine {
         tail: 0.3,
         width: LineWidth::Pixels(2.0),

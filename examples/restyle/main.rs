@@ -12,7 +12,13 @@ use bevy::prelude::*;
 use bevy_egui::EguiContexts;
 use bevy_shaderworks::prelude::*;
 use clap::{Parser, ValueEnum};
-use common::{ExamplePlugin, Flags, courtyard::{self, Courtyard}, files, framing, tuning::{self, Tuning}, weather::{self, Weather}};
+use common::{
+    ExamplePlugin, Flags,
+    courtyard::{self, Courtyard},
+    files, framing,
+    tuning::{self, Tuning},
+    weather::{self, Weather},
+};
 
 #[derive(Parser)]
 struct Arguments {
@@ -53,12 +59,16 @@ fn main() -> AppExit {
         .add_systems(Startup, spawn_scene)
         .add_systems(Update, (apply_style.run_if(resource_changed::<SceneStyle>), match_page).chain())
         .add_systems(bevy_egui::EguiPrimaryContextPass, controls)
-        .tune::<Restyle<Halftone>>("Level").tune::<Restyle<BlinnPhong>>("Level").tune::<PrintPage>("Camera");
+        .tune::<Restyle<Halftone>>("Level")
+        .tune::<Restyle<BlinnPhong>>("Level")
+        .tune::<PrintPage>("Camera");
     // `--preset` is for the style that the example starts in.
     match style {
         SceneStyle::Standard | SceneStyle::Halftone => app.offer::<Halftone>("Level"),
         SceneStyle::BlinnPhong => app.offer::<BlinnPhong>("Level"),
-        SceneStyle::BlinnPhongVertex => app.offer_adjusted::<BlinnPhong>("Level", Some(|style| style.shading = ShadingRate::PerVertex)),
+        SceneStyle::BlinnPhongVertex => {
+            app.offer_adjusted::<BlinnPhong>("Level", Some(|style| style.shading = ShadingRate::PerVertex))
+        }
     };
     app.run()
 }
@@ -77,7 +87,9 @@ fn apply_style(mut commands: Commands, style: Res<SceneStyle>, level: Single<Ent
         SceneStyle::Standard => level.remove::<(Restyle<Halftone>, Restyle<BlinnPhong>)>(),
         SceneStyle::Halftone => level.insert(Restyle(Halftone::comic())),
         SceneStyle::BlinnPhong => level.insert(Restyle(BlinnPhong::plastic())),
-        SceneStyle::BlinnPhongVertex => level.insert(Restyle(BlinnPhong { shading: ShadingRate::PerVertex, ..BlinnPhong::plastic() })),
+        SceneStyle::BlinnPhongVertex => {
+            level.insert(Restyle(BlinnPhong { shading: ShadingRate::PerVertex, ..BlinnPhong::plastic() }))
+        }
     };
 }
 

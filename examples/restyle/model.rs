@@ -132,18 +132,19 @@ fn frame(
     level: Single<Entity, With<Level>>,
 ) {
     let (root, mut transform) = root.into_inner();
-    let corners = children.iter_descendants(root).filter_map(|part| meshes.get(part).ok()).flat_map(|(bounds, at)| {
-        (0..8).map(|corner| {
-            at.transform_point(
-                Vec3A::select(
-                    BVec3A::new(corner & 1 > 0, corner & 2 > 0, corner & 4 > 0),
-                    bounds.max(),
-                    bounds.min(),
+    let corners =
+        children.iter_descendants(root).filter_map(|part| meshes.get(part).ok()).flat_map(|(bounds, at)| {
+            (0..8).map(|corner| {
+                at.transform_point(
+                    Vec3A::select(
+                        BVec3A::new(corner & 1 > 0, corner & 2 > 0, corner & 4 > 0),
+                        bounds.max(),
+                        bounds.min(),
+                    )
+                    .into(),
                 )
-                .into(),
-            )
-        })
-    });
+            })
+        });
     if let Some(bounds) = Aabb::enclosing(corners) {
         let scale = RADIUS / bounds.half_extents.length().max(1.0e-6);
         *transform = Transform::from_translation(courtyard::FOCUS - Vec3::from(bounds.center) * scale)

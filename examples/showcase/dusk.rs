@@ -3,7 +3,9 @@
 use bevy::{
     light::{CascadeShadowConfigBuilder, Skybox},
     prelude::*,
-    render::render_resource::{Extent3d, TextureDimension, TextureFormat, TextureViewDescriptor, TextureViewDimension},
+    render::render_resource::{
+        Extent3d, TextureDimension, TextureFormat, TextureViewDescriptor, TextureViewDimension,
+    },
 };
 
 use super::common::courtyard::rgb;
@@ -30,7 +32,8 @@ fn spawn_sun_and_sky(mut commands: Commands, assets: Res<AssetServer>, camera: S
 
 /// The colour that is seen this way.
 fn sky_color(way: Vec3) -> Color {
-    let colors = [0xffd27a, 0xff9a62, 0xe8607e, 0x8c4a9e, 0x3c3280, 0x1e1c52].map(|color| Oklaba::from(rgb(color)));
+    let colors =
+        [0xffd27a, 0xff9a62, 0xe8607e, 0x8c4a9e, 0x3c3280, 0x1e1c52].map(|color| Oklaba::from(rgb(color)));
     // The glow stands highest where the sun has gone down.
     let place = (24.0 * way.y + 1.6 * way.x + 0.9).clamp(0.0, 4.999);
     colors[place as usize].mix(&colors[place as usize + 1], place.fract()).into()
@@ -48,13 +51,17 @@ fn sky() -> Image {
     ];
     let pixels = faces.into_iter().flat_map(|[middle, right, down]| {
         (0..SKY_SIDE * SKY_SIDE).flat_map(move |index| {
-            let place = (uvec2(index % SKY_SIDE, index / SKY_SIDE).as_vec2() + 0.5) * 2.0 / SKY_SIDE as f32 - 1.0;
+            let place =
+                (uvec2(index % SKY_SIDE, index / SKY_SIDE).as_vec2() + 0.5) * 2.0 / SKY_SIDE as f32 - 1.0;
             sky_color((middle + right * place.x + down * place.y).normalize()).to_srgba().to_u8_array()
         })
     });
     let size = Extent3d { width: SKY_SIDE, height: SKY_SIDE, depth_or_array_layers: 6 };
     Image {
-        texture_view_descriptor: Some(TextureViewDescriptor { dimension: Some(TextureViewDimension::Cube), ..default() }),
+        texture_view_descriptor: Some(TextureViewDescriptor {
+            dimension: Some(TextureViewDimension::Cube),
+            ..default()
+        }),
         ..Image::new(size, TextureDimension::D2, pixels.collect(), TextureFormat::Rgba8UnormSrgb, default())
     }
 }

@@ -61,13 +61,22 @@ fn spawn_sword(mut commands: Commands, assets: Res<AssetServer>, mut robot: Sing
     let [_, elbow] = robot.right_arm();
     let steel = StandardMaterial { emissive: LinearRgba::rgb(0.5, 0.9, 1.4), ..rgb(0xd0f0ff).into() };
     let blade = Mesh::from(Cone::new(0.09, 1.5)).rotated_by(Quat::from_rotation_x(PI));
-    commands.entity(elbow).insert(MotionTrail::blade(Vec3::NEG_Y * 0.5, Vec3::NEG_Y * 1.95)).with_children(|hand| {
-        hand.spawn((made_of(&assets, blade, steel), Transform::from_xyz(0.0, -1.2, 0.0)));
-        hand.spawn((prop(&assets, Cuboid::new(0.42, 0.08, 0.12), 0xffc226), Transform::from_xyz(0.0, -0.45, 0.0)));
-    });
+    commands.entity(elbow).insert(MotionTrail::blade(Vec3::NEG_Y * 0.5, Vec3::NEG_Y * 1.95)).with_children(
+        |hand| {
+            hand.spawn((made_of(&assets, blade, steel), Transform::from_xyz(0.0, -1.2, 0.0)));
+            hand.spawn((
+                prop(&assets, Cuboid::new(0.42, 0.08, 0.12), 0xffc226),
+                Transform::from_xyz(0.0, -0.45, 0.0),
+            ));
+        },
+    );
 }
 
-fn choose_goal(mut commands: Commands, ground: Single<&PlaneHits, With<Ground>>, mut hero: Single<&mut Hero>) {
+fn choose_goal(
+    mut commands: Commands,
+    ground: Single<&PlaneHits, With<Ground>>,
+    mut hero: Single<&mut Hero>,
+) {
     for hit in ground.iter().filter(|hit| hit.just_pressed) {
         hero.goal = hit.position.xz().clamp(-SQUARE, SQUARE);
         let place = Transform::from_translation(on_land(hero.goal.x, hero.goal.y));
@@ -88,7 +97,9 @@ fn walk(
     let foe = slimes.iter().map(|slime| slime.translation.xz()).find(|foe| foe.distance(at) < REACH);
     if let Some(way) = Some(hero.goal).filter(|goal| *goal != at).or(foe).map(|sight| sight - at) {
         let speed = if at == hero.goal { 0.6 } else { 10.0 };
-        transform.rotation = transform.rotation.rotate_towards(Quat::from_rotation_y(way.x.atan2(way.y)), speed * time.delta_secs());
+        transform.rotation = transform
+            .rotation
+            .rotate_towards(Quat::from_rotation_y(way.x.atan2(way.y)), speed * time.delta_secs());
     }
 }
 
@@ -99,7 +110,8 @@ fn cut(
     slimes: Query<(Entity, &Transform), With<Slime>>,
 ) {
     let (mut hero, from) = hero.into_inner();
-    let mut near = slimes.iter().filter(|(_, at)| at.translation.distance(from.translation) < REACH).peekable();
+    let mut near =
+        slimes.iter().filter(|(_, at)| at.translation.distance(from.translation) < REACH).peekable();
     let before = hero.cuts;
     // A cut that has begun is finished.
     if near.peek().is_some() || before.fract() > SWEEP.0 {
@@ -112,10 +124,13 @@ fn cut(
 
 fn hold_sword(hero: Single<(&Hero, &Robot)>, mut bones: Query<&mut Transform>) -> Result {
     let (hero, robot) = *hero;
-    let swept = EaseFunction::SineInOut.sample_clamped(f32::inverse_lerp(SWEEP.0, SWEEP.1, hero.cuts.fract()));
+    let swept =
+        EaseFunction::SineInOut.sample_clamped(f32::inverse_lerp(SWEEP.0, SWEEP.1, hero.cuts.fract()));
     let across = (2.0 * swept - 1.0) * if hero.cuts % 2.0 < 1.0 { -1.0 } else { 1.0 };
     let [mut shoulder, mut elbow] = bones.get_many_mut(robot.right_arm())?;
-    shoulder.rotation = Quat::from_rotation_z(-0.4) * Quat::from_rotation_y(1.6 * across - 0.4) * Quat::from_rotation_x(0.2 - FRAC_PI_2);
+    shoulder.rotation = Quat::from_rotation_z(-0.4)
+        * Quat::from_rotation_y(1.6 * across - 0.4)
+        * Quat::from_rotation_x(0.2 - FRAC_PI_2);
     elbow.rotation = Quat::IDENTITY;
     Ok(())
 }

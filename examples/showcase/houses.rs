@@ -28,7 +28,9 @@ impl Builder<'_, '_> {
     fn window(&mut self, place: Transform) {
         let glow = StandardMaterial { emissive: LinearRgba::rgb(2.2, 1.1, 0.18), ..rgb(0x000000).into() };
         self.parts.spawn((made_of(self.assets, Cuboid::new(0.5, 0.62, 0.1), glow), place));
-        for bar in [Cuboid::new(0.05, 0.62, 0.12), Cuboid::new(0.5, 0.05, 0.12), Cuboid::new(0.64, 0.76, 0.06)] {
+        for bar in
+            [Cuboid::new(0.05, 0.62, 0.12), Cuboid::new(0.5, 0.05, 0.12), Cuboid::new(0.64, 0.76, 0.06)]
+        {
             self.add(bar, TIMBER, place);
         }
     }
@@ -72,7 +74,11 @@ impl Builder<'_, '_> {
         self.add(Cylinder::new(1.14, 0.14), 0x7c7498, above(0.36 * top));
         for merlon in 0..8 {
             let turn = Transform::from_rotation(Quat::from_rotation_y(merlon as f32 * FRAC_PI_2 / 2.0));
-            self.add(Cuboid::new(0.46, 0.36, 0.24), 0xb4acc4, turn * Transform::from_xyz(0.0, top + 0.26, 1.0));
+            self.add(
+                Cuboid::new(0.46, 0.36, 0.24),
+                0xb4acc4,
+                turn * Transform::from_xyz(0.0, top + 0.26, 1.0),
+            );
         }
         self.window(Transform::from_xyz(0.0, 0.66 * top, 1.0).with_scale(vec3(0.7, 1.0, 1.0)));
         self.block(vec3(0.66, 1.3, 0.3), 0x8a4630, vec3(0.0, 0.3, 1.1));

@@ -47,10 +47,14 @@ fn spawn_ground(mut commands: Commands, assets: Res<AssetServer>, level: Single<
     let corners = grid.attribute(Mesh::ATTRIBUTE_POSITION).and_then(|corners| corners.as_float3());
     // The grid is finest in the middle, where the game is.
     let spread = |share: f32| 9.0 * share + 27.0 * share.powi(5);
-    let places: Vec<_> = corners.into_iter().flatten().map(|[x, _, z]| on_land(spread(*x), spread(*z))).collect();
+    let places: Vec<_> =
+        corners.into_iter().flatten().map(|[x, _, z]| on_land(spread(*x), spread(*z))).collect();
     let color = |place: &Vec3| {
         let grass = rgb(0x3f9a62).mix(&rgb(0x2c7a66), (0.6 * place.y).clamp(0.0, 1.0));
-        rgb(0xd8b088).mix(&grass, (0.5 + 6.0 * outside_paving(place.xz())).clamp(0.0, 1.0)).to_linear().to_vec4()
+        rgb(0xd8b088)
+            .mix(&grass, (0.5 + 6.0 * outside_paving(place.xz())).clamp(0.0, 1.0))
+            .to_linear()
+            .to_vec4()
     };
     let ground = grid
         .with_inserted_attribute(Mesh::ATTRIBUTE_COLOR, places.iter().map(color).collect::<Vec<_>>())
@@ -62,7 +66,8 @@ fn spawn_ground(mut commands: Commands, assets: Res<AssetServer>, level: Single<
 
 fn spawn_pines(mut commands: Commands, assets: Res<AssetServer>, level: Single<Entity, With<Level>>) {
     let trunk = prop(&assets, Cylinder::new(0.12, 1.6), 0x6a4430);
-    let boughs = [0x1f7a5c, 0x2a6a6a].map(|color| prop(&assets, faceted(Cone::new(1.0, 1.5).mesh().resolution(7)), color));
+    let boughs = [0x1f7a5c, 0x2a6a6a]
+        .map(|color| prop(&assets, faceted(Cone::new(1.0, 1.5).mesh().resolution(7)), color));
     let near = [vec2(-9.6, -0.6), vec2(10.2, -1.6), vec2(9.6, -6.5), vec2(3.4, -9.5), vec2(-10.6, -7.0)];
     let far = scattered(34, vec2(-22.0, -27.0), vec2(22.0, -13.0));
     let is_clear = |at: &Vec2| outside_paving(*at) > 1.0 && at.distance(vec2(-6.0, -16.0)) > 4.5;
@@ -85,14 +90,20 @@ fn spawn_stones(mut commands: Commands, assets: Res<AssetServer>, level: Single<
     let blade = prop(&assets, Cone::new(0.07, 0.7).mesh().resolution(4), 0x5cb868);
     for (index, at) in scattered(130, vec2(-10.0, -6.0), vec2(10.0, 7.5)).enumerate() {
         let size = Vec3::splat(0.7 + 0.13 * (index % 5) as f32);
-        let place = Transform::from_translation(on_land(at.x, at.y)).with_scale(size).with_rotation(Quat::from_rotation_y(index as f32));
+        let place = Transform::from_translation(on_land(at.x, at.y))
+            .with_scale(size)
+            .with_rotation(Quat::from_rotation_y(index as f32));
         if outside_paving(at) < -0.3 {
             commands.spawn((cobble.clone(), place, ChildOf(*level)));
         } else if index % 9 == 0 {
             commands.spawn((boulder.clone(), place, ChildOf(*level)));
         } else if index % 3 == 0 && outside_paving(at) > 0.2 {
             for lean in [-0.5, 0.0, 0.45] {
-                commands.spawn((blade.clone(), place.with_rotation(Quat::from_rotation_z(lean)), ChildOf(*level)));
+                commands.spawn((
+                    blade.clone(),
+                    place.with_rotation(Quat::from_rotation_z(lean)),
+                    ChildOf(*level),
+                ));
             }
         }
     }
@@ -102,8 +113,19 @@ fn spawn_mountains(mut commands: Commands, assets: Res<AssetServer>, level: Sing
     // They give off the colour of the haze, which nothing nearer needs.
     let hazy = StandardMaterial { emissive: LinearRgba::from(rgb(0x6a3c7c)), ..rgb(0x40305c).into() };
     let peak = made_of(&assets, faceted(Cone::new(1.0, 1.0).mesh().resolution(5)), hazy);
-    for (x, z, width, rise) in [(-40.0, -62.0, 19.0, 9.0), (-22.0, -70.0, 17.0, 6.0), (-2.0, -75.0, 18.0, 7.5), (17.0, -66.0, 17.0, 11.0), (36.0, -60.0, 20.0, 13.0)] {
+    for (x, z, width, rise) in [
+        (-40.0, -62.0, 19.0, 9.0),
+        (-22.0, -70.0, 17.0, 6.0),
+        (-2.0, -75.0, 18.0, 7.5),
+        (17.0, -66.0, 17.0, 11.0),
+        (36.0, -60.0, 20.0, 13.0),
+    ] {
         let place = Transform::from_xyz(x, rise / 2.0 - 3.0, z).with_rotation(Quat::from_rotation_y(x));
-        commands.spawn((peak.clone(), place.with_scale(vec3(width, rise + 3.0, width)), NotShadowCaster, ChildOf(*level)));
+        commands.spawn((
+            peak.clone(),
+            place.with_scale(vec3(width, rise + 3.0, width)),
+            NotShadowCaster,
+            ChildOf(*level),
+        ));
     }
 }

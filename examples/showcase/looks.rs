@@ -19,7 +19,13 @@ fn spawn_hint(mut commands: Commands) {
         Text::new("Space: next look"),
         TextFont { font_size: FontSize::Vh(2.4), ..default() },
         BackgroundColor(Color::srgb_u8(0x14, 0x0f, 0x24)),
-        Node { position_type: PositionType::Absolute, left: vh(2), bottom: vh(2), padding: UiRect::axes(vh(1.2), vh(0.5)), ..default() },
+        Node {
+            position_type: PositionType::Absolute,
+            left: vh(2),
+            bottom: vh(2),
+            padding: UiRect::axes(vh(1.2), vh(0.5)),
+            ..default()
+        },
     ));
 }
 
@@ -30,7 +36,8 @@ fn next_look(
     mut hint: Single<&mut Text, With<Hint>>,
     mut index: Local<usize>,
 ) {
-    let names: Vec<_> = PrintPage::presets().into_iter().map(|(name, _)| name).chain(["plastic", "standard"]).collect();
+    let names: Vec<_> =
+        PrintPage::presets().into_iter().map(|(name, _)| name).chain(["plastic", "standard"]).collect();
     *index = (*index + 1) % names.len();
     let name = names[*index];
     hint.0 = format!("Space: next look ({name})");

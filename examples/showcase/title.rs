@@ -1,6 +1,9 @@
 //! The title screen: dye that the pointer stirs, over the village, while the game's shaders compile.
 
-use bevy::{picking::pointer::{PointerAction, PointerInput}, prelude::*};
+use bevy::{
+    picking::pointer::{PointerAction, PointerInput},
+    prelude::*,
+};
 use bevy_shaderworks::prelude::*;
 
 pub fn plugin(app: &mut App) {

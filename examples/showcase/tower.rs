@@ -31,7 +31,9 @@ struct Sight;
 
 fn spawn_tower(mut commands: Commands, assets: Res<AssetServer>, level: Single<Entity, With<Level>>) {
     let plot = plot(7.0, -3.2, -0.5);
-    commands.spawn((plot, ChildOf(*level))).with_children(|parts| Builder { parts, assets: &assets }.tower(HEIGHT));
+    commands
+        .spawn((plot, ChildOf(*level)))
+        .with_children(|parts| Builder { parts, assets: &assets }.tower(HEIGHT));
     let gem = Sphere::new(0.36).mesh().uv(4, 2).scaled_by(vec3(1.0, 1.7, 1.0)).with_duplicated_vertices();
     let glow = StandardMaterial { emissive: LinearRgba::rgb(0.15, 0.8, 1.8), ..rgb(0x40b0ff).into() };
     commands.spawn((
@@ -50,7 +52,11 @@ fn spawn_tower(mut commands: Commands, assets: Res<AssetServer>, level: Single<E
     ));
 }
 
-fn aim(mut commands: Commands, crystal: Single<(Entity, &mut Crystal, &Transform)>, slimes: Query<(Entity, &Transform), With<Slime>>) {
+fn aim(
+    mut commands: Commands,
+    crystal: Single<(Entity, &mut Crystal, &Transform)>,
+    slimes: Query<(Entity, &Transform), With<Slime>>,
+) {
     let (entity, mut crystal, from) = crystal.into_inner();
     if crystal.victim.is_some_and(|victim| slimes.contains(victim)) {
         return;
@@ -60,7 +66,10 @@ fn aim(mut commands: Commands, crystal: Single<(Entity, &mut Crystal, &Transform
     *crystal = Crystal { victim: nearest.map(|(slime, _)| slime), held_for: 0.0 };
     commands.entity(entity).despawn_children();
     if let Some(victim) = crystal.victim {
-        commands.spawn((Beam { width: LineWidth::World(0.8), ..Beam::lightning(entity, victim) }, ChildOf(entity)));
+        commands.spawn((
+            Beam { width: LineWidth::World(0.8), ..Beam::lightning(entity, victim) },
+            ChildOf(entity),
+        ));
     }
 }
 

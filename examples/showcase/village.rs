@@ -25,9 +25,13 @@ fn spawn_buildings(mut commands: Commands, assets: Res<AssetServer>, level: Sing
         (plot(1.9, -6.6, -0.45), vec3(2.8, 2.5, 3.2), 0xf4e4c8, 0xd8783c),
         (plot(7.2, -13.0, -0.5), vec3(2.4, 2.0, 3.0), 0xe8d0d8, 0x9c4a78),
     ] {
-        commands.spawn((plot, ChildOf(*level))).with_children(|parts| Builder { parts, assets: &assets }.house(size, plaster, tiles));
+        commands
+            .spawn((plot, ChildOf(*level)))
+            .with_children(|parts| Builder { parts, assets: &assets }.house(size, plaster, tiles));
     }
-    commands.spawn((plot(-8.0, -17.0, 0.45), ChildOf(*level))).with_children(|parts| Builder { parts, assets: &assets }.windmill());
+    commands
+        .spawn((plot(-8.0, -17.0, 0.45), ChildOf(*level)))
+        .with_children(|parts| Builder { parts, assets: &assets }.windmill());
 }
 
 fn spawn_lamps(mut commands: Commands, assets: Res<AssetServer>, level: Single<Entity, With<Level>>) {
@@ -48,7 +52,12 @@ fn spawn_bunting(mut commands: Commands, assets: Res<AssetServer>, level: Single
     let cord = prop(&assets, Cuboid::new(0.6, 0.015, 0.015), 0x3a3448);
     for index in 0..FLAGS {
         let (start, end) = (hung(index as f32), hung(index as f32 + 1.0));
-        let place = Transform::from_translation(start.midpoint(end)).aligned_by(Dir3::X, end - start, Dir3::Y, Dir3::Y);
+        let place = Transform::from_translation(start.midpoint(end)).aligned_by(
+            Dir3::X,
+            end - start,
+            Dir3::Y,
+            Dir3::Y,
+        );
         commands.spawn((cord.clone(), place, ChildOf(*level), children![flags[index % flags.len()].clone()]));
     }
 }

@@ -8,7 +8,7 @@ use core::{any::TypeId, ops::Deref};
 use bevy::{
     asset::uuid::Uuid,
     camera::{primitives::Aabb, visibility::NoAutoAabb},
-    ecs::component::Mutable,
+    ecs::component::{ComponentId, Mutable},
     pbr::PreviousGlobalTransform,
     prelude::*,
 };
@@ -167,10 +167,23 @@ fn put_on<C: Shape, G: Garment>(mut entity: EntityWorldMut) {
     match is_on {
         true => entity.insert(place),
         // A mesh has one material, and a `Restyle` that has just ended gives the old one back.
-        false => entity.remove::<MeshMaterial3d<StandardMaterial>>().insert((
-            place,
-            G::Mesh::from(mesh),
-            G::from(material),
-        )),
+        false => remove_materials(&mut entity).insert((place, G::Mesh::from(mesh), G::from(material))),
     };
+}
+
+/// Every kind of 3D material in the app, found when the first shape is put on.
+#[derive(Resource)]
+struct MaterialKinds(Vec<ComponentId>);
+
+impl FromWorld for MaterialKinds {
+    fn from_world(world: &mut World) -> Self {
+        Self(tag::material_components(world).into_iter().map(|(_, component)| component).collect())
+    }
+}
+
+fn remove_materials<'a, 'w>(entity: &'a mut EntityWorldMut<'w>) -> &'a mut EntityWorldMut<'w> {
+    entity.world_scope(|world| _ = world.init_resource::<MaterialKinds>());
+    let kinds = entity.resource::<MaterialKinds>().0.iter().copied();
+    let worn: Vec<_> = kinds.filter(|kind| entity.contains_id(*kind)).collect();
+    worn.into_iter().fold(entity, EntityWorldMut::remove_by_id)
 }

@@ -53,7 +53,7 @@ fn place_corner(in: Vertex) -> Varyings {
     out.center = pixel_from_clip(clip);
     out.half_side = drawn;
     out.added = line.added;
-    let corner = 2.0 * vec2<f32>(vec2(u32(in.numbers.y)) >> vec2(0u, 1u) & vec2(1u)) - 1.0;
+    let corner = 2.0 * vec2<f32>((vec2(u32(in.numbers.y)) >> vec2(0u, 1u)) & vec2(1u)) - 1.0;
     out.position = clip_from_pixel(out.center + (drawn + 1.0) * corner, lifted_depth(clip, drawn + 1.0));
     return out;
 }

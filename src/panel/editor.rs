@@ -5,7 +5,7 @@ use core::ops::RangeInclusive;
 use bevy::{
     prelude::*,
     reflect::{
-        ReflectMut, TypeInfo, TypeRegistry,
+        NamedField, ReflectMut, TypeInfo, TypeRegistry,
         attributes::CustomAttributes,
         enums::{DynamicEnum, DynamicVariant, Enum, VariantInfo},
         list::List,
@@ -15,7 +15,15 @@ use bevy::{
 };
 use bevy_egui::egui;
 
-use super::{toolbar::unwrapped, widgets};
+use super::{
+    ramp,
+    subject::{defining_fields, is_hidden, look_field, look_of, unwrapped},
+    widgets::{self, Label},
+};
+use crate::ramp::Ramp;
+
+/// Fewer than this are not worth a fold of their own.
+const FEWEST_FOLDED: usize = 5;
 
 type Range<'a> = Option<&'a RangeInclusive<f32>>;
 
@@ -24,21 +32,22 @@ pub(super) struct Editor<'a> {
     pub(super) registry: &'a TypeRegistry,
 }
 
-/// Handles, entities and paths are chosen in code, and a UV transform or channel belongs to its texture.
-fn is_hidden(info: &TypeInfo) -> bool {
-    let path = info.type_path();
-    ["::Handle<", "::Entity", "::Affine2", "::UvChannel", "::FlyPath", "::RouteBook"]
-        .iter()
-        .any(|part| path.contains(part))
+fn is_group(value: &dyn PartialReflect) -> bool {
+    value.reflect_ref().as_struct().is_ok() && !widgets::is_leaf(value)
 }
 
+fn label_of(field: &NamedField) -> Label<'static> {
+    Label { name: field.name(), docs: field.docs() }
+}
+
+/// Those of a tuple have no name.
 fn variant_fields(
     variant: &VariantInfo,
-) -> Vec<(Option<&'static str>, Option<&'static TypeInfo>, &CustomAttributes)> {
+) -> Vec<(Option<Label<'static>>, Option<&'static TypeInfo>, &CustomAttributes)> {
     match variant {
         VariantInfo::Struct(fields) => fields
             .iter()
-            .map(|field| (Some(field.name()), field.type_info(), field.custom_attributes()))
+            .map(|field| (Some(label_of(field)), field.type_info(), field.custom_attributes()))
             .collect(),
         VariantInfo::Tuple(fields) => {
             fields.iter().map(|field| (None, field.type_info(), field.custom_attributes())).collect()
@@ -48,36 +57,86 @@ fn variant_fields(
 }
 
 impl Editor<'_> {
-    /// The rows of a struct with no heading, or the one row of anything else.
-    pub(super) fn fields(&self, ui: &mut egui::Ui, value: &mut dyn PartialReflect) -> bool {
-        let value = unwrapped(value);
-        let info = value.get_represented_type_info();
-        let (Some(TypeInfo::Struct(info)), ReflectMut::Struct(fields)) = (info, value.reflect_mut()) else {
-            let name = info.and_then(|info| info.type_path_table().ident()).unwrap_or("value");
-            return self.row(ui, name, value, None);
+    /// A whole section: what defines the look, and then the rest, folded.
+    pub(super) fn section(&self, ui: &mut egui::Ui, value: &mut dyn PartialReflect) -> bool {
+        let look = look_of(value, self.registry);
+        let (defining, rest) = defining_fields(look, self.registry);
+        if defining.is_empty() {
+            return self.fields(ui, look);
+        }
+        // Its first group is open, since that is most often the colours.
+        let mut changed = self.rows(ui, look, &defining, 1);
+        changed |= match rest.len() < FEWEST_FOLDED {
+            true => self.rows(ui, look, &rest, 0),
+            false => widgets::group(ui, "more".into(), false, |ui| self.rows(ui, look, &rest, 0)),
         };
-        let mut changed = false;
-        for field in info.iter() {
-            if let Some(value) = fields.field_mut(field.name()) {
-                changed |= self.row(ui, field.name(), value, field.get_attribute());
-            }
+        let whole = unwrapped(value);
+        if let Some((look, TypeInfo::Struct(info))) =
+            look_field(whole, self.registry).zip(whole.get_represented_type_info())
+        {
+            changed |=
+                self.rows(ui, whole, &Vec::from_iter(info.iter().filter(|field| field.name() != look)), 0);
         }
         changed
     }
 
-    fn row(&self, ui: &mut egui::Ui, name: &str, value: &mut dyn PartialReflect, range: Range) -> bool {
-        if value.get_represented_type_info().is_none_or(is_hidden) {
+    /// The rows of a struct with no heading, or the one row of anything else.
+    fn fields(&self, ui: &mut egui::Ui, value: &mut dyn PartialReflect) -> bool {
+        let value = unwrapped(value);
+        match value.get_represented_type_info() {
+            Some(TypeInfo::Struct(info)) => self.rows(ui, value, &Vec::from_iter(info.iter()), 0),
+            info => {
+                let name = info.and_then(|info| info.type_path_table().ident()).unwrap_or("value");
+                self.row(ui, name.into(), value, None, true)
+            }
+        }
+    }
+
+    fn rows(
+        &self,
+        ui: &mut egui::Ui,
+        value: &mut dyn PartialReflect,
+        fields: &[&NamedField],
+        mut open_groups: u32,
+    ) -> bool {
+        let ReflectMut::Struct(values) = value.reflect_mut() else { return false };
+        let mut changed = false;
+        for field in fields {
+            let Some(value) = values.field_mut(field.name()) else { continue };
+            let is_open = open_groups > 0;
+            if is_open && (value.reflect_ref().as_list().is_ok() || is_group(value)) {
+                open_groups -= 1;
+            }
+            changed |= self.row(ui, label_of(field), value, field.get_attribute(), is_open);
+        }
+        changed
+    }
+
+    fn row(
+        &self,
+        ui: &mut egui::Ui,
+        label: Label,
+        value: &mut dyn PartialReflect,
+        range: Range,
+        is_open: bool,
+    ) -> bool {
+        if is_hidden(value) {
             return false;
         }
-        let scope = ui.push_id(name, |ui| {
-            if let Some(changed) = widgets::leaf(ui, name, value, range) {
+        let scope = ui.push_id(label.name, |ui| {
+            if let Some(changed) = widgets::leaf(ui, label, value, range) {
                 return changed;
             }
+            if let Some(ramp) = value.try_downcast_mut::<Ramp>() {
+                return ramp::edit(ui, label, ramp, is_open, |ui, space| {
+                    self.row(ui, "space".into(), space, None, false)
+                });
+            }
             match value.reflect_mut() {
-                ReflectMut::Enum(value) => self.choice(ui, name, value, range),
-                ReflectMut::List(list) => widgets::group(ui, name, true, |ui| self.list(ui, list)),
+                ReflectMut::Enum(value) => self.choice(ui, label, value, range),
+                ReflectMut::List(list) => widgets::group(ui, label, is_open, |ui| self.list(ui, list)),
                 ReflectMut::Struct(_) | ReflectMut::TupleStruct(_) => {
-                    widgets::group(ui, name, true, |ui| self.fields(ui, value))
+                    widgets::group(ui, label, is_open, |ui| self.fields(ui, value))
                 }
                 _ => false,
             }
@@ -85,22 +144,22 @@ impl Editor<'_> {
         scope.inner
     }
 
-    fn choice(&self, ui: &mut egui::Ui, name: &str, value: &mut dyn Enum, outer_range: Range) -> bool {
+    fn choice(&self, ui: &mut egui::Ui, label: Label, value: &mut dyn Enum, outer_range: Range) -> bool {
         let Some(info) = value.get_represented_enum_info() else { return false };
         let mut chosen = value.variant_index();
-        widgets::labelled(ui, name, |ui| {
+        widgets::labelled(ui, label, |ui| {
             if info.variant_names() == ["None", "Some"] {
                 let mut present = chosen == 1;
                 ui.checkbox(&mut present, "");
                 chosen = present.into();
             } else {
-                let names = info.variant_names();
-                egui::ComboBox::from_id_salt("variant").width(widgets::WIDGET_WIDTH).show_index(
-                    ui,
-                    &mut chosen,
-                    names.len(),
-                    |index| widgets::title(names[index]),
-                );
+                let menu = egui::ComboBox::from_id_salt("variant").width(widgets::WIDGET_WIDTH);
+                menu.selected_text(widgets::title(value.variant_name())).show_ui(ui, |ui| {
+                    for (index, variant) in info.iter().enumerate() {
+                        let label = Label { name: variant.name(), docs: variant.docs() };
+                        label.explain(ui.selectable_value(&mut chosen, index, widgets::title(label.name)));
+                    }
+                });
             }
         });
         let Some(variant) = info.variant_at(chosen) else { return false };
@@ -111,11 +170,11 @@ impl Editor<'_> {
         let mut changed = false;
         for (index, (field_name, _, attributes)) in variant_fields(variant).into_iter().enumerate() {
             let Some(field) = value.field_at_mut(index) else { continue };
-            let is_group = field.reflect_ref().as_struct().is_ok() && !widgets::is_leaf(field);
-            let scope = ui.push_id(index, |ui| match is_group {
-                true => widgets::group(ui, &format!("{name} settings"), false, |ui| self.fields(ui, field)),
-                false => self.row(ui, field_name.unwrap_or(""), field, attributes.get().or(outer_range)),
-            });
+            let settings = format!("{} settings", label.name);
+            let unnamed = Label { name: if is_group(field) { &settings } else { "" }, docs: variant.docs() };
+            let range = attributes.get().or(outer_range);
+            let scope =
+                ui.push_id(index, |ui| self.row(ui, field_name.unwrap_or(unnamed), field, range, false));
             changed |= scope.inner;
         }
         changed
@@ -126,7 +185,7 @@ impl Editor<'_> {
         let (mut removed, open) = (None, list.len() <= 2);
         for index in 0..list.len() {
             let Some(item) = list.get_mut(index) else { continue };
-            changed |= widgets::group(ui, &(index + 1).to_string(), open, |ui| {
+            changed |= widgets::group(ui, Label::from(&*(index + 1).to_string()), open, |ui| {
                 let changed = self.fields(ui, item);
                 if ui.small_button("Remove").clicked() {
                     removed = Some(index);
@@ -152,7 +211,7 @@ impl Editor<'_> {
         for (name, info, attributes) in variant_fields(variant) {
             let value = self.new_value(info, attributes.get().or(outer_range))?;
             match name {
-                Some(name) => named.insert_boxed(name, value),
+                Some(label) => named.insert_boxed(label.name, value),
                 None => unnamed.insert_boxed(value),
             }
         }

@@ -1,6 +1,9 @@
 //! The egui tuning panel. It knows effects only through reflection.
 
 mod editor;
+mod ramp;
+mod rust_code;
+mod subject;
 mod toolbar;
 mod widgets;
 
@@ -37,9 +40,10 @@ use crate::base::ShaderworksSystems;
 ///     .run();
 /// ```
 ///
-/// Any reflected type can be tuned. A number gets a slider if its field declares a range, as
+/// Any reflected type can be tuned. The fields in which its presets differ come first, and each
+/// shows its documentation on hover. A number gets a slider if its field declares a range, as
 /// `#[reflect(@0.0..=1.0_f32)]`; click its value to type one outside that range. Nothing is
-/// written until a value changes.
+/// written until a value changes. "Copy as Rust" gives the fields that differ from the nearest preset.
 pub struct PanelPlugin;
 
 impl Plugin for PanelPlugin {
@@ -219,7 +223,7 @@ fn show_section(
     let title = egui::RichText::new(&section.title).strong();
     let changed = egui::CollapsingHeader::new(title).default_open(true).show_unindented(ui, |ui| {
         let reset = state.toolbar.show(ui, value.as_partial_reflect_mut(), state.first.as_deref(), registry);
-        reset | editor::Editor { registry }.fields(ui, value.as_partial_reflect_mut())
+        reset | editor::Editor { registry }.section(ui, value.as_partial_reflect_mut())
     });
     ui.separator();
     changed.body_returned?.then(|| (section.write)(world, value))?

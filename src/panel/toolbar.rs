@@ -1,12 +1,13 @@
 //! The top of a section: named presets, reset, copy and save.
 
-use bevy::{
-    prelude::*,
-    reflect::{ReflectMut, TypeRegistry},
-};
+use bevy::{prelude::*, reflect::TypeRegistry};
 use bevy_egui::egui;
 
-use super::widgets;
+use super::{
+    rust_code,
+    subject::{look_of, presets_of, unwrapped},
+    widgets,
+};
 use crate::preset::ReflectPreset;
 
 #[derive(Default)]
@@ -16,33 +17,10 @@ pub(super) struct Toolbar {
     outcome: Option<Result<String, String>>,
 }
 
-/// Looks inside wrappers such as `Restyle`.
-pub(super) fn unwrapped(value: &mut dyn PartialReflect) -> &mut dyn PartialReflect {
-    if value.reflect_ref().as_tuple_struct().is_ok_and(|wrapper| wrapper.field_len() == 1) {
-        let ReflectMut::TupleStruct(wrapper) = value.reflect_mut() else {
-            unreachable!("it was just seen to be one")
-        };
-        return unwrapped(wrapper.field_mut(0).expect("it has one field"));
-    }
-    value
-}
-
-fn preset_of<'a>(value: &dyn PartialReflect, registry: &'a TypeRegistry) -> Option<&'a ReflectPreset> {
-    registry.get_type_data(value.get_represented_type_info()?.type_id())
-}
-
-/// A preset for a whole material goes to its style, and leaves the surface's colours alone.
-fn apply_named(value: &mut dyn PartialReflect, name: &str, look: &ReflectPreset, registry: &TypeRegistry) {
-    if let ReflectMut::Struct(fields) = value.reflect_mut() {
-        for index in 0..fields.field_len() {
-            if let Some(field) = fields.field_at_mut(index)
-                && let Some(inner) = preset_of(field, registry)
-            {
-                return (inner.apply_named)(field, name);
-            }
-        }
-    }
-    (look.apply_named)(value, name);
+/// The whole value if it has a file form, and otherwise its look.
+fn saved_part<'a>(value: &'a mut dyn PartialReflect, registry: &TypeRegistry) -> &'a mut dyn PartialReflect {
+    let value = unwrapped(value);
+    if presets_of(value, registry).is_some() { value } else { look_of(value, registry) }
 }
 
 impl Toolbar {
@@ -54,24 +32,8 @@ impl Toolbar {
         first: Option<&dyn Reflect>,
         registry: &TypeRegistry,
     ) -> bool {
-        let look = preset_of(unwrapped(value), registry);
-        let mut changed = false;
+        let mut changed = self.show_presets(ui, look_of(value, registry), registry);
         ui.horizontal(|ui| {
-            if let Some(look) = look {
-                egui::ComboBox::from_id_salt("preset")
-                    .width(110.0)
-                    .selected_text(widgets::title(self.chosen.unwrap_or("preset")))
-                    .show_ui(ui, |ui| {
-                        for name in &look.names {
-                            if ui.selectable_label(self.chosen == Some(name), widgets::title(name)).clicked()
-                            {
-                                self.chosen = Some(name);
-                                apply_named(unwrapped(value), name, look, registry);
-                                changed = true;
-                            }
-                        }
-                    });
-            }
             if ui.button("Reset").on_hover_text("Back to how it first was").clicked()
                 && let (Some(value), Some(Ok(first))) =
                     (value.try_as_reflect_mut(), first.map(|first| first.reflect_clone()))
@@ -79,19 +41,67 @@ impl Toolbar {
                 self.chosen = None;
                 changed |= value.set(first).is_ok();
             }
-            let Some(look) = look else { return };
-            if ui.button("Copy").on_hover_text("Copy as the text of a preset file").clicked() {
-                ui.ctx().copy_text((look.to_ron)(unwrapped(value)).unwrap_or_default());
-                self.outcome = Some(Ok("Copied".into()));
-            }
-            if ui.selectable_label(self.file.is_some(), "Save…").clicked() {
-                self.file = self.file.is_none().then(|| format!("{}.ron", look.kind));
-            }
+            self.show_copying(ui, value, registry);
         });
-        if let Some(look) = look {
-            self.show_saving(ui, unwrapped(value), look);
+        let saved = saved_part(value, registry);
+        if let Some(presets) = presets_of(saved, registry) {
+            self.show_saving(ui, saved, presets);
+        }
+        match &self.outcome {
+            Some(Ok(text)) => _ = ui.weak(text),
+            Some(Err(text)) => _ = ui.colored_label(ui.visuals().error_fg_color, text),
+            None => {}
         }
         changed
+    }
+
+    fn show_presets(
+        &mut self,
+        ui: &mut egui::Ui,
+        look: &mut dyn PartialReflect,
+        registry: &TypeRegistry,
+    ) -> bool {
+        let Some(presets) = presets_of(look, registry).filter(|presets| presets.looks.len() > 1) else {
+            return false;
+        };
+        let mut changed = false;
+        ui.horizontal_wrapped(|ui| {
+            for (name, _) in presets.looks.iter() {
+                if ui
+                    .add(egui::Button::new(widgets::title(name)).selected(self.chosen == Some(name)))
+                    .clicked()
+                {
+                    self.chosen = Some(name);
+                    (presets.apply_named)(look, name);
+                    changed = true;
+                }
+            }
+        });
+        changed
+    }
+
+    fn show_copying(&mut self, ui: &mut egui::Ui, value: &mut dyn PartialReflect, registry: &TypeRegistry) {
+        let value = saved_part(value, registry);
+        let mut copied = None;
+        if ui
+            .button("Copy as Rust")
+            .on_hover_text("Copy the fields that differ from the nearest preset")
+            .clicked()
+        {
+            copied = rust_code::expression(value, registry);
+        }
+        if let Some(presets) = presets_of(value, registry) {
+            if ui.button("Copy as file").on_hover_text("Copy the text of a preset file").clicked() {
+                copied = (presets.to_ron)(value);
+            }
+            if ui.add(egui::Button::new("Save…").selected(self.file.is_some())).clicked() {
+                self.file = self.file.is_none().then(|| format!("{}.ron", presets.kind));
+            }
+        }
+        if let Some(text) = copied {
+            ui.ctx().copy_text(text);
+            self.outcome = Some(Ok("Copied".into()));
+        }
     }
 
     fn show_saving(&mut self, ui: &mut egui::Ui, value: &dyn PartialReflect, look: &ReflectPreset) {
@@ -110,11 +120,6 @@ impl Toolbar {
                 );
                 self.file.take_if(|_| matches!(self.outcome, Some(Ok(_))));
             }
-        }
-        match &self.outcome {
-            Some(Ok(text)) => _ = ui.weak(text),
-            Some(Err(text)) => _ = ui.colored_label(ui.visuals().error_fg_color, text),
-            None => {}
         }
     }
 }

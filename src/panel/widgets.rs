@@ -7,8 +7,8 @@ use bevy_egui::egui::{self, emath::Numeric};
 
 use crate::base::hex::brightened;
 
-pub(super) const PANEL_WIDTH: f32 = 320.0;
-pub(super) const WIDGET_WIDTH: f32 = 180.0;
+pub(super) const PANEL_WIDTH: f32 = 340.0;
+pub(super) const WIDGET_WIDTH: f32 = 170.0;
 const NUMBER_WIDTH: f32 = 58.0;
 
 /// `rim_color` and `RimColor` both become "Rim color".
@@ -27,16 +27,47 @@ pub(super) fn title(name: &str) -> String {
     title
 }
 
+/// A field's or variant's name, and its documentation.
+#[derive(Clone, Copy)]
+pub(super) struct Label<'a> {
+    pub(super) name: &'a str,
+    pub(super) docs: Option<&'a str>,
+}
+
+impl<'a> From<&'a str> for Label<'a> {
+    fn from(name: &'a str) -> Self {
+        Self { name, docs: None }
+    }
+}
+
+impl Label<'_> {
+    pub(super) fn explain(self, response: egui::Response) -> egui::Response {
+        let Some(docs) = self.docs else { return response };
+        response.on_hover_ui(|ui| _ = ui.label(plain_text(docs)))
+    }
+}
+
+/// The first paragraph of rustdoc's Markdown, without the marks of its links and code.
+fn plain_text(docs: &str) -> String {
+    let lines: Vec<_> =
+        docs.trim_start().lines().map(str::trim).take_while(|line| !line.is_empty()).collect();
+    let paragraph = lines.join(" ");
+    let mut parts = paragraph.split("](");
+    let start = parts.next().into_iter();
+    let text: String =
+        start.chain(parts.map(|part| part.split_once(')').map_or(part, |(_, after)| after))).collect();
+    text.replace(['[', ']', '`'], "")
+}
+
 /// Widgets line up down the panel however deeply they are nested.
-pub(super) fn labelled<R>(ui: &mut egui::Ui, name: &str, widget: impl FnOnce(&mut egui::Ui) -> R) -> R {
+pub(super) fn labelled<R>(ui: &mut egui::Ui, label: Label, widget: impl FnOnce(&mut egui::Ui) -> R) -> R {
     let row = ui.horizontal(|ui| {
         let size =
             egui::vec2((ui.available_width() - WIDGET_WIDTH - 22.0).max(20.0), ui.spacing().interact_size.y);
         ui.allocate_ui_with_layout(size, egui::Layout::left_to_right(egui::Align::Center), |ui| {
             ui.set_min_size(size);
-            ui.add(egui::Label::new(title(name)).truncate());
+            label.explain(ui.add(egui::Label::new(title(label.name)).wrap()));
         });
-
         widget(ui)
     });
     row.inner
@@ -44,12 +75,14 @@ pub(super) fn labelled<R>(ui: &mut egui::Ui, name: &str, widget: impl FnOnce(&mu
 
 pub(super) fn group(
     ui: &mut egui::Ui,
-    name: &str,
+    label: Label,
     open: bool,
     body: impl FnOnce(&mut egui::Ui) -> bool,
 ) -> bool {
-    ui.spacing_mut().indent = 14.0;
-    egui::CollapsingHeader::new(title(name)).default_open(open).show(ui, body).body_returned.unwrap_or(false)
+    ui.spacing_mut().indent = 12.0;
+    let group = egui::CollapsingHeader::new(title(label.name)).default_open(open).show(ui, body);
+    label.explain(group.header_response);
+    group.body_returned.unwrap_or(false)
 }
 
 pub(super) fn is_leaf(value: &dyn PartialReflect) -> bool {
@@ -59,29 +92,29 @@ pub(super) fn is_leaf(value: &dyn PartialReflect) -> bool {
 /// `None` if the value is not one with a widget of its own.
 pub(super) fn leaf(
     ui: &mut egui::Ui,
-    name: &str,
+    label: Label,
     value: &mut dyn PartialReflect,
     range: Option<&RangeInclusive<f32>>,
 ) -> Option<bool> {
     Some(if let Some(value) = value.try_downcast_mut::<f32>() {
-        labelled(ui, name, |ui| number(ui, value, range))
+        labelled(ui, label, |ui| number(ui, value, range))
     } else if let Some(value) = value.try_downcast_mut::<u32>() {
-        labelled(ui, name, |ui| number(ui, value, range))
+        labelled(ui, label, |ui| number(ui, value, range))
     } else if let Some(value) = value.try_downcast_mut::<i32>() {
-        labelled(ui, name, |ui| number(ui, value, range))
+        labelled(ui, label, |ui| number(ui, value, range))
     } else if let Some(value) = value.try_downcast_mut::<usize>() {
-        labelled(ui, name, |ui| number(ui, value, range))
+        labelled(ui, label, |ui| number(ui, value, range))
     } else if let Some(value) = value.try_downcast_mut::<bool>() {
-        labelled(ui, name, |ui| ui.checkbox(value, "").changed())
+        labelled(ui, label, |ui| ui.checkbox(value, "").changed())
     } else if let Some(value) = value.try_downcast_mut::<String>() {
-        labelled(ui, name, |ui| ui.text_edit_singleline(value).changed())
+        labelled(ui, label, |ui| ui.text_edit_singleline(value).changed())
     } else if let Some(value) = value.try_downcast_mut::<Vec2>() {
-        labelled(ui, name, |ui| vector(ui, value.as_mut(), range))
+        labelled(ui, label, |ui| vector(ui, value.as_mut(), range))
     } else if let Some(value) = value.try_downcast_mut::<Vec3>() {
-        labelled(ui, name, |ui| vector(ui, value.as_mut(), range))
+        labelled(ui, label, |ui| vector(ui, value.as_mut(), range))
     } else {
         let value = value.try_downcast_mut::<Color>()?;
-        labelled(ui, name, |ui| color(ui, value))
+        labelled(ui, label, |ui| color(ui, value))
     })
 }
 
@@ -113,7 +146,7 @@ fn vector<const N: usize>(
 }
 
 /// A picker for the hue, and a factor for light above white.
-fn color(ui: &mut egui::Ui, color: &mut Color) -> bool {
+pub(super) fn color(ui: &mut egui::Ui, color: &mut Color) -> bool {
     let mut factor = color.to_linear().to_vec3().max_element().max(1.0);
     let mut bytes = brightened(*color, factor.recip()).to_srgba().to_u8_array();
     ui.spacing_mut().interact_size.x = WIDGET_WIDTH - NUMBER_WIDTH - ui.spacing().item_spacing.x;

@@ -63,7 +63,7 @@ pub trait Preset: Reflectable + Clone + Default + Serialize + DeserializeOwned {
 #[cfg_attr(not(feature = "egui"), expect(dead_code, reason = "only the panel reads it"))]
 pub(crate) struct ReflectPreset {
     pub(crate) kind: &'static str,
-    pub(crate) names: Vec<&'static str>,
+    pub(crate) looks: std::sync::Arc<[(&'static str, Box<dyn Reflect>)]>,
     pub(crate) apply_named: fn(&mut dyn PartialReflect, &str),
     pub(crate) to_ron: fn(&dyn PartialReflect) -> Option<String>,
     pub(crate) save: fn(&std::path::Path, &str) -> std::io::Result<()>,
@@ -73,7 +73,7 @@ impl ReflectPreset {
     fn of<P: Preset>() -> Self {
         Self {
             kind: P::KIND,
-            names: P::presets().into_iter().map(|(name, _)| name).collect(),
+            looks: P::presets().into_iter().map(|(name, look)| (name, Box::new(look) as _)).collect(),
             apply_named: |value, name| {
                 if let (Some(value), Some(look)) = (value.try_downcast_mut::<P>(), P::named(name)) {
                     value.apply_preset(look);

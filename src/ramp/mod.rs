@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::base::{Private, hex, sanitize};
 
-const MAX_STOPS: usize = 8;
+pub(crate) const MAX_STOPS: usize = 8;
 
 /// Colours with alpha, laid along 0..1.
 ///

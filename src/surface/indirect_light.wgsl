@@ -2,7 +2,7 @@
 
 #define_import_path bevy_shaderworks::indirect_light
 
-#import bevy_pbr::{clustered_forward as clusters, mesh_view_bindings::{lights, view}}
+#import bevy_pbr::{clustered_forward as clusters, mesh_view_bindings::{lights, view}, mesh_view_types as types}
 #import bevy_shaderworks::{lights::{Point, Received}, view::is_orthographic}
 
 #ifdef ENVIRONMENT_MAP
@@ -41,7 +41,11 @@ fn environment(point: Point, normal: vec3<f32>, roughness: f32) -> EnvironmentMa
 fn sky_light(point: Point, normal: vec3<f32>) -> vec3<f32> {
     var light = lights.ambient_color.rgb * AMBIENT_SHARE;
 #ifdef LIGHTMAP
+#ifdef BEVY_0_20
+    light *= f32((lights.ambient_light_flags & types::AMBIENT_LIGHT_FLAGS_AFFECTS_LIGHTMAPPED_MESHES_BIT) != 0u);
+#else
     light *= f32(lights.ambient_light_affects_lightmapped_meshes != 0u);
+#endif
 #else
 #ifndef IRRADIANCE_VOLUME
 #ifdef ENVIRONMENT_MAP

@@ -241,3 +241,13 @@ fn a_plain_material_compiles_none_of_this() {
         }
     }
 }
+
+#[test]
+#[cfg(bevy_0_20)]
+fn glass_is_solid_under_a_camera_that_keeps_no_scene_for_it() {
+    let mut stage = sunlit();
+    let camera = stage.query_filtered::<Entity, With<Camera>>().single(&stage).unwrap();
+    stage.entity_mut(camera).remove::<bevy::pbr::ScreenSpaceTransmission>();
+    let glass = in_both_styles(&mut stage, StandardMaterial { specular_transmission: 1.0, ..default() });
+    assert!(glass == in_both_styles(&mut stage, default()));
+}

@@ -7,6 +7,7 @@ use bevy::{
         mouse::{MouseScrollUnit, MouseWheel},
     },
     prelude::*,
+    reflect::Typed,
     window::WindowEvent,
 };
 use bevy_egui::{EguiContext, EguiPlugin, EguiPrimaryContextPass, egui};
@@ -14,6 +15,8 @@ use bevy_panorbit_camera::{EguiFocusIncludesHover, PanOrbitCamera, PanOrbitCamer
 use bevy_shaderworks::prelude::*;
 
 use crate::harness::{Setup, Stage};
+
+const CUT_SHORT: &str = " (cut short)";
 
 /// Each text that egui drew in the last frame, and where.
 #[derive(Resource, Default)]
@@ -41,7 +44,8 @@ fn read_texts(mut context: Single<&mut EguiContext>, mut texts: ResMut<Texts>) {
         {
             if let egui::Shape::Text(text) = &entry.shape {
                 let center = text.visual_bounding_rect().center();
-                texts.0.push((text.galley.text().into(), Vec2::new(center.x, center.y)));
+                let mark = if text.galley.elided { CUT_SHORT } else { "" };
+                texts.0.push((format!("{}{mark}", text.galley.text()), Vec2::new(center.x, center.y)));
             }
         }
     });
@@ -124,7 +128,6 @@ fn sliders_enums_presets_and_reset_edit_a_material() {
     desk.click("Rig");
     assert_eq!(now(&desk).style.lighting, Lighting::Rig(default()));
 
-    desk.click("Preset");
     desk.click("Metal");
     assert_eq!(now(&desk), BlinnPhongMaterial::new(Color::BLACK, BlinnPhong::metal()));
     desk.click("Reset");
@@ -167,7 +170,7 @@ fn copy_and_save_give_the_preset_and_a_failed_save_says_why() {
     let look = RingMaterial { width: 0.123, ..RingMaterial::sonar() };
     let handle: Handle<RingMaterial> = desk.stage.add_asset(look.clone());
     desk.stage.spawn(PanelSection::asset("Ring", &handle));
-    desk.click("Copy");
+    desk.click("Copy as file");
     assert_eq!(desk.stage.resource::<Copied>().0, look.to_ron());
 
     let folder = tempfile::tempdir().unwrap();
@@ -221,7 +224,6 @@ fn each_effect_that_attaches_to_the_game_has_its_presets_and_fields() {
         let entity = desk.stage.spawn(C::default()).id();
         let section = desk.stage.spawn(PanelSection::component::<C>("Effect", entity)).id();
         desk.find(field);
-        desk.click("Preset");
         desk.click(title);
         assert_eq!(
             desk.stage.get::<C>(entity).unwrap().to_ron(),
@@ -237,4 +239,66 @@ fn each_effect_that_attaches_to_the_game_has_its_presets_and_fields() {
     check::<OnGround>(&mut desk, "Above", "Floor");
     check::<Fade>(&mut desk, "Amount", "Burn");
     check::<Flash>(&mut desk, "Color", "Heal");
+}
+
+#[test]
+fn the_look_comes_first_with_whole_labels_and_their_documentation() {
+    let mut desk = Desk::new();
+    let handle: Handle<BlinnPhongMaterial> = desk.stage.add_asset(BlinnPhongMaterial::default());
+    desk.stage.spawn(PanelSection::asset("Material", &handle));
+    assert!(desk.find("Shininess").y < desk.find("Surface").y);
+    let shows = |desk: &Desk, part: &str| {
+        desk.stage.resource::<Texts>().0.iter().any(|(text, _)| text.contains(part))
+    };
+    assert!(!shows(&desk, "Base color"), "the surface is folded");
+
+    desk.click("Surface");
+    desk.find("Emissive exposure weight");
+    assert!(!shows(&desk, CUT_SHORT));
+    let label = desk.find("Shading");
+    desk.stage.move_mouse(desk.window, label);
+    desk.stage.play(2.0, 10);
+    let info = BlinnPhong::type_info().as_struct().unwrap();
+    assert!(shows(&desk, info.field("shading").unwrap().docs().unwrap().trim()));
+}
+
+#[test]
+fn a_preset_replaces_the_whole_look_of_a_type_that_holds_another() {
+    let mut desk = Desk::new();
+    let handle: Handle<FluidMaterial> = desk.stage.add_asset(FluidMaterial::default());
+    desk.stage.spawn(PanelSection::asset("Dye", &handle));
+    desk.click("Ink");
+    assert_eq!(desk.stage.resource::<Assets<FluidMaterial>>().get(&handle), Some(&FluidMaterial::ink()));
+}
+
+/// Each value is given as the code that must be copied for it, so that code is known to compile.
+#[test]
+fn copy_as_rust_gives_the_fields_that_differ_from_the_nearest_preset() {
+    #[derive(Component, Reflect, Clone)]
+    struct Holder<T>(T);
+    let mut desk = Desk::new();
+    let bare = |code: &str| code.replace(char::is_whitespace, "").replace(",]", "]");
+    macro_rules! assert_copies {
+        ($kind:ty: $value:expr) => {
+            let entity = desk.stage.spawn(Holder::<$kind>($value)).id();
+            desk.stage.put(entity, PanelSection::component::<Holder<$kind>>("Value", entity));
+            desk.click("Copy as Rust");
+            assert_eq!(bare(&desk.stage.resource::<Copied>().0), bare(stringify!($value)));
+            desk.stage.despawn(entity);
+        };
+    }
+    assert_copies!(RingMaterial: RingMaterial::named("sonar").unwrap());
+    assert_copies!(Beam: Beam { width: LineWidth::World(0.25), color: Color::srgb_u8(1, 2, 3), ..Beam::named("tether").unwrap() });
+    assert_copies!(MotionTrail: MotionTrail {
+        form: TrailForm::Blade { base: vec3(0.0, 0.5, 0.0), tip: vec3(0.0, 2.0, 0.0) },
+        ramp: Ramp {
+            stops: vec![RampStop { at: 1.0, color: Color::linear_rgba(4.0, 2.0, 0.5, 1.0), ..RampStop::default() }],
+            ..Ramp::default()
+        },
+        ..MotionTrail::default()
+    });
+    assert_copies!(HalftoneMaterial: LitMaterial::<Halftone> {
+        style: Halftone { inks: Some(Inks::named("manga").unwrap()), bands: 5, ..Halftone::named("comic").unwrap() },
+        ..LitMaterial::<Halftone>::default()
+    });
 }

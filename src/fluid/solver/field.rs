@@ -6,7 +6,7 @@ use bevy::{
     prelude::*,
     render::{
         render_resource::{
-            TexelCopyTextureInfo, TextureDimension, TextureSampleType, TextureUsages, TextureViewDescriptor,
+            TexelCopyTextureInfo, TextureDimension, TextureSampleType, TextureUsages, TextureId, TextureView, TextureViewDescriptor,
         },
         texture::GpuImage,
     },
@@ -71,6 +71,8 @@ pub(super) struct Field {
     dye: Option<Pair>,
     /// WebGL2 cannot draw one mipmap of a texture from another, so each is drawn here and copied.
     dye_mips: Vec<Sheet>,
+    /// The largest mipmap of the image that shows the dye.
+    dye_top: Option<(TextureId, TextureView)>,
     carry: Option<Pair>,
 }
 
@@ -86,6 +88,7 @@ impl Field {
             are_faces_drawn: false,
             dye: None,
             dye_mips: Vec::new(),
+            dye_top: None,
             carry: None,
         }
     }
@@ -168,7 +171,7 @@ impl Field {
     }
 
     pub(super) fn show(
-        &self,
+        &mut self,
         velocity: Option<&GpuImage>,
         dye: Option<&GpuImage>,
         carry: Option<&GpuImage>,
@@ -186,9 +189,16 @@ impl Field {
             painter.draw(Pass::Carry, &image.texture_view, Inputs { source: Some(&carry.now.view), ..moved });
         }
         let Some((image, dye)) = dye.zip(self.dye.as_ref()) else { return };
-        let top = image.texture.create_view(&TextureViewDescriptor { mip_level_count: Some(1), ..default() });
-        painter.draw(Pass::ShowDye, &top, Inputs { source: Some(&dye.now.view), ..moved });
-        let mut larger = &top;
+        // A new view would need a new bind group in every frame.
+        self.dye_top.take_if(|(texture, _)| *texture != image.texture.id());
+        let (_, top) = self.dye_top.get_or_insert_with(|| {
+            (
+                image.texture.id(),
+                image.texture.create_view(&TextureViewDescriptor { mip_level_count: Some(1), ..default() }),
+            )
+        });
+        painter.draw(Pass::ShowDye, top, Inputs { source: Some(&dye.now.view), ..moved });
+        let mut larger = &*top;
         for (mip_level, mip) in (1..).zip(&self.dye_mips) {
             painter.draw(Pass::Resample, &mip.view, Inputs { source: Some(larger), ..default() });
             let place = TexelCopyTextureInfo { mip_level, ..image.texture.as_image_copy() };

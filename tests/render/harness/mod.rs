@@ -176,7 +176,11 @@ impl Stage {
     /// A plain 3D camera at `eye` that looks at the origin.
     pub fn camera_at(&mut self, eye: Vec3) -> Entity {
         let up = if eye.xz() == Vec2::ZERO { Vec3::NEG_Z } else { Vec3::Y };
-        let view = (Camera3d::default(), Transform::from_translation(eye).looking_at(Vec3::ZERO, up));
+        let view = (
+            Camera3d::default(),
+            version::sees_through_glass(),
+            Transform::from_translation(eye).looking_at(Vec3::ZERO, up),
+        );
         self.plain_camera(view)
     }
 

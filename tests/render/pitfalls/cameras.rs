@@ -181,10 +181,14 @@ fn oit_puts_effects_between_panes_that_sorting_gets_wrong() {
     });
     let colors = |stage: &mut Stage| -> Vec<_> {
         let color = |effect: &super::Effect| {
-            // Shapes are not among OIT's layers, and so lie beneath them all.
+            // On Bevy 0.19, shapes are not among OIT's layers, and so lie beneath them all.
             stage.put(
                 panes[1].0,
-                if effect.kind == Kind::Shape { Visibility::Hidden } else { Visibility::Inherited },
+                if effect.kind == Kind::Shape && !cfg!(bevy_0_20) {
+                    Visibility::Hidden
+                } else {
+                    Visibility::Inherited
+                },
             );
             effect.with(stage, show, |stage, _| stage.shot().levels(CENTER))
         };
@@ -266,6 +270,9 @@ fn each_half_of_a_split_screen_draws_the_world_as_a_whole_screen_does() {
 fn colour_grading_acts_on_them_as_on_standard() {
     let mut stage = Stage::new();
     let show = prepare(&mut stage);
+    // There, a camera with no tonemapping at all is not graded either.
+    #[cfg(bevy_0_20)]
+    stage.put(show.camera, bevy::core_pipeline::tonemapping::Tonemapping::Linear);
     let global = ColorGradingGlobal { exposure: -1.0, post_saturation: 0.3, ..default() };
     for effect in effects(IN_WORLD) {
         stage.put(show.camera, ColorGrading::default());

@@ -8,9 +8,9 @@ use bevy::{
 use super::{Kind, ON_MESHES, effects, prepare};
 use crate::harness::{CENTER, Picture, Stage, props};
 
-/// Draws `subject`'s material on two skinned balls in different poses, and on a morphed one.
+/// Draws `subject`'s material on two skinned balls in different poses, and on two morphed ones.
 fn posed(stage: &mut Stage, subject: Entity) -> Picture {
-    let copies = [(); 3].map(|()| stage.entity_mut(subject).clone_and_spawn());
+    let copies = [(); 4].map(|()| stage.entity_mut(subject).clone_and_spawn());
     stage.put(subject, Visibility::Hidden);
     for (copy, (x, bend)) in copies.into_iter().zip([(-1.0, 0.8), (1.0, -1.1)]) {
         let mesh = Mesh3d(stage.add_asset(props::ball()));
@@ -19,8 +19,13 @@ fn posed(stage: &mut Stage, subject: Entity) -> Picture {
         stage.put(joint, Transform::from_xyz(0.0, 0.5, 0.0).with_rotation(Quat::from_rotation_z(bend)));
     }
     let mesh = Mesh3d(stage.add_asset(props::morphing_ball()));
-    let weights = (MorphWeights::new(vec![0.9], None).unwrap(), MeshMorphWeights::Reference(copies[2]));
-    stage.put(copies[2], (mesh, weights, Transform::from_xyz(0.0, -1.0, 0.0).with_scale(Vec3::splat(0.6))));
+    for (copy, x, weight) in [(copies[2], -0.5, 0.9), (copies[3], 1.4, -0.5)] {
+        let weights = (MorphWeights::new(vec![weight], None).unwrap(), MeshMorphWeights::Reference(copy));
+        stage.put(
+            copy,
+            (mesh.clone(), weights, Transform::from_xyz(x, -1.0, 0.0).with_scale(Vec3::splat(0.6))),
+        );
+    }
     let picture = stage.shot();
     copies.into_iter().for_each(|copy| _ = stage.despawn(copy));
     picture
@@ -32,7 +37,7 @@ fn skins_and_morphs_have_the_standard_silhouette() {
     let show = prepare(&mut stage);
     let standard = stage.quad(props::unlit(Color::WHITE));
     let wanted = posed(&mut stage, standard);
-    assert!(wanted.crop([0, 72], [128, 56]).bounds().width() > 68.0, "the morph applies");
+    assert!(wanted.crop([0, 72], [94, 56]).bounds().width() > 68.0, "the morph applies");
     // A sector is a disc, and so never fills a mesh.
     for effect in effects(ON_MESHES).filter(|effect| effect.name != "sector") {
         let difference = effect.with(&mut stage, show, posed).silhouette_difference(&wanted);
@@ -82,4 +87,67 @@ fn a_shape_whose_origin_is_off_screen_still_shows_what_is_on_it() {
             assert!(stage.shot().drawn().len() > 20, "{}", effect.name);
         });
     }
+}
+
+#[cfg(bevy_0_20)]
+fn compressed(mesh: &Mesh) -> Mesh {
+    let mut mesh = mesh.clone();
+    mesh.compress_positions().unwrap().compress_normals().unwrap().compress_uv0().unwrap().compress_indices();
+    mesh
+}
+
+/// Oblong, off its origin and with part of the UV square, so that every range matters.
+#[cfg(bevy_0_20)]
+fn awkward_wall() -> Mesh {
+    let mut mesh = props::wall(2.0).scaled_by(vec3(1.5, 0.8, 1.0)).translated_by(vec3(0.2, -0.1, 0.0));
+    if let Some(bevy::mesh::VertexAttributeValues::Float32x2(uvs)) = mesh.attribute_mut(Mesh::ATTRIBUTE_UV_0)
+    {
+        uvs.iter_mut().for_each(|uv| *uv = [0.1 + 0.5 * uv[0], 0.05 + 0.9 * uv[1]]);
+    }
+    mesh
+}
+
+#[test]
+#[cfg(bevy_0_20)]
+fn a_compressed_mesh_looks_like_the_plain_one() {
+    use bevy_shaderworks::prelude::*;
+    fn assert_alike<C: Component + From<Handle<Mesh>>>(
+        stage: &mut Stage,
+        entity: Entity,
+        mesh: &Mesh,
+        case: &str,
+    ) {
+        let [plain, packed] = [mesh.clone(), compressed(mesh)].map(|mesh| {
+            let mesh = C::from(stage.add_asset(mesh));
+            stage.put(entity, mesh);
+            stage.shot()
+        });
+        let difference = packed.difference(&plain);
+        assert!(plain.drawn().len() > 100 && difference < 0.3, "{case} differs by {difference}");
+    }
+    let mut stage = Stage::new();
+    let show = prepare(&mut stage);
+    stage.put(
+        show.camera,
+        (bevy::core_pipeline::prepass::DepthPrepass, bevy::core_pipeline::prepass::NormalPrepass),
+    );
+    for effect in effects(ON_MESHES) {
+        for mesh in [awkward_wall(), props::ball()] {
+            effect.with(&mut stage, show, |stage, entity| {
+                assert_alike::<Mesh3d>(stage, entity, &mesh, effect.name)
+            });
+        }
+    }
+
+    let backdrop = stage.mesh(props::wall(8.0), props::unlit(Color::BLACK));
+    stage.put(backdrop, Transform::from_xyz(0.0, 0.0, -0.5));
+    let marking = stage.quad(RingMaterial::default());
+    stage.put(marking, OnGround::default());
+    assert_alike::<Mesh3d>(&mut stage, marking, &awkward_wall(), "a ring on the ground");
+
+    stage.despawn(show.camera);
+    stage.camera_2d();
+    let gradient = MeshMaterial2d::<GradientMaterial>(stage.add_asset(GradientMaterial::default()));
+    let sprite = stage.spawn((gradient, Transform::from_scale(Vec3::splat(32.0)))).id();
+    assert_alike::<Mesh2d>(&mut stage, sprite, &awkward_wall(), "a 2D gradient");
 }
