@@ -10,6 +10,8 @@ mod flat;
 mod fluid;
 mod fly_line;
 mod ground;
+#[cfg(any(doc, doctest))]
+pub mod guide;
 mod halftone;
 mod ink_lines;
 mod library;

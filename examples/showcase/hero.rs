@@ -45,7 +45,7 @@ fn spawn_hero(mut commands: Commands, assets: Res<AssetServer>, level: Single<En
     let place = Transform::from_translation(start).with_rotation(Quat::from_rotation_y(0.5));
     commands.entity(hero).insert((Hero { goal: start.xz(), cuts: 0.0 }, place, ChildOf(*level)));
 
-    let ring = RingMaterial { width: 0.07, count: 2, ..RingMaterial::sonar() };
+    let ring = RingMaterial { width: 0.1, softness: 0.2, count: 2, ..RingMaterial::sonar() };
     commands.spawn((
         Mesh3d(assets.add(Plane3d::new(Vec3::Y, Vec2::splat(REACH)).into())),
         MeshMaterial3d(assets.add(ring)),
@@ -53,6 +53,8 @@ fn spawn_hero(mut commands: Commands, assets: Res<AssetServer>, level: Single<En
         Progress(0.62),
         ChildOf(hero),
     ));
+    let glow = PointLight { color: rgb(0xffe0c0), intensity: 60_000.0, range: 4.5, ..default() };
+    commands.spawn((glow, Transform::from_xyz(0.0, 2.4, 1.5), ChildOf(hero)));
     commands.spawn((Ground, PointerPlane::floor(Vec2::splat(60.0))));
 }
 
@@ -128,7 +130,8 @@ fn hold_sword(hero: Single<(&Hero, &Robot)>, mut bones: Query<&mut Transform>) -
         EaseFunction::SineInOut.sample_clamped(f32::inverse_lerp(SWEEP.0, SWEEP.1, hero.cuts.fract()));
     let across = (2.0 * swept - 1.0) * if hero.cuts % 2.0 < 1.0 { -1.0 } else { 1.0 };
     let [mut shoulder, mut elbow] = bones.get_many_mut(robot.right_arm())?;
-    shoulder.rotation = Quat::from_rotation_z(-0.4)
+    shoulder.rotation = Quat::from_rotation_z(-0.25)
+        * Quat::from_rotation_x(0.5)
         * Quat::from_rotation_y(1.6 * across - 0.4)
         * Quat::from_rotation_x(0.2 - FRAC_PI_2);
     elbow.rotation = Quat::IDENTITY;

@@ -83,13 +83,11 @@ impl Body {
 
 fn spawn_first(mut commands: Commands, body: Res<Body>, level: Single<Entity, With<Level>>) {
     let places =
-        [vec2(0.9, 3.3), vec2(3.9, 1.4), vec2(-3.6, 0.6), vec2(0.4, -2.6), vec2(-6.4, 2.2), vec2(1.7, 0.6)];
+        [vec2(0.9, 3.3), vec2(3.9, 1.4), vec2(-2.7, 5.2), vec2(-3.2, -1.0), vec2(-6.6, 1.4), vec2(1.7, 0.6)];
     let slimes: Vec<_> =
         (0..).zip(places).map(|(number, at)| body.spawn(&mut commands, *level, number, at)).collect();
     // The fight is already under way.
-    let mut dying = burning();
-    dying.playback.seek(0.1);
-    commands.entity(slimes[2]).remove::<Slime>().insert(dying);
+    commands.entity(slimes[2]).remove::<Slime>().insert(burning());
 }
 
 fn arrive(

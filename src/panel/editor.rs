@@ -23,7 +23,7 @@ use super::{
 use crate::ramp::Ramp;
 
 /// Fewer than this are not worth a fold of their own.
-const FEWEST_FOLDED: usize = 5;
+const FEWEST_FOLDED: usize = 6;
 
 type Range<'a> = Option<&'a RangeInclusive<f32>>;
 

@@ -6,7 +6,8 @@ use bevy::{
     prelude::*,
     render::{
         render_resource::{
-            TexelCopyTextureInfo, TextureDimension, TextureSampleType, TextureUsages, TextureId, TextureView, TextureViewDescriptor,
+            TexelCopyTextureInfo, TextureDimension, TextureId, TextureSampleType, TextureUsages, TextureView,
+            TextureViewDescriptor,
         },
         texture::GpuImage,
     },

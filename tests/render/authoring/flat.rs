@@ -143,7 +143,6 @@ fn the_panel_offers_its_presets() {
         Desk::with(Setup { plugins, assets: Some(folder.path().display().to_string()), ..default() });
     let handle: Handle<Wipe> = desk.stage.add_asset(Wipe::default());
     desk.stage.spawn(PanelSection::asset("Wipe", &handle));
-    desk.click("Preset");
     desk.click("Green");
     assert_eq!(desk.stage.resource::<Assets<Wipe>>().get(&handle).unwrap().color, props::GREEN);
 }
@@ -165,4 +164,39 @@ fn an_inspector_finds_every_material_by_reflection() {
         RingMaterial,
         LiquidMaterial
     );
+}
+
+#[test]
+fn the_manuals_shader_draws_in_the_form_that_this_bevy_reads() {
+    let language = if cfg!(bevy_0_20) { "wesl" } else { "wgsl" };
+    let manual =
+        std::fs::read_to_string(format!("{}/docs/extending.md", crate::harness::version::REPOSITORY))
+            .unwrap();
+    let source = manual.split(&format!("```{language}")).nth(1).unwrap().split("```").next().unwrap();
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join(format!("portal.{language}")), source).unwrap();
+
+    #[derive(Asset, Reflect, Clone, Default, Serialize, Deserialize)]
+    struct Portal {}
+    impl FlatEffect for Portal {
+        type Uniform = RampUniform;
+        const PRESET_KIND: &str = "portal";
+
+        fn shader() -> ShaderRef {
+            if cfg!(bevy_0_20) { "portal.wesl" } else { "portal.wgsl" }.into()
+        }
+
+        fn uniform(&self) -> RampUniform {
+            Ramp::even([props::RED, props::BLUE]).uniform()
+        }
+    }
+    flat_material!(Portal);
+
+    let plugins = |app: &mut App| _ = app.add_plugins(FlatEffectPlugin::<Portal>::default());
+    let mut stage =
+        Stage::with(Setup { plugins, assets: Some(folder.path().display().to_string()), ..default() });
+    stage.camera();
+    stage.quad(Portal {});
+    let picture = stage.shot();
+    assert!(picture.at([64, 64]).x > 0.9 && picture.at([95, 64]).z > 0.9);
 }
