@@ -61,17 +61,28 @@ fn spawn_hero(mut commands: Commands, assets: Res<AssetServer>, level: Single<En
 fn spawn_sword(mut commands: Commands, assets: Res<AssetServer>, mut robot: Single<&mut Robot>) {
     robot.stride = 0.3;
     let [_, elbow] = robot.right_arm();
+    // Bold and hard-edged, to suit the print.
+    let ramp = Ramp::new([
+        (0.0, LinearRgba::gray(6.0)),
+        (0.5, LinearRgba::rgb(0.2, 1.7, 2.5)),
+        (1.0, LinearRgba::rgb(0.03, 0.1, 1.0)),
+    ]);
+    let trail = MotionTrail {
+        ramp,
+        softness: 0.35,
+        taper: 1.0,
+        lifetime: 0.3,
+        ..MotionTrail::blade(Vec3::NEG_Y * 0.7, Vec3::NEG_Y * 1.95)
+    };
     let steel = StandardMaterial { emissive: LinearRgba::rgb(0.5, 0.9, 1.4), ..rgb(0xd0f0ff).into() };
     let blade = Mesh::from(Cone::new(0.09, 1.5)).rotated_by(Quat::from_rotation_x(PI));
-    commands.entity(elbow).insert(MotionTrail::blade(Vec3::NEG_Y * 0.5, Vec3::NEG_Y * 1.95)).with_children(
-        |hand| {
-            hand.spawn((made_of(&assets, blade, steel), Transform::from_xyz(0.0, -1.2, 0.0)));
-            hand.spawn((
-                prop(&assets, Cuboid::new(0.42, 0.08, 0.12), 0xffc226),
-                Transform::from_xyz(0.0, -0.45, 0.0),
-            ));
-        },
-    );
+    commands.entity(elbow).insert(trail).with_children(|hand| {
+        hand.spawn((made_of(&assets, blade, steel), Transform::from_xyz(0.0, -1.2, 0.0)));
+        hand.spawn((
+            prop(&assets, Cuboid::new(0.42, 0.08, 0.12), 0xffc226),
+            Transform::from_xyz(0.0, -0.45, 0.0),
+        ));
+    });
 }
 
 fn choose_goal(

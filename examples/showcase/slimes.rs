@@ -83,7 +83,7 @@ impl Body {
 
 fn spawn_first(mut commands: Commands, body: Res<Body>, level: Single<Entity, With<Level>>) {
     let places =
-        [vec2(0.9, 3.3), vec2(3.9, 1.4), vec2(-2.7, 5.2), vec2(-3.2, -1.0), vec2(-6.6, 1.4), vec2(1.7, 0.6)];
+        [vec2(0.9, 3.3), vec2(3.9, 1.4), vec2(2.6, 5.0), vec2(0.4, -2.6), vec2(-5.9, 1.9), vec2(1.7, 0.6)];
     let slimes: Vec<_> =
         (0..).zip(places).map(|(number, at)| body.spawn(&mut commands, *level, number, at)).collect();
     // The fight is already under way.

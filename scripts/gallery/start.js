@@ -20,7 +20,9 @@ const probes = {
 
 /** @returns {Promise<string>} */
 async function chooseBackend() {
-  const wanted = Object.keys(probes).filter((kind) => built.has(kind) && kind === (query.get("backend") ?? kind));
+  const wanted = Object.keys(probes).filter((kind) =>
+    built.has(kind) && kind === (query.get("backend") ?? kind)
+  );
   for (const kind of wanted) {
     if (await probes[kind]()) return kind;
   }
@@ -45,7 +47,9 @@ async function download(backend) {
       onward.enqueue(chunk);
     },
   });
-  return new Response(response.body.pipeThrough(counter), { headers: { "Content-Type": "application/wasm" } });
+  return new Response(response.body.pipeThrough(counter), {
+    headers: { "Content-Type": "application/wasm" },
+  });
 }
 
 /** @param {string} cause */
@@ -74,5 +78,9 @@ try {
   notice.hidden = !progress.hidden;
   document.querySelector("canvas")?.focus();
 } catch (error) {
-  fail(error instanceof WebAssembly.RuntimeError ? "it stopped as it began. Check the flags in its address." : String(Reflect.get(Object(error), "message")));
+  fail(
+    error instanceof WebAssembly.RuntimeError
+      ? "it stopped as it began. Check the flags in its address."
+      : String(Reflect.get(Object(error), "message")),
+  );
 }
