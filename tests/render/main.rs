@@ -30,3 +30,10 @@ mod shader_errors;
 mod toning;
 mod versions;
 mod warm_up;
+
+/// Compiles only while no name is in both preludes, where it would be ambiguous in every game.
+#[deny(ambiguous_glob_reexports)]
+pub mod preludes {
+    pub use bevy::prelude::*;
+    pub use bevy_shaderworks::prelude::*;
+}
