@@ -32,7 +32,7 @@ pub(super) fn edit(
         }
         changed |= removed.map(|index| ramp.stops.remove(index)).is_some();
         if ramp.stops.len() < MAX_STOPS && ui.small_button("Add").clicked() {
-            ramp.stops.push(RampStop { at: 0.5, color: ramp.sample(0.5).into(), ..default() });
+            ramp.stops.push(RampStop { at: 0.5, color: ramp.sample(0.5), ..default() });
             changed = true;
         }
         changed | edit_space(ui, &mut ramp.space)
