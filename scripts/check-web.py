@@ -164,9 +164,15 @@ class Visit:
             raise Failure(f"{kind} {preset} is blank")
         return number != total
 
+    def has_begun(self) -> bool:
+        notice = self.page.locator("#status")
+        if "cannot run" in (text := notice.locator("p").inner_text()):
+            raise Failure(text)
+        return notice.is_hidden()
+
     def check(self, address: str, name: str) -> None:
         self.page.goto(address)
-        self.wait_until(self.page.locator("#status").is_hidden, "it never began")
+        self.wait_until(self.has_begun, "it never began")
         self.wait_for(SIGNS[name], "its effect was not drawn")
         if name == "particles":
             self.check_pointer_moves_particles()
