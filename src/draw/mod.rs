@@ -56,13 +56,13 @@ impl Plugin for DrawPlugin {
                 "vertex_3d.wgsl",
                 "view.wgsl"
             );
-            match app.draws_2d() {
-                true => {
-                    embed_shaders!(app, "instance_2d.wgsl");
-                }
-                false => {
-                    embed_shaders!(app, "instance_no_2d.wgsl");
-                }
+            #[cfg(feature = "2d")]
+            if app.draws_2d() {
+                let wgsl = include_str!("instance_2d.wgsl");
+                crate::version::embed_for_2d(app, module_path!(), "instance_2d.wgsl", wgsl);
+            }
+            if !app.draws_2d() {
+                embed_shaders!(app, "instance_no_2d.wgsl");
             }
             app.add_plugins((
                 bounds::plugin,

@@ -3,7 +3,7 @@
 // A compressed mesh has its positions and UVs as shares of their ranges.
 
 #import bevy_sprite::mesh2d_functions
-#import bevy_shaderworks::{canvas::Fragment, table::tagged_address}
+#import bevy_shaderworks::table::tagged_address
 
 struct Vertex {
     @builtin(instance_index) instance: u32,
@@ -11,6 +11,13 @@ struct Vertex {
 #ifdef VERTEX_UVS
     @location(2) uv: vec2<f32>,
 #endif
+}
+
+// As in canvas.wgsl, whose 3D imports would bring a second size for the batches of WebGL2.
+struct Fragment {
+    @builtin(position) position: vec4<f32>,
+    @location(0) uv: vec2<f32>,
+    @location(1) @interpolate(flat) texels: u32,
 }
 
 @vertex

@@ -35,13 +35,26 @@ pub(crate) fn is_embedded(shader: &Handle<Shader>) -> bool {
 }
 
 /// Embeds shaders that lie beside the calling file, and loads them at once, so that no first frame
-/// waits for one. Every shader of ours goes through this.
+/// waits for one. Every shader of ours goes through this or `embed_for_2d`.
 macro_rules! embed_shaders {
     ($app:expr, $($file:literal),+ $(,)?) => {
         $(bevy::shader::load_shader_library!($app, $file);)+
     };
 }
 pub(crate) use embed_shaders;
+
+/// Embeds a library that reads 2D meshes. On WebGL2 they come in batches, whose size Bevy gives in a
+/// def that any 3D import overwrites with its own. So the library gets it as `MESH_2D_BATCH_SIZE`.
+#[cfg(feature = "2d")]
+pub(crate) fn embed_for_2d(app: &mut App, folder: &str, file: &str, wgsl: &'static str) {
+    let path = format!("{}/{file}", folder.replace("::", "/"));
+    app.add_systems(PreStartup, move |device: Res<RenderDevice>, mut shaders: ResMut<Assets<Shader>>| {
+        let size = GpuArrayBuffer::<bevy::sprite_render::Mesh2dUniform>::batch_size(&device.limits());
+        let defs = size.map(|size| number_def("MESH_2D_BATCH_SIZE", size)).into_iter().collect();
+        // Imports find it by name, so no handle would keep it.
+        core::mem::forget(shaders.add(Shader::from_wgsl_with_defs(wgsl, path.clone(), defs)));
+    });
+}
 
 pub(crate) fn number_def(name: &str, value: u32) -> ShaderDefVal {
     ShaderDefVal::UInt(name.to_owned(), value)

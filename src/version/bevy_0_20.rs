@@ -62,6 +62,8 @@ macro_rules! embed_shaders {
     };
 }
 pub(crate) use embed_shaders;
+#[cfg(feature = "2d")]
+pub(crate) use embed_translated as embed_for_2d;
 
 /// `folder` is the Rust module that the file lies in.
 pub(crate) fn embed_translated(app: &mut App, folder: &str, file: &str, wgsl: &str) {

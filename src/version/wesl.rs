@@ -34,6 +34,7 @@ const MODULES: &[(&str, &str)] = &[
     ("bevy_render", "bevy_render"),
     ("bevy_shaderworks", "bevy_shaderworks"),
     ("bevy_sprite::mesh2d_functions", "bevy_sprite_render::mesh2d::functions"),
+    ("bevy_sprite::mesh2d_types", "bevy_sprite_render::mesh2d::types"),
     ("bevy_sprite::mesh2d_view_bindings", "bevy_sprite_render::mesh2d::view_bindings"),
     ("noisy_bevy", "noisy_bevy"),
 ];

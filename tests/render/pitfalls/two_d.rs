@@ -1,9 +1,10 @@
-//! Shapes under a 2D camera.
+//! Effects under a 2D camera.
 
 use bevy::{camera::visibility::RenderLayers, prelude::*};
+use bevy_shaderworks::prelude::*;
 
 use super::{Kind, Show, effects};
-use crate::harness::{CENTER, Stage, props};
+use crate::harness::{CENTER, Stage, props, webgl2_stage};
 
 fn camera_2d(stage: &mut Stage) -> Entity {
     let camera = stage.camera_2d();
@@ -65,5 +66,30 @@ fn beside_a_3d_camera_a_shape_is_2d_only_on_a_layer_of_its_own() {
             stage.put(entity, (RenderLayers::layer(1), Transform::default()));
             assert!((stage.shot().bounds().center().y - 64.0).abs() < 2.0, "{} is not in 2D", effect.name);
         });
+    }
+}
+
+#[test]
+fn on_webgl2_each_of_a_crowd_is_in_its_place() {
+    let Some(mut stage) = webgl2_stage() else { return };
+    stage.camera_2d();
+    let square = stage.add_asset(Rectangle::from_length(6.0));
+    let glow = stage.add_asset::<GradientMaterial>(GradientMaterial::glow());
+    // More than a batch of 2D meshes, which is longer than one of 3D meshes.
+    let places = || (0..256).map(|index| vec3((index % 16) as f32, (index / 16) as f32, 7.5) * 8.0 - 60.0);
+    for is_shape in [false, true] {
+        let spawn = |place: Vec3| {
+            let mut entity = stage.spawn(Transform::from_translation(place));
+            match is_shape {
+                true => entity.insert((RingPulse { width: 1.0, ..RingPulse::once(3.0) }, Progress(0.3))),
+                false => entity.insert((Mesh2d(square.clone()), MeshMaterial2d(glow.clone()))),
+            };
+            entity.id()
+        };
+        let crowd: Vec<_> = places().map(spawn).collect();
+        let picture = stage.shot();
+        let cells = places().map(|place| picture.around((place.xy() + 64.0).as_uvec2(), 3));
+        assert_eq!(cells.filter(|cell| !cell.drawn().is_empty()).count(), 256, "shapes: {is_shape}");
+        crowd.into_iter().for_each(|entity| _ = stage.despawn(entity));
     }
 }
