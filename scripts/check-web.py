@@ -45,7 +45,7 @@ SIGNS: dict[str, Test] = {
     "halftone": lambda r, g, b: r > 200 and g < 110 and b > 120,
     "hud": lambda r, g, b: g > 130 and r < 90,
     "liquid": lambda r, g, b: b > 70 and r < 30,
-    "markers": lambda r, g, b: r > 170 and g < 110 and b < 100,
+    "markers": lambda r, g, b: r < 110 and g > 110 and b > 210,
     "particles": lambda r, g, b: r == g == b and r > 120,
     "patterns": lambda r, g, b: r > 200 and g > 200 and b < 40,
     "print_filter": lambda r, g, b: r < 40 and g > 150 and b > 200,
@@ -174,6 +174,8 @@ class Visit:
         self.page.goto(address)
         self.wait_until(self.has_begun, "it never began")
         self.wait_for(SIGNS[name], "its effect was not drawn")
+        if name == "foliage":
+            self.wait_for(lambda *rgb: max(rgb) < 45, "its ink lines were not drawn")
         if name == "particles":
             self.check_pointer_moves_particles()
         if name == "showcase":

@@ -3,7 +3,7 @@
 use bevy::{
     camera::Camera3d,
     render::{
-        render_resource::{BindGroupLayoutEntryBuilder, TextureUsages, binding_types::*},
+        render_resource::{binding_types::*, *},
         renderer::{RenderAdapterInfo, RenderDevice},
         settings::Backends,
     },
@@ -25,4 +25,14 @@ pub(crate) fn make_readable(camera: &mut Camera3d) {
 /// WebGL2 can read depth only as a plain float texture.
 pub(crate) fn binding(is_multisampled: bool) -> BindGroupLayoutEntryBuilder {
     if is_multisampled { texture_depth_2d_multisampled() } else { texture_2d(UNFILTERED) }
+}
+
+/// WebGL2 reads zeros from depth that is loaded without a sampler: a texture's own filter is
+/// linear there, which depth cannot take.
+pub(crate) fn nearest_sampler(device: &RenderDevice) -> Sampler {
+    device.create_sampler(&SamplerDescriptor::default())
+}
+
+pub(crate) fn sampler_binding() -> BindGroupLayoutEntryBuilder {
+    sampler(SamplerBindingType::NonFiltering)
 }

@@ -107,9 +107,12 @@ fn make_readable(mut cameras: Query<(&mut Camera3d, &Msaa)>, scene: Res<SceneDep
     }
 }
 
-/// For one sample to a pixel, and then for several where they can be read.
 #[derive(Resource)]
-struct CopyPipelines(Vec<(BindGroupLayoutDescriptor, CachedRenderPipelineId)>);
+struct CopyPipelines {
+    /// For one sample to a pixel, and then for several where they can be read.
+    kinds: Vec<(BindGroupLayoutDescriptor, CachedRenderPipelineId)>,
+    nearest: Sampler,
+}
 
 fn queue_pipelines(
     mut commands: Commands,
@@ -117,7 +120,10 @@ fn queue_pipelines(
     (device, adapter): (Res<RenderDevice>, Res<RenderAdapterInfo>),
 ) {
     let queue = |is_multisampled: bool| {
-        let entries = BindGroupLayoutEntries::single(ShaderStages::FRAGMENT, depth::binding(is_multisampled));
+        let entries = BindGroupLayoutEntries::sequential(
+            ShaderStages::FRAGMENT,
+            (depth::binding(is_multisampled), depth::sampler_binding()),
+        );
         let layout = BindGroupLayoutDescriptor::new("copy_depth", &entries);
         let pipeline = cache.queue_render_pipeline(RenderPipelineDescriptor {
             label: Some("copy_depth".into()),
@@ -138,7 +144,10 @@ fn queue_pipelines(
     };
     let kinds =
         [false, true].into_iter().filter(|several| !several || depth::reads_multisampled(&device, &adapter));
-    commands.insert_resource(CopyPipelines(kinds.map(queue).collect()));
+    commands.insert_resource(CopyPipelines {
+        kinds: kinds.map(queue).collect(),
+        nearest: depth::nearest_sampler(&device),
+    });
 }
 
 fn copy(
@@ -148,7 +157,7 @@ fn copy(
     mut context: RenderContext,
 ) {
     let (depth, camera) = view.into_inner();
-    let Some((layout, pipeline)) = pipelines.0.get(usize::from(depth_texture(depth).sample_count() > 1))
+    let Some((layout, pipeline)) = pipelines.kinds.get(usize::from(depth_texture(depth).sample_count() > 1))
     else {
         return;
     };
@@ -160,7 +169,7 @@ fn copy(
     let group = context.render_device().create_bind_group(
         "copy_depth",
         &layout,
-        &BindGroupEntries::single(depth_view(depth)),
+        &BindGroupEntries::sequential((depth_view(depth), &pipelines.nearest)),
     );
     let target = RenderPassColorAttachment {
         view: &copy.texture_view,

@@ -15,6 +15,7 @@
 @group(1) @binding(1) var depths: texture_depth_multisampled_2d;
 #else
 @group(1) @binding(1) var depths: texture_2d<f32>;
+@group(1) @binding(2) var nearest: sampler;
 #endif
 
 // Jumps in depth, in widths of a logical pixel: the least that is inked, and one that is fully a silhouette.
@@ -37,7 +38,7 @@ fn sample_depth(wanted: vec2<i32>, sample: i32) -> f32 {
 #ifdef MULTISAMPLED
     return textureLoad(depths, pixel, sample);
 #else
-    return textureLoad(depths, pixel, 0).x;
+    return textureSampleLevel(depths, nearest, (vec2<f32>(pixel) + 0.5) / vec2<f32>(textureDimensions(depths)), 0.0).x;
 #endif
 }
 

@@ -100,11 +100,17 @@ struct LinePipelines {
     /// The pen with a depth buffer, or with the marks.
     pen_layout: BindGroupLayoutDescriptor,
     multisampled_pen_layout: BindGroupLayoutDescriptor,
+    nearest: Sampler,
 }
 
-fn init_pipelines(mut commands: Commands, assets: Res<AssetServer>, fullscreen: Res<FullscreenShader>) {
+fn init_pipelines(
+    mut commands: Commands,
+    assets: Res<AssetServer>,
+    fullscreen: Res<FullscreenShader>,
+    device: Res<RenderDevice>,
+) {
     let pen_layout = |texture| {
-        let entries = (uniform_buffer::<PenUniform>(false), texture);
+        let entries = (uniform_buffer::<PenUniform>(false), texture, depth::sampler_binding());
         BindGroupLayoutDescriptor::new(
             "ink_lines_pen",
             &BindGroupLayoutEntries::sequential(ShaderStages::FRAGMENT, entries),
@@ -118,6 +124,7 @@ fn init_pipelines(mut commands: Commands, assets: Res<AssetServer>, fullscreen: 
         view_layout: view_layout(texture_2d(UNFILTERED)),
         pen_layout: pen_layout(depth::binding(false)),
         multisampled_pen_layout: pen_layout(depth::binding(true)),
+        nearest: depth::nearest_sampler(&device),
     });
 }
 
@@ -242,7 +249,7 @@ fn draw(
         let pen_group = context.render_device().create_bind_group(
             "ink_lines_pen",
             &cache.get_bind_group_layout(pen_layout),
-            &BindGroupEntries::sequential((lines.pen.binding()?, texture)),
+            &BindGroupEntries::sequential((lines.pen.binding()?, texture, &layouts.nearest)),
         );
         let mut pass = context.begin_tracked_render_pass(RenderPassDescriptor {
             label: Some("ink_lines"),
