@@ -148,7 +148,8 @@ fn make_green_glass(settings: &mut dyn PartialReflect, _: f32) {
 }
 
 fn use_oit(stage: &mut Stage, camera: Entity) {
-    stage.put(camera, OrderIndependentTransparencySettings::default());
+    // The points of a line overlap in more layers than the default sorts.
+    stage.put(camera, OrderIndependentTransparencySettings { sorted_fragment_max_count: 32, ..default() });
     stage.get_mut::<Camera3d>(camera).unwrap().depth_texture_usages =
         (TextureUsages::RENDER_ATTACHMENT | TextureUsages::TEXTURE_BINDING).into();
 }
@@ -174,7 +175,8 @@ fn oit_puts_effects_between_panes_that_sorting_gets_wrong() {
     let show = Show { edit: make_green_glass, ..prepare(&mut stage) };
     // Or only sorted blending would clamp bright colours first.
     stage.put(show.camera, Hdr);
-    let panes = [(props::RED, 0.5), (props::BLUE, -0.5)].map(|(color, z)| {
+    // Clear of the depth by which a wide line is lifted off a floor.
+    let panes = [(props::RED, 1.5), (props::BLUE, -1.5)].map(|(color, z)| {
         let pane = stage
             .quad(StandardMaterial { alpha_mode: AlphaMode::Blend, ..props::unlit(color.with_alpha(0.6)) });
         (stage.put(pane, Transform::from_xyz(0.0, 0.0, z)), z)
