@@ -33,14 +33,12 @@ fn shapes_look_as_they_do_in_3d_and_sort_among_sprites() {
             let difference = stage.shot().difference(&in_3d);
             assert!(difference < 0.1, "{} differs by {difference}", effect.name);
 
+            // The shape is what moves: Bevy 0.20 sorts a sprite only where it first stood (bevyengine/bevy#24826).
             let sprite = stage.spawn(Sprite::from_color(props::BLUE, Vec2::ONE)).id();
-            for (z, wanted) in [(-1.0, in_3d.at(CENTER)), (1.0, Vec3::Z)] {
-                stage.put(sprite, Transform::from_xyz(0.0, 0.0, z));
-                assert!(
-                    stage.shot().at(CENTER).distance(wanted) < 0.02,
-                    "{} with a sprite at {z}",
-                    effect.name
-                );
+            let in_front = in_3d.at(CENTER);
+            for (z, wanted) in [(1.0, in_front), (-1.0, Vec3::Z), (1.0, in_front)] {
+                stage.put(entity, Transform::from_xyz(0.0, 0.0, z));
+                assert!(stage.shot().at(CENTER).distance(wanted) < 0.02, "{} at {z}", effect.name);
             }
             [sprite, camera].into_iter().for_each(|entity| _ = stage.despawn(entity));
         });
