@@ -31,7 +31,11 @@ fn normal_and_motion(in: prepass_io::VertexOutput, is_front: bool) -> prepass_io
 #endif
 #ifdef MOTION_VECTOR_PREPASS
     let now = view.unjittered_clip_from_world * in.world_position;
+#ifdef BEVY_0_20
+    let before = previous_view_uniforms.unjittered_clip_from_world * in.previous_world_position;
+#else
     let before = previous_view_uniforms.clip_from_world * in.previous_world_position;
+#endif
     out.motion_vector = (now.xy / now.w - before.xy / before.w) * vec2(0.5, -0.5);
 #endif
 #ifdef UNCLIPPED_DEPTH_ORTHO_EMULATION
