@@ -74,6 +74,15 @@ fn pixel_in_viewport(frag_coord: vec2<f32>) -> vec2<f32> {
     return vec2(frag_coord.x - viewport().x, viewport().y + viewport().w - frag_coord.y);
 }
 
+// Where Bevy keeps this fragment's ambient occlusion.
+fn ssao_texel(frag_coord: vec2<f32>) -> vec2<i32> {
+#ifdef BEVY_0_20
+    return vec2<i32>(frag_coord - view.viewport.xy);
+#else
+    return vec2<i32>(frag_coord);
+#endif
+}
+
 fn color_grading() -> ColorGrading {
     return view.color_grading;
 }

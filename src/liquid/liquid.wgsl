@@ -12,7 +12,7 @@
 #endif
 #ifdef WORLD_NORMAL
 #import bevy_pbr::{mesh_bindings::mesh, pbr_functions::apply_pbr_lighting, pbr_types::pbr_input_new}
-#import bevy_shaderworks::view::{is_orthographic, safe_normalize, toward_camera}
+#import bevy_shaderworks::view::{is_orthographic, safe_normalize, ssao_texel, toward_camera}
 #ifdef SCREEN_SPACE_AMBIENT_OCCLUSION
 #import bevy_pbr::mesh_view_bindings::screen_space_ambient_occlusion_texture
 #endif
@@ -72,7 +72,7 @@ fn shaded(in: Fragment, color: vec3<f32>) -> vec3<f32> {
     surface.N = safe_normalize(normal);
     surface.world_normal = surface.N;
 #ifdef SCREEN_SPACE_AMBIENT_OCCLUSION
-    surface.diffuse_occlusion = textureLoad(screen_space_ambient_occlusion_texture, vec2<i32>(in.position.xy), 0).rrr;
+    surface.diffuse_occlusion = textureLoad(screen_space_ambient_occlusion_texture, ssao_texel(in.position.xy), 0).rrr;
 #endif
     light = max(apply_pbr_lighting(surface).rgb, vec3(0.0));
 #endif

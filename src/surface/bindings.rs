@@ -34,6 +34,7 @@ struct LitUniform {
     surface: SurfaceUniform,
     rig: RigUniform,
     values_address: u32,
+    roughness_channels: u32,
     paint: PaintUniform,
 }
 
@@ -78,6 +79,7 @@ impl<S: Style> LitMaterial<S> {
                 surface: self.surface.uniform(),
                 rig: self.style.lighting().uniform(&self._private.0.followed),
                 values_address: 0,
+                roughness_channels: 0,
                 paint: paint.map(|paint| paint.uniform.clone()).unwrap_or_default(),
             },
             table: MaterialTable::IMAGE,
@@ -130,6 +132,10 @@ impl<S: Style> AsBindGroup for LitMaterial<S> {
         let (values, param) = param;
         let mut bindings = material.bindings();
         bindings.uniform.values_address = values.address_for(&material.style);
+        let (images, ..) = &*param;
+        if let Some(map) = bindings.metallic_roughness.as_ref().and_then(|map| images.get(map)) {
+            bindings.uniform.roughness_channels = map.texture_descriptor.format.components().into();
+        }
         let mut style = UniformBuffer::new(Vec::new());
         style.write(&material.style.uniform()).expect("a Vec grows to fit");
         let plain = force_no_bindless || !Self::bindless_supported(device);

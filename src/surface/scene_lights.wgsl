@@ -132,7 +132,12 @@ fn scene_lights(point: Point, shininess: f32, ceiling: f32) -> Received {
     for (var index = cluster.first_point_light_index_offset; index < cluster.first_spot_light_index_offset; index++) {
         add_lamp(&sum, point, clusters::get_clusterable_object_id(index), false, shininess, ceiling);
     }
-    for (var index = cluster.first_spot_light_index_offset; index < cluster.first_reflection_probe_index_offset; index++) {
+#ifdef BEVY_0_20
+    let end_of_spots = cluster.first_rect_light_index_offset;
+#else
+    let end_of_spots = cluster.first_reflection_probe_index_offset;
+#endif
+    for (var index = cluster.first_spot_light_index_offset; index < end_of_spots; index++) {
         add_lamp(&sum, point, clusters::get_clusterable_object_id(index), true, shininess, ceiling);
     }
     return sum;

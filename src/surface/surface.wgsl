@@ -14,7 +14,7 @@
     surface_bindings as bindings,
     surface_bindings::lit,
     table::texel,
-    view::{safe_normalize, toward_camera},
+    view::{safe_normalize, ssao_texel, toward_camera},
 }
 
 #ifdef VISIBILITY_RANGE_DITHER
@@ -130,7 +130,7 @@ fn ambient_openness(in: Varyings, uvs: vec4<f32>, color: vec3<f32>) -> vec3<f32>
 #endif
 #ifdef SCREEN_SPACE_AMBIENT_OCCLUSION
 #ifdef SCENE_LIGHTS
-    share = min(share, ssao_multibounce(textureLoad(screen_space_ambient_occlusion_texture, vec2<i32>(in.position.xy), 0).r, color));
+    share = min(share, ssao_multibounce(textureLoad(screen_space_ambient_occlusion_texture, ssao_texel(in.position.xy), 0).r, color));
 #endif
 #endif
     return share;
@@ -192,6 +192,10 @@ fn sample_surface(in: Varyings, is_front: bool) -> SurfaceSample {
     var finish_map = vec4(1.0);
 #ifdef ROUGHNESS_TEXTURE
     finish_map = bindings::sample_map(bindings::roughness_texture, bindings::roughness_sampler, out.uvs, ROUGHNESS_SECOND);
+#ifdef BEVY_0_20
+    // A map of two channels has roughness in red and metal in green.
+    finish_map = select(finish_map, finish_map.rrga, lit.roughness_channels == 2u);
+#endif
 #endif
     out.roughness = lit.surface.roughness * finish_map.g;
 #ifdef METAL

@@ -49,6 +49,7 @@ struct Lit {
     surface: SurfaceSettings,
     rig: Rig,
     values_address: u32,
+    roughness_channels: u32,
 #ifdef BINDLESS
     paint: Paint,
 #else ifdef PAINTED

@@ -85,6 +85,23 @@ fn each_kind_of_light_lights_the_pixels_that_it_does_on_standard() {
 }
 
 #[test]
+fn a_rectangular_light_is_not_taken_for_another_kind() {
+    let mut stage = Stage::new();
+    stage.camera();
+    stage.ambient(0.1);
+    let wall = stage.mesh(props::wall(4.0), StandardMaterial::default());
+    stage.put(wall, Restyle(BlinnPhong::plastic()));
+    let without = stage.shot();
+    for place in [Vec3::Z, Vec3::ONE, Vec3::new(-1.0, -1.0, 0.5)] {
+        stage.spawn((
+            RectLight::default(),
+            Transform::from_translation(place).looking_at(Vec3::ZERO, Vec3::Y),
+        ));
+    }
+    assert_eq!(stage.shot().difference(&without), 0.0);
+}
+
+#[test]
 fn an_environment_map_lights_them_too() {
     let mut stage = Stage::new();
     let camera = stage.camera();

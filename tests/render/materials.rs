@@ -80,6 +80,19 @@ fn roughness_and_its_map_set_the_highlight() {
 }
 
 #[test]
+fn a_map_of_two_channels_holds_roughness_and_metal_where_standard_reads_them() {
+    let mut stage = sunlit();
+    let gold =
+        |metallic, perceptual_roughness| StandardMaterial { metallic, perceptual_roughness, ..GOLD.into() };
+    let wanted = in_both_styles(&mut stage, if cfg!(bevy_0_20) { gold(1.0, 0.4) } else { gold(0.0, 1.0) });
+    let map = Image::new(default(), TextureDimension::D2, vec![102, 255], TextureFormat::Rg8Unorm, default());
+    let metallic_roughness_texture = Some(stage.add_asset(map));
+    let mapped =
+        in_both_styles(&mut stage, StandardMaterial { metallic_roughness_texture, ..gold(1.0, 1.0) });
+    assert!((0..2).all(|style| mapped[style].difference(&wanted[style]) < 0.1));
+}
+
+#[test]
 fn blinn_phong_reflects_the_environment_map_as_standard_does() {
     let mut stage = Stage::new();
     let camera = stage.camera();
@@ -160,15 +173,20 @@ fn an_occlusion_map_dims_ambient_light() {
     assert_comic_darkens_the_right(&mut stage, wall);
 }
 
+/// A wall with a groove down its middle.
+fn corner() -> Mesh {
+    let mut corner = props::wall(4.0);
+    let folded = props::positions(&corner).into_iter().map(|at| at.with_z(2.0 * at.x.abs().min(0.5) - 1.0));
+    corner.insert_attribute(Mesh::ATTRIBUTE_POSITION, folded.collect::<Vec<_>>());
+    corner.with_computed_smooth_normals()
+}
+
 #[test]
 fn ssao_darkens_a_corner() {
     let mut stage = Stage::new();
     let camera = stage.camera();
     stage.ambient(0.6);
-    let mut corner = props::wall(4.0);
-    let folded = props::positions(&corner).into_iter().map(|at| at.with_z(2.0 * at.x.abs().min(0.5) - 1.0));
-    corner.insert_attribute(Mesh::ATTRIBUTE_POSITION, folded.collect::<Vec<_>>());
-    let corner = corner.with_computed_smooth_normals();
+    let corner = corner();
     stage.put(camera, ScreenSpaceAmbientOcclusion::default());
     let picture = assert_like_standard(&mut stage, "SSAO", corner.clone(), Color::srgb(0.6, 0.6, 0.6).into());
     let darkening =
@@ -183,6 +201,22 @@ fn ssao_darkens_a_corner() {
         assert!(darkening(&stage.shot()) < 0.85);
         stage.despawn(wall);
     }
+}
+
+/// On Bevy 0.19, SSAO is wrong in a viewport for every material.
+#[cfg(bevy_0_20)]
+#[test]
+fn ssao_is_the_same_in_each_half_of_a_split_screen() {
+    let mut stage = Stage::new();
+    for camera in stage.split_screen() {
+        stage.put(camera, ScreenSpaceAmbientOcclusion::default());
+    }
+    stage.ambient(0.6);
+    assert_like_standard(&mut stage, "SSAO", corner(), Color::srgb(0.6, 0.6, 0.6).into());
+    stage.mesh(corner(), LiquidMaterial { lit: true, ..default() });
+    let picture = stage.shot();
+    let [left, right] = [32, 96].map(|x| picture.around([x, 64], 24).brightness());
+    assert!(left > 0.01 && (right / left - 1.0).abs() < 0.05, "{left} and {right}");
 }
 
 #[test]
