@@ -21,7 +21,7 @@ struct Paint {
     turbulence: f32,
     veins: f32,
     stir: f32,
-    glow: f32,
+    unlit_share: f32,
     roughness: f32,
     live_address: u32,
     keeps_proportions: u32,

@@ -52,7 +52,7 @@ fn shaded(in: Fragment, color: vec3<f32>) -> vec3<f32> {
 #ifdef WORLD_NORMAL
     var surface = pbr_input_new();
     surface.material.base_color = vec4(saturate(color), 1.0);
-    surface.material.emissive = vec4(light * liquid.glow, 0.0);
+    surface.material.emissive = vec4(light * liquid.unlit_share, 0.0);
     surface.material.perceptual_roughness = liquid.roughness;
     surface.frag_coord = in.position;
     surface.world_position = in.world_position;

@@ -78,7 +78,7 @@ impl FlatEffect for LiquidMaterial {
                 Some(_) => modest(self.stir),
                 None => 0.0,
             },
-            glow: sanitize::gain(self.glow),
+            unlit_share: sanitize::gain(self.unlit_share),
             roughness: sanitize::fraction(self.roughness),
             live_address: live_address(self),
             keeps_proportions: self.keep_proportions.into(),
@@ -132,7 +132,9 @@ impl Paintable for LiquidMaterial {
         let uniform = self.lit.then(|| self.uniform())?;
         let surface = Surface {
             base_color: Color::WHITE.with_alpha(uniform.opacity),
-            emissive: (LinearRgba::WHITE * uniform.glow * uniform.emissive_strength).with_alpha(1.0).into(),
+            emissive: (LinearRgba::WHITE * uniform.unlit_share * uniform.emissive_strength)
+                .with_alpha(1.0)
+                .into(),
             perceptual_roughness: uniform.roughness,
             alpha_mode: if uniform.opacity < 1.0 { AlphaMode::Blend } else { AlphaMode::Opaque },
             double_sided: true,

@@ -108,9 +108,10 @@ pub struct LiquidMaterial {
     /// On a 3D mesh: whether the scene lights and shadows it, and a [`Restyle`](crate::Restyle)
     /// above it draws it in that style.
     pub lit: bool,
-    /// While `lit`: the share of its unlit light that it still gives off.
+    /// While `lit`: the share of its unlit light that it still gives off, as lava does in the dark.
+    #[doc(alias = "glow")]
     #[reflect(@0.0..=1.0_f32)]
-    pub glow: f32,
+    pub unlit_share: f32,
     /// While `lit`: from 0, wet, to 1, matte.
     #[reflect(@0.0..=1.0_f32)]
     pub roughness: f32,

@@ -21,7 +21,7 @@ impl Default for LiquidMaterial {
             emissive_strength: 1.0,
             opacity: 1.0,
             lit: false,
-            glow: 0.0,
+            unlit_share: 0.0,
             roughness: 0.35,
             keep_proportions: false,
             motion: default(),
@@ -55,7 +55,7 @@ impl LiquidMaterial {
             veins: 4.0,
             seed: 3,
             emissive_strength: 1.5,
-            glow: 0.5,
+            unlit_share: 0.5,
             roughness: 0.7,
             ..Self::ramped(&stops)
         }
@@ -64,7 +64,7 @@ impl LiquidMaterial {
     /// Swirls of luminous green.
     pub fn potion() -> Self {
         let stops = [(0.1, 0x140a2e), (0.4, 0x0b4a52), (0.62, 0x1fc46a), (0.9, 0xe0ff7a)];
-        Self { veins: 7.0, seed: 11, emissive_strength: 1.2, glow: 0.2, ..Self::ramped(&stops) }
+        Self { veins: 7.0, seed: 11, emissive_strength: 1.2, unlit_share: 0.2, ..Self::ramped(&stops) }
     }
 
     /// White stone with grey and gold veins.

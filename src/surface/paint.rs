@@ -30,7 +30,7 @@ pub struct PaintUniform {
     pub(crate) turbulence: f32,
     pub(crate) veins: f32,
     pub(crate) stir: f32,
-    pub(crate) glow: f32,
+    pub(crate) unlit_share: f32,
     pub(crate) roughness: f32,
     pub(crate) live_address: u32,
     pub(crate) keeps_proportions: u32,

@@ -7,7 +7,7 @@ use crate::harness::{Picture, Stage, props, webgl2_stage};
 
 fn lit(mapping: LiquidMapping) -> LiquidMaterial {
     let mut liquid =
-        LiquidMaterial { lit: true, glow: 0.0, roughness: 1.0, mapping, ..LiquidMaterial::ocean() };
+        LiquidMaterial { lit: true, unlit_share: 0.0, roughness: 1.0, mapping, ..LiquidMaterial::ocean() };
     liquid.playback.paused = true;
     liquid
 }
@@ -43,7 +43,7 @@ fn assert_is_lit_shadowed_and_restyled(stage: &mut Stage) {
             assert!(likeness(&sunny(picture), &sunny(&unlit)) > 0.995, "{mapping:?}");
             assert!(picture.around([64, 64], 4).brightness() < 0.01 * unlit.around([64, 64], 4).brightness());
         }
-        stage.edit(wall, |liquid: &mut LiquidMaterial| liquid.glow = 1.0);
+        stage.edit(wall, |liquid: &mut LiquidMaterial| liquid.unlit_share = 1.0);
         assert!(stage.shot().around([64, 64], 4).difference(&unlit.around([64, 64], 4)) < 1.0);
         stage.put(wall, Restyle(matte()));
         assert!(stage.shot().around([64, 64], 4).difference(&unlit.around([64, 64], 4)) < 1.0);
