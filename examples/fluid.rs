@@ -1,4 +1,4 @@
-//! Liquid that flows. Move the pointer through it, or click.
+//! Dye that the pointer stirs, as neon, ink, smoke or fire. Move through it, or click.
 
 mod common;
 

@@ -1,6 +1,6 @@
-//! The classic fly line: a comet of yellow points on a curve over a white floor. The vertex
-//! shader works out from the clock how long ago the head passed each point. Click "Fountain" for
-//! what a few dozen ribbons do under bloom.
+//! Comets that fly along curves, from the classic one to a glowing fountain. It opens on the classic:
+//! yellow points, for each of which the vertex shader works out from the clock how long ago the head
+//! passed. Click "Fountain" for what a few dozen ribbons do under bloom.
 
 mod common;
 

@@ -1,5 +1,5 @@
-//! The classic halftone scene. Purple dots grow where a surface faces down and pale ones where it
-//! faces the light, on a grid that is fixed to the screen. Drag to orbit.
+//! The classic halftone scene, in dots that follow the light. Purple ones grow where a surface faces
+//! down and pale ones where it faces the light, on a grid that is fixed to the screen. Drag to orbit.
 
 mod common;
 

@@ -1,5 +1,5 @@
-//! The patterns in a 2D world and in the UI: a radar of 2D meshes, and cooldown dials whose fill
-//! is set from code every frame. Press 1, 2 or 3 to use an ability.
+//! A radar of 2D meshes, and cooldown dials in the UI. The dials' fill is set from code every frame.
+//! Press 1, 2 or 3 to use an ability.
 
 mod common;
 

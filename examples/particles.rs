@@ -1,5 +1,6 @@
-//! A picture as a grid of discs. The pointer paints a fading trail, shown in the corner, and the
-//! vertex shader lifts the discs that lie on it. Drop a picture on the window to see your own.
+//! A picture made of discs, which scatter as you point. The pointer paints a fading trail, shown in the
+//! corner, and the vertex shader lifts the discs that lie on it. Drop a picture on the window to see
+//! your own.
 
 mod common;
 

@@ -1,5 +1,5 @@
-//! The classic ring, going out and back across a blue floor. Click the floor to send a pulse, and
-//! "Sonar" for the same material as a game would have it.
+//! Rings and pulses on a floor, from the classic one to a sonar. It opens on the classic, going out and
+//! back. Click the floor to send a pulse, and "Sonar" for the same material as a game would have it.
 
 mod common;
 

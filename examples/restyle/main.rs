@@ -1,6 +1,6 @@
-//! One component restyles a whole scene of `StandardMaterial`s, skinned meshes included, under
-//! the scene's own lights, and one on the camera makes the view a printed page. Drop a glTF file
-//! on the window to see your own model.
+//! A whole scene as a printed page, with two components. One restyles every `StandardMaterial`,
+//! skinned meshes included, under the scene's own lights; the other, on the camera, draws lines and sky.
+//! Drop a glTF file on the window to see your own model.
 
 #[path = "../common/mod.rs"]
 mod common;

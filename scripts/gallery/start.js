@@ -26,8 +26,9 @@ async function chooseBackend() {
   for (const kind of wanted) {
     if (await probes[kind]()) return kind;
   }
+  const names = wanted.map((kind) => kind.toUpperCase().replace("WEB", "Web")).join(" or ");
   throw new Error(
-    `it needs ${wanted.join(" or ") || "another back end"}, which this browser does not offer. ` +
+    `it needs ${names || "another back end"}, which this browser does not offer. ` +
       "Turn on hardware acceleration, or try another browser.",
   );
 }
