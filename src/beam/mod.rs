@@ -51,6 +51,7 @@ impl Plugin for BeamPlugin {
 #[reflect(Component, Default, Clone)]
 #[serde(default, deny_unknown_fields)]
 #[require(Transform, Visibility)]
+#[type_path = "bevy_shaderworks::beam"]
 pub struct Beam {
     /// Where it starts.
     #[serde(skip)]
@@ -97,6 +98,7 @@ pub struct Beam {
 /// One end of a [`Beam`].
 #[derive(Reflect, MapEntities, Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
+#[type_path = "bevy_shaderworks::beam"]
 pub enum BeamEnd {
     /// A fixed point, in the beam's own space.
     Point(Vec3),

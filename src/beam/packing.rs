@@ -33,6 +33,7 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 #[derive(Asset, TypePath, Clone)]
+#[type_path = "bevy_shaderworks::beam::packing"]
 pub struct BeamMaterial;
 
 impl Drawable for BeamMaterial {

@@ -60,6 +60,7 @@ pub type BlinnPhongMaterial = LitMaterial<BlinnPhong>;
 #[derive(Reflect, Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[reflect(Default, Clone)]
 #[serde(default, deny_unknown_fields)]
+#[type_path = "bevy_shaderworks::blinn_phong"]
 pub struct BlinnPhong {
     /// Where light is worked out. It can change while running.
     pub shading: ShadingRate,
@@ -102,6 +103,7 @@ pub struct BlinnPhong {
 /// Where [`BlinnPhong`] works out its light.
 #[derive(Reflect, Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
+#[type_path = "bevy_shaderworks::blinn_phong"]
 pub enum ShadingRate {
     /// At each pixel, with its triangle's own normal: a faceted look on any mesh.
     Flat,

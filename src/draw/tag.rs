@@ -54,6 +54,7 @@ pub(crate) struct ReadsProgress;
 /// Cloned and saved with the tag, so that a copy can tell ours from the game's.
 #[derive(Component, Reflect, Clone, Copy, PartialEq)]
 #[reflect(Component, Clone)]
+#[type_path = "bevy_shaderworks::draw::tag"]
 struct BorrowedTag {
     games: u32,
     ours: u32,

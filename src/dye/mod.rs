@@ -39,6 +39,7 @@ impl Plugin for FluidPlugin {
 /// ```
 #[derive(Component, Reflect, Clone, Debug, Default, Deref, DerefMut)]
 #[reflect(Component, Default, Clone)]
+#[type_path = "bevy_shaderworks::dye"]
 pub struct FluidBackground(pub FluidMaterial);
 
 /// Shows the dye of the [`Fluid`] on its entity, which is given one if it has none.
@@ -59,6 +60,7 @@ pub struct FluidBackground(pub FluidMaterial);
 #[derive(Asset, Reflect, Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[reflect(Default, Clone)]
 #[serde(default, deny_unknown_fields)]
+#[type_path = "bevy_shaderworks::dye"]
 pub struct FluidMaterial {
     /// What the dye does to light.
     pub medium: DyeMedium,
@@ -93,6 +95,7 @@ pub struct FluidMaterial {
 /// What the dye of a [`FluidMaterial`] does to light.
 #[derive(Reflect, Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
+#[type_path = "bevy_shaderworks::dye"]
 pub enum DyeMedium {
     /// Gives it off, so colours add up to white.
     #[default]

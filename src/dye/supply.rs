@@ -22,6 +22,7 @@ pub(super) fn plugin(app: &mut App) {
 /// fluid, so that a copy does not take that for the game's.
 #[derive(Component, Reflect, Clone)]
 #[reflect(Component, Clone)]
+#[type_path = "bevy_shaderworks::dye::supply"]
 struct LentFluid(Fluid);
 
 /// By `Debug`, under which a NaN equals itself.

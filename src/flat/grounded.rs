@@ -28,6 +28,7 @@ pub(super) fn add<E: FlatMaterial>(app: &mut App) {
 }
 
 #[derive(Asset, TypePath, Clone)]
+#[type_path = "bevy_shaderworks::flat::grounded"]
 pub struct Grounded<E: FlatEffect> {
     effect: E,
     max_samples: u32,

@@ -96,6 +96,7 @@ pub trait FlatEffect:
 /// Paints a [`FlatEffect`] behind everything that this 2D or 3D camera draws.
 #[derive(Component, Reflect, Clone, Debug, Default, Deref, DerefMut)]
 #[reflect(Component, Default, Clone)]
+#[type_path = "bevy_shaderworks::flat"]
 pub struct Background<E: FlatEffect>(pub E);
 
 /// Adds the [`FlatEffect`] `E` to every target, with its clock and its preset files. `B` is the

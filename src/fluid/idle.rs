@@ -10,6 +10,7 @@ use super::{STEP_SECONDS, Splash, splash::Splatter};
 /// How a [`Fluid`](super::Fluid) moves by itself, until someone touches it.
 #[derive(Reflect, Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
+#[type_path = "bevy_shaderworks::fluid::idle"]
 pub enum FluidIdle {
     /// It comes to rest.
     #[default]

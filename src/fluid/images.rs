@@ -23,6 +23,7 @@ pub(super) const DYE_MIPS: u32 = 6;
 /// another shape gets about as many cells.
 #[derive(Reflect, Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
+#[type_path = "bevy_shaderworks::fluid::images"]
 pub enum FluidQuality {
     /// 112 × 64 cells and 416 × 256 of dye: for small surfaces.
     Low,

@@ -73,6 +73,7 @@ impl Plugin for FlowPlugin {
 #[derive(Component, Reflect, Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[reflect(Component, Default, Clone)]
 #[serde(default, deny_unknown_fields)]
+#[type_path = "bevy_shaderworks::fluid"]
 pub struct Fluid {
     /// The radius of a stroke.
     #[reflect(@0.01..=0.2_f32)]

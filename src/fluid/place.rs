@@ -27,6 +27,7 @@ pub(super) fn plugin(app: &mut App) {
 /// a copy does not take that for the game's.
 #[derive(Component, Reflect, Clone)]
 #[reflect(Component, Clone)]
+#[type_path = "bevy_shaderworks::fluid::place"]
 struct LentPlane(PointerPlane);
 
 fn lend_planes(

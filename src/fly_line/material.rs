@@ -6,6 +6,7 @@ use super::geometry::Technique;
 use crate::draw::{Drawable, PipelineKey, ShaderDefs, ShapeBindings, see_through_material};
 
 #[derive(Asset, TypePath, Clone)]
+#[type_path = "bevy_shaderworks::fly_line::material"]
 pub struct LineMaterial(pub(super) Technique);
 
 impl Drawable for LineMaterial {

@@ -79,6 +79,7 @@ impl Plugin for FlyLinePlugin {
 #[reflect(Component, Default, Clone)]
 #[serde(default, deny_unknown_fields)]
 #[require(Transform, Visibility)]
+#[type_path = "bevy_shaderworks::fly_line"]
 pub struct FlyLine {
     /// Where it flies, in the entity's own space.
     #[serde(skip)]
@@ -127,6 +128,7 @@ pub struct FlyLine {
 /// How a [`FlyLine`] is drawn.
 #[derive(Reflect, Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
+#[type_path = "bevy_shaderworks::fly_line"]
 pub enum LineForm {
     /// A smooth band that faces the camera, with a round head.
     #[default]
@@ -141,6 +143,7 @@ pub enum LineForm {
 /// What sets the time that one flight of a [`FlyLine`] takes.
 #[derive(Reflect, Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
+#[type_path = "bevy_shaderworks::fly_line"]
 pub enum LinePace {
     /// The duration of its playback.
     #[default]

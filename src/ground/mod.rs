@@ -55,6 +55,7 @@ impl Plugin for GroundPlugin {
 #[reflect(Component, Default, Clone)]
 #[serde(default, deny_unknown_fields)]
 #[require(NoFrustumCulling)]
+#[type_path = "bevy_shaderworks::ground"]
 pub struct OnGround {
     /// How far above the entity it reaches, in world units. It fades over the last quarter.
     #[reflect(@0.05..=10.0_f32)]

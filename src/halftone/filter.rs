@@ -28,9 +28,11 @@ use bevy::shader::ShaderRef;
 /// ```
 #[derive(Component, Reflect, Clone, Debug, Default, Deref, DerefMut)]
 #[reflect(Component, Default, Clone)]
+#[type_path = "bevy_shaderworks::halftone::filter"]
 pub struct PrintFilter(pub Inks);
 
 #[derive(Asset, TypePath, Clone)]
+#[type_path = "bevy_shaderworks::halftone::filter"]
 pub struct FilterMaterial(Inks);
 
 impl FilterMaterial {

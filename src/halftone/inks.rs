@@ -16,6 +16,7 @@ use crate::{
 #[derive(Reflect, Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[reflect(Default, Clone)]
 #[serde(default, deny_unknown_fields)]
+#[type_path = "bevy_shaderworks::halftone::inks"]
 pub struct Inks {
     /// How many inks print.
     pub plates: Plates,
@@ -69,6 +70,7 @@ pub struct Inks {
 /// How many [`Inks`] print.
 #[derive(Reflect, Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
+#[type_path = "bevy_shaderworks::halftone::inks"]
 pub enum Plates {
     /// The key ink alone, by brightness.
     Single,

@@ -10,6 +10,7 @@ use crate::base::{Private, hex, sanitize};
 #[derive(Reflect, Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[reflect(Default, Clone)]
 #[serde(default, deny_unknown_fields)]
+#[type_path = "bevy_shaderworks::halftone::layer"]
 pub struct DotLayer {
     /// The dots' colour. Its alpha is how strongly they cover.
     #[serde(with = "hex")]
@@ -35,6 +36,7 @@ pub struct DotLayer {
 /// What sets the size of a [`DotLayer`]'s dots.
 #[derive(Reflect, Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
+#[type_path = "bevy_shaderworks::halftone::layer"]
 pub enum DotDrive {
     /// The classic rule, blind to lights: a round dot is `smoothstep(low, high, N·direction)`
     /// cells wide, and other shapes cover as much. The direction is not normalised.

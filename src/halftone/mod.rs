@@ -76,6 +76,7 @@ pub type HalftoneMaterial = LitMaterial<Halftone>;
 #[derive(Reflect, Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[reflect(Default, Clone)]
 #[serde(default, deny_unknown_fields)]
+#[type_path = "bevy_shaderworks::halftone"]
 pub struct Halftone {
     /// Up to 4 layers of dots, drawn in order.
     pub layers: Vec<DotLayer>,

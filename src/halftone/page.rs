@@ -60,6 +60,7 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(Component, Reflect, Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[reflect(Component, Default, Clone)]
 #[serde(default, deny_unknown_fields)]
+#[type_path = "bevy_shaderworks::halftone::page"]
 pub struct PrintPage {
     /// Outlines and creases. An [`InkLines`] component on the camera takes their place.
     pub lines: Option<InkLines>,
@@ -109,6 +110,7 @@ fn forget(mut commands: Commands, views: Query<Entity, With<ViewValues>>) {
 }
 
 #[derive(Asset, TypePath, Clone)]
+#[type_path = "bevy_shaderworks::halftone::page"]
 struct SkyMaterial(Option<Inks>);
 
 impl SkyMaterial {

@@ -14,6 +14,7 @@ use crate::base::{Private, hex, sanitize};
 #[derive(Reflect, Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[reflect(Default, Clone)]
 #[serde(default, deny_unknown_fields)]
+#[type_path = "bevy_shaderworks::halftone::toning"]
 pub struct Toning {
     /// The light that counts as 1.
     pub key_light: KeyLight,
@@ -47,6 +48,7 @@ pub struct Toning {
 /// The level of light that a [`Toning`] judges shade against.
 #[derive(Reflect, Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
+#[type_path = "bevy_shaderworks::halftone::toning"]
 pub enum KeyLight {
     /// The directional lights' on level ground, so shadows are as clear under a weak sun as under
     /// a strong one. With no sun to speak of, it is the ambient light and environment map.

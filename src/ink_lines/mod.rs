@@ -67,6 +67,7 @@ pub(crate) fn draw_for<C: Component>(app: &mut App, lines: fn(&C) -> Option<&Ink
 #[derive(Component, Reflect, Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[reflect(Component, Default, Clone)]
 #[serde(default, deny_unknown_fields)]
+#[type_path = "bevy_shaderworks::ink_lines"]
 pub struct InkLines {
     /// The colour of lines where one surface hides another. Its alpha is their opacity.
     #[serde(with = "hex")]

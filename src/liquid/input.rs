@@ -60,6 +60,7 @@ struct FrameInput {
 /// It is cloned and saved with them, so that a copy does not take them for the game's.
 #[derive(Component, Reflect, Clone, Default)]
 #[reflect(Component, Default, Clone)]
+#[type_path = "bevy_shaderworks::liquid::input"]
 struct Helpers {
     plane: bool,
     trail: bool,

@@ -44,6 +44,7 @@ impl Plugin for LiquidPlugin {
 /// Pixels that opaque meshes cover cost nothing. The camera's tonemapping applies.
 #[derive(Component, Reflect, Clone, Debug, Default, Deref, DerefMut)]
 #[reflect(Component, Default, Clone)]
+#[type_path = "bevy_shaderworks::liquid"]
 pub struct LiquidBackground(pub LiquidMaterial);
 
 /// Slowly flowing, marbled colour that the pointer stirs: noise, warped by noise.
@@ -71,6 +72,7 @@ pub struct LiquidBackground(pub LiquidMaterial);
 #[derive(Asset, Reflect, Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[reflect(Default, Clone)]
 #[serde(default, deny_unknown_fields)]
+#[type_path = "bevy_shaderworks::liquid"]
 pub struct LiquidMaterial {
     /// The colour of the depths.
     #[serde(with = "hex")]
@@ -149,6 +151,7 @@ pub struct LiquidMaterial {
 /// How a [`LiquidMaterial`] moves.
 #[derive(Reflect, Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
+#[type_path = "bevy_shaderworks::liquid"]
 pub enum LiquidMotion {
     /// From calm to tightly wound. The usual playback then unwinds it again.
     #[default]
@@ -161,6 +164,7 @@ pub enum LiquidMotion {
 /// How a [`LiquidMaterial`] is laid on a 3D mesh. Other targets always use UVs.
 #[derive(Reflect, Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
+#[type_path = "bevy_shaderworks::liquid"]
 pub enum LiquidMapping {
     /// By its UVs. A mesh without them is a window onto liquid that fills the viewport.
     #[default]
@@ -173,6 +177,7 @@ pub enum LiquidMapping {
 /// How much fine detail a [`LiquidMaterial`] has. The composition is the same at every level.
 #[derive(Reflect, Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
+#[type_path = "bevy_shaderworks::liquid"]
 pub enum LiquidQuality {
     /// Soft, and cheap enough for a phone.
     Low,

@@ -56,6 +56,7 @@ impl Plugin for MotionTrailPlugin {
 #[reflect(Component, Default, Clone)]
 #[serde(default, deny_unknown_fields)]
 #[require(Transform)]
+#[type_path = "bevy_shaderworks::motion_trail"]
 pub struct MotionTrail {
     /// Whether more is being laid. What is there already still fades.
     #[serde(skip)]
@@ -94,6 +95,7 @@ pub struct MotionTrail {
 /// How a [`MotionTrail`] lies.
 #[derive(Reflect, Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
+#[type_path = "bevy_shaderworks::motion_trail"]
 pub enum TrailForm {
     /// A band from the entity's origin, which faces the camera.
     #[default]

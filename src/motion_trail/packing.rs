@@ -39,6 +39,7 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 #[derive(Asset, TypePath, Clone)]
+#[type_path = "bevy_shaderworks::motion_trail::packing"]
 pub struct TrailMaterial {
     is_blade: bool,
 }

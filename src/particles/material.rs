@@ -114,6 +114,7 @@ pub(super) struct ParticlesUniform {
 }
 
 #[derive(Asset, TypePath, Clone, PartialEq)]
+#[type_path = "bevy_shaderworks::particles::material"]
 pub struct ParticleMaterial {
     bindings: ParticleBindings,
     key: PipelineKey,

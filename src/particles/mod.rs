@@ -63,6 +63,7 @@ impl Plugin for ParticlesPlugin {
 #[reflect(Component, Default, Clone)]
 #[serde(default, deny_unknown_fields)]
 #[require(TrailMap)]
+#[type_path = "bevy_shaderworks::particles"]
 pub struct PictureParticles {
     /// Any 2D image, a camera's render target included. Transparent pixels draw nothing. Setting
     /// another shows it as soon as it has loaded; [`Self::transition_to`] takes its time.
@@ -121,6 +122,7 @@ pub struct PictureParticles {
 /// The outline of each of the [`PictureParticles`].
 #[derive(Reflect, Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
+#[type_path = "bevy_shaderworks::particles"]
 pub enum ParticleShape {
     /// A circle.
     #[default]
@@ -132,6 +134,7 @@ pub enum ParticleShape {
 /// The colour of each of the [`PictureParticles`], before their tint.
 #[derive(Reflect, Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
+#[type_path = "bevy_shaderworks::particles"]
 pub enum ParticleColoring {
     /// The picture's brightness.
     #[default]

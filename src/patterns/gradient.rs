@@ -24,6 +24,7 @@ use crate::{
 #[derive(Asset, Reflect, Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[reflect(Default, Clone)]
 #[serde(default, deny_unknown_fields)]
+#[type_path = "bevy_shaderworks::patterns::gradient"]
 pub struct GradientMaterial {
     /// The value `v` at each point.
     pub field: GradientField,
@@ -45,6 +46,7 @@ pub struct GradientMaterial {
 /// The value `v` of a [`GradientMaterial`].
 #[derive(Reflect, Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
+#[type_path = "bevy_shaderworks::patterns::gradient"]
 pub enum GradientField {
     /// x
     #[default]
@@ -62,6 +64,7 @@ pub enum GradientField {
 /// What a [`GradientMaterial`] makes of its value `v`.
 #[derive(Reflect, Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
+#[type_path = "bevy_shaderworks::patterns::gradient"]
 pub enum GradientForm {
     /// v
     #[default]

@@ -38,6 +38,7 @@ pub(super) fn plugin(app: &mut App) {
 #[reflect(Component, Default, Clone)]
 #[serde(default, deny_unknown_fields)]
 #[require(Transform, Visibility)]
+#[type_path = "bevy_shaderworks::patterns::pulse"]
 pub struct RingPulse {
     /// How far it goes, in the entity's units.
     #[reflect(@0.1..=20.0_f32)]
@@ -88,6 +89,7 @@ pub struct RingPulseEnded {
 /// Where a [`RingPulse`] lies.
 #[derive(Reflect, Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
+#[type_path = "bevy_shaderworks::patterns::pulse"]
 pub enum PulsePlane {
     /// In the entity's XZ plane, for 3D cameras. Where only 2D ones see it, it is `World2d`.
     #[default]

@@ -58,6 +58,7 @@ impl RingPulse {
 }
 
 #[derive(Asset, TypePath, Clone)]
+#[type_path = "bevy_shaderworks::patterns::pulse_outfit"]
 pub struct PulseMaterial {
     /// As in [`PipelineKey`].
     ground: Option<u32>,

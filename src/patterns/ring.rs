@@ -28,6 +28,7 @@ const MAX_RINGS: u32 = 256;
 #[derive(Asset, Reflect, Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[reflect(Default, Clone)]
 #[serde(default, deny_unknown_fields)]
+#[type_path = "bevy_shaderworks::patterns::ring"]
 pub struct RingMaterial {
     /// A ring's width, from one foot to the other.
     #[reflect(@0.005..=0.6_f32)]
@@ -61,6 +62,7 @@ pub struct RingMaterial {
 /// Which way rings travel.
 #[derive(Reflect, Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
+#[type_path = "bevy_shaderworks::patterns::ring"]
 pub enum RingDirection {
     /// From the centre.
     #[default]

@@ -36,6 +36,7 @@ use crate::{
 #[derive(Asset, Reflect, Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[reflect(Default, Clone)]
 #[serde(default, deny_unknown_fields)]
+#[type_path = "bevy_shaderworks::patterns::sector"]
 pub struct SectorMaterial {
     /// Where the arc begins, in radians clockwise from straight up.
     #[reflect(@-3.2..=6.3_f32)]

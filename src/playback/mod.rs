@@ -33,6 +33,7 @@ const FASTEST: f32 = 1.0e3;
 #[derive(Reflect, Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[reflect(Default, Clone)]
 #[serde(default, deny_unknown_fields)]
+#[type_path = "bevy_shaderworks::playback"]
 pub struct Playback {
     /// Seconds from the start of the motion to its end, at speed 1. At least a millisecond.
     #[reflect(@0.1..=40.0_f32)]
@@ -63,6 +64,7 @@ pub struct Playback {
 /// What a [`Playback`] does when it reaches its end.
 #[derive(Reflect, Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
+#[type_path = "bevy_shaderworks::playback"]
 pub enum Repeat {
     /// Starts again.
     #[default]
@@ -76,6 +78,7 @@ pub enum Repeat {
 /// The time that an effect follows.
 #[derive(Reflect, Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
+#[type_path = "bevy_shaderworks::playback"]
 pub enum Clock {
     /// `Time<Virtual>`: stops and slows with the game.
     #[default]
@@ -93,6 +96,7 @@ pub enum Clock {
 /// On a mesh it borrows the entity's `MeshTag`, and gives it back when removed.
 #[derive(Component, Reflect, Clone, Copy, Debug, Default, PartialEq, Deref, DerefMut)]
 #[reflect(Component, Default, Clone)]
+#[type_path = "bevy_shaderworks::playback"]
 pub struct Progress(#[reflect(@0.0..=1.0_f32)] pub f32);
 
 /// How an effect repeats, and whether it then despawns.

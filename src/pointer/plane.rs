@@ -48,6 +48,7 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(Component, Reflect, Clone, Debug, PartialEq)]
 #[reflect(Component, Default, Clone)]
 #[require(Transform, Visibility, PlaneHits)]
+#[type_path = "bevy_shaderworks::pointer::plane"]
 pub struct PointerPlane {
     /// Width and height, in the entity's own units, about its origin.
     pub size: Vec2,

@@ -60,6 +60,7 @@ pub(super) fn plugin(app: &mut App) {
 #[reflect(Component, Default, Clone)]
 #[serde(default, deny_unknown_fields)]
 #[require(PointerPlane)]
+#[type_path = "bevy_shaderworks::pointer::trail"]
 pub struct TrailMap {
     /// The images' width and height in texels, from 1 to 1024. It is painted on the CPU.
     #[reflect(@16.0..=512.0_f32)]
@@ -168,6 +169,7 @@ fn upload_on_request(maps: Query<&TrailImages, Allow<Disabled>>, mut images: Res
 #[derive(Component, Reflect, Clone, Debug, PartialEq)]
 #[reflect(Component, Default, Clone)]
 #[require(Transform)]
+#[type_path = "bevy_shaderworks::pointer::trail"]
 pub struct TrailBrush {
     /// Multiplies each map's own radius.
     #[reflect(@0.1..=4.0_f32)]

@@ -13,6 +13,7 @@ use crate::base::{EffectSteps, Holder, Step, ever_spawned};
 
 /// The settings in a preset file, as an asset.
 #[derive(Asset, TypePath, Clone, Debug, Deref)]
+#[type_path = "bevy_shaderworks::preset::asset"]
 pub struct PresetFile<P: Preset>(pub P);
 
 /// Gives this entity's effect the look in a file, when the file loads and whenever it is edited.
@@ -33,6 +34,7 @@ pub struct PresetFile<P: Preset>(pub P);
 /// under Bevy's `file_watcher` feature. A file with a mistake is logged, and the look stays.
 #[derive(Component, Reflect, Clone, Debug)]
 #[reflect(Component, Clone)]
+#[type_path = "bevy_shaderworks::preset::asset"]
 pub struct UsePreset<P: Preset>(pub Handle<PresetFile<P>>);
 
 impl<P: Preset> AsAssetId for UsePreset<P> {
@@ -44,6 +46,7 @@ impl<P: Preset> AsAssetId for UsePreset<P> {
 }
 
 #[derive(TypePath)]
+#[type_path = "bevy_shaderworks::preset::asset"]
 struct PresetLoader<P>(PhantomData<P>);
 
 impl<P: Preset> AssetLoader for PresetLoader<P> {

@@ -22,6 +22,7 @@ pub(crate) const MAX_STOPS: usize = 8;
 #[derive(Reflect, Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[reflect(Default, Clone)]
 #[serde(default, deny_unknown_fields)]
+#[type_path = "bevy_shaderworks::ramp"]
 pub struct Ramp {
     /// Up to 8 stops, in any order. Two at one place make a hard edge; none is transparent.
     pub stops: Vec<RampStop>,
@@ -37,6 +38,7 @@ pub struct Ramp {
 #[derive(Reflect, Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[reflect(Default, Clone)]
 #[serde(default, deny_unknown_fields)]
+#[type_path = "bevy_shaderworks::ramp"]
 pub struct RampStop {
     /// Its place, from 0 to 1.
     #[reflect(@0.0..=1.0_f32)]
@@ -53,6 +55,7 @@ pub struct RampStop {
 /// How a [`Ramp`] mixes its colours.
 #[derive(Reflect, Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
+#[type_path = "bevy_shaderworks::ramp"]
 pub enum RampSpace {
     /// Encoded sRGB, as in CSS and paint programs.
     #[default]

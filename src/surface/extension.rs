@@ -76,6 +76,7 @@ impl<S: Style, E: MaterialExtension> HoldsLit<S> for ExtendedMaterial<LitMateria
 /// What [`Restyled`](super::Restyled) is to a `StandardMaterial`.
 #[derive(Component, Reflect, Clone)]
 #[reflect(Component, Clone)]
+#[type_path = "bevy_shaderworks::surface::extension"]
 pub(super) struct RestyledExtension<E: MaterialExtension>(Handle<ExtendedMaterial<StandardMaterial, E>>);
 
 impl<E: MaterialExtension> Original for ExtendedMaterial<StandardMaterial, E> {
@@ -100,6 +101,7 @@ impl<E: MaterialExtension> Original for ExtendedMaterial<StandardMaterial, E> {
 
 /// An extension without its fragment shaders, which would read `StandardMaterial`'s bindings.
 #[derive(Asset, TypePath, Clone)]
+#[type_path = "bevy_shaderworks::surface::extension"]
 pub(super) struct VertexOnly<E: MaterialExtension>(E);
 
 impl<E: MaterialExtension> AsBindGroup for VertexOnly<E> {

@@ -62,6 +62,7 @@ pub(super) fn add_material<S: Style, M: HoldsLit<S>>(app: &mut App) {
 #[derive(Component, Reflect, Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[reflect(Component, Default, Clone)]
 #[serde(default, deny_unknown_fields)]
+#[type_path = "bevy_shaderworks::surface::fade"]
 pub struct Fade {
     /// The shape of the holes.
     pub form: FadeForm,
@@ -104,6 +105,7 @@ pub struct Ended(bool);
 /// How a [`Fade`] dissolves.
 #[derive(Reflect, Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
+#[type_path = "bevy_shaderworks::surface::fade"]
 pub enum FadeForm {
     /// Into dots that shrink.
     #[default]

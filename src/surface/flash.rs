@@ -37,6 +37,7 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(Component, Reflect, Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[reflect(Component, Default, Clone)]
 #[serde(default, deny_unknown_fields)]
+#[type_path = "bevy_shaderworks::surface::flash"]
 pub struct Flash {
     /// Its alpha is how much it covers at first.
     #[serde(with = "hex")]

@@ -20,6 +20,7 @@ use crate::{
 #[derive(Reflect, Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[reflect(Default, Clone)]
 #[serde(default, deny_unknown_fields)]
+#[type_path = "bevy_shaderworks::surface::inputs"]
 pub struct Surface {
     /// The colour before lighting, with its alpha.
     #[serde(with = "hex")]

@@ -23,6 +23,7 @@ use crate::{
 #[derive(Asset, Reflect, Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[reflect(Default, Clone)]
 #[serde(default, deny_unknown_fields, bound = "")]
+#[type_path = "bevy_shaderworks::surface::material"]
 pub struct LitMaterial<S: Style> {
     /// Colours, textures and alpha.
     pub surface: Surface,

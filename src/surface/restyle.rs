@@ -49,6 +49,7 @@ use crate::{
 #[derive(Component, Reflect, Clone, Debug, Default, Deref, DerefMut)]
 #[reflect(Component, Default, Clone)]
 #[component(map_entities = map_style_entities::<S, _>)]
+#[type_path = "bevy_shaderworks::surface::restyle"]
 pub struct Restyle<S: Style>(pub S);
 
 fn map_style_entities<S: Style, M: EntityMapper>(restyle: &mut Restyle<S>, mapper: &mut M) {
@@ -58,11 +59,13 @@ fn map_style_entities<S: Style, M: EntityMapper>(restyle: &mut Restyle<S>, mappe
 /// Leaves this entity and its descendants out of any [`Restyle`] above it.
 #[derive(Component, Reflect, Clone, Copy, Debug, Default)]
 #[reflect(Component, Default, Clone)]
+#[type_path = "bevy_shaderworks::surface::restyle"]
 pub struct KeepMaterials;
 
 /// On a mesh while a [`Restyle`] has replaced its material.
 #[derive(Component, Reflect, Clone, Debug)]
 #[reflect(Component, Clone)]
+#[type_path = "bevy_shaderworks::surface::restyle"]
 pub struct Restyled {
     pub(super) original: Handle<StandardMaterial>,
 }

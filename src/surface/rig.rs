@@ -19,6 +19,7 @@ pub(super) fn plugin(app: &mut App) {
 /// The lights that a style sees.
 #[derive(Reflect, Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
+#[type_path = "bevy_shaderworks::surface::rig"]
 pub enum Lighting {
     /// The scene's directional, point, spot and ambient lights, environment maps, irradiance
     /// volumes and lightmaps, with shadows, ambient occlusion, the atmosphere and the camera's
@@ -33,6 +34,7 @@ pub enum Lighting {
 #[derive(Reflect, Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[reflect(Default, Clone)]
 #[serde(default, deny_unknown_fields)]
+#[type_path = "bevy_shaderworks::surface::rig"]
 pub struct LightRig {
     /// The colour of the light that reaches every face.
     #[serde(with = "hex")]
@@ -71,6 +73,7 @@ impl LightRig {
 #[derive(Reflect, Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[reflect(Default, Clone)]
 #[serde(default, deny_unknown_fields)]
+#[type_path = "bevy_shaderworks::surface::rig"]
 pub struct RigLight {
     /// Its kind and place.
     pub source: LightSource,
@@ -120,6 +123,7 @@ impl RigLight {
 /// The kind and place of a [`RigLight`], in world space.
 #[derive(Reflect, Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
+#[type_path = "bevy_shaderworks::surface::rig"]
 pub enum LightSource {
     /// Parallel light that comes from this direction. A zero direction gives no light.
     Directional(Vec3),
@@ -131,6 +135,7 @@ pub enum LightSource {
 #[derive(Reflect, Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
+#[type_path = "bevy_shaderworks::surface::rig"]
 pub enum Falloff {
     /// It does not.
     #[default]

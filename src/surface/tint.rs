@@ -20,6 +20,7 @@ use crate::base::{Private, sanitize};
 /// above a mesh wins. For a flash that dies away by itself, use [`Flash`](crate::Flash). It borrows those meshes' `MeshTag`, and gives it back when removed.
 #[derive(Component, Reflect, Clone, Debug, PartialEq)]
 #[reflect(Component, Default, Clone)]
+#[type_path = "bevy_shaderworks::surface::tint"]
 pub struct Tint {
     /// Multiplies the base colour. Its alpha is not used.
     pub color: Color,

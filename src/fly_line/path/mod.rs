@@ -29,6 +29,7 @@ const FLATNESS: f32 = 0.007;
 #[derive(Reflect, Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[reflect(opaque, Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(from = "saved::SavedPath", into = "saved::SavedPath")]
+#[type_path = "bevy_shaderworks::fly_line::path"]
 pub struct FlyPath {
     course: Course,
     length: f32,

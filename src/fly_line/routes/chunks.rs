@@ -42,6 +42,7 @@ impl Shape for FlyRoutes {
 }
 
 #[derive(Asset, TypePath, Clone)]
+#[type_path = "bevy_shaderworks::fly_line::routes::chunks"]
 pub struct RouteMaterial;
 
 impl Drawable for RouteMaterial {

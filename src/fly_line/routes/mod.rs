@@ -61,6 +61,7 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(Component, Reflect, Clone, Debug, PartialEq)]
 #[reflect(Component, Default, Clone)]
 #[require(Transform, Visibility)]
+#[type_path = "bevy_shaderworks::fly_line::routes"]
 pub struct FlyRoutes {
     /// What every route looks like, and the clock that they share. Its path is not used, and its
     /// `despawn` removes each route that has flown once.
