@@ -11,7 +11,7 @@ use bevy::{
     prelude::*,
 };
 use bevy_egui::{EguiContexts, EguiPrimaryContextPass};
-use bevy_shaderworks::prelude::*;
+use bevy_shaderworks::{colored_tetrahedron, prelude::*};
 use common::{
     ExamplePlugin, framing,
     tuning::{self, Tuning},

@@ -2,80 +2,78 @@
 
 pub mod authoring;
 mod base;
-mod beam;
-mod blinn_phong;
-mod draw;
-mod dye;
-mod flat;
-mod fluid;
-mod fly_line;
-mod ground;
+mod effects;
 #[cfg(any(doc, doctest))]
 pub mod guide;
-mod halftone;
-mod ink_lines;
+mod input;
+mod kinds;
 mod library;
-mod liquid;
-mod motion_trail;
 #[cfg(feature = "egui")]
 mod panel;
-mod particles;
-mod patterns;
-mod playback;
-mod pointer;
-mod preset;
 mod props;
-mod ramp;
-mod surface;
-mod table;
+mod render;
+mod settings;
 mod version;
 
 use bevy::app::{PluginGroup, PluginGroupBuilder};
 
 pub use everyday::*;
+// A game is handed these, and seldom needs to name them.
+pub use {
+    effects::fly_line::FlyRouteHit,
+    input::pointer::PlaneHit,
+    props::colored_tetrahedron,
+    settings::preset::{PresetError, PresetFile},
+};
 
 mod everyday {
     #[cfg(feature = "egui")]
     pub use crate::panel::{PanelPlugin, PanelSection};
     pub use crate::{
         base::ShaderworksSystems,
-        beam::{Beam, BeamEnd, BeamPlugin},
-        blinn_phong::{BlinnPhong, BlinnPhongMaterial, BlinnPhongPlugin, ShadingRate},
-        draw::{Blending, LineWidth, WarmUp, WarmedUp},
-        dye::{DyeMedium, FluidBackground, FluidMaterial, FluidPlugin},
-        fluid::{Fluid, FluidIdle, FluidImages, FluidQuality, Splash},
-        fly_line::{
-            ArcEnd, FlyLine, FlyLineArrived, FlyLinePlugin, FlyPath, FlyRoute, FlyRouteArrived, FlyRouteHit,
-            FlyRoutes, LineForm, LinePace,
+        effects::{
+            beam::{Beam, BeamPlugin},
+            blinn_phong::{BlinnPhong, BlinnPhongMaterial, BlinnPhongPlugin, ShadingRate},
+            fluid::{DyeMedium, FluidBackground, FluidMaterial, FluidPlugin},
+            fly_line::{
+                FlyLine, FlyLineArrived, FlyLinePlugin, FlyPath, FlyRoute, FlyRouteArrived, FlyRoutes,
+                LineForm, LinePace,
+            },
+            halftone::{
+                DotAnchor, DotDrive, DotLayer, DotScreen, DotShape, DotSize, Halftone, HalftoneMaterial,
+                HalftonePlugin, Inks, KeyLight, Plates, PrintFilter, PrintPage, Toning,
+            },
+            ink_lines::{InkLines, InkLinesPlugin},
+            liquid::{
+                LiquidBackground, LiquidMapping, LiquidMaterial, LiquidMotion, LiquidPlugin, LiquidQuality,
+            },
+            motion_trail::{MotionTrail, MotionTrailPlugin, TrailForm},
+            particles::{ParticleColoring, ParticleShape, ParticlesPlugin, PictureParticles},
+            patterns::{
+                GradientField, GradientForm, GradientMaterial, PatternsPlugin, PulsePlane, RingDirection,
+                RingMaterial, RingPulse, RingPulseEnded, SectorMaterial,
+            },
         },
-        ground::OnGround,
-        halftone::{
-            DotAnchor, DotDrive, DotLayer, DotScreen, DotShape, DotSize, Halftone, HalftoneMaterial,
-            HalftonePlugin, Inks, KeyLight, Plates, PrintFilter, PrintPage, Toning,
+        input::{
+            fluid::{Fluid, FluidIdle, FluidImages, FluidQuality, Splash},
+            pointer::{PlaneHits, PointerPlane, PointerPlanePlugin, TrailBrush, TrailImages, TrailMap},
         },
-        ink_lines::{InkLines, InkLinesPlugin},
-        liquid::{
-            LiquidBackground, LiquidMapping, LiquidMaterial, LiquidMotion, LiquidPlugin, LiquidQuality,
-        },
-        motion_trail::{MotionTrail, MotionTrailPlugin, TrailForm},
-        particles::{ParticleColoring, ParticleShape, ParticlesPlugin, PictureParticles},
-        patterns::{
-            GradientField, GradientForm, GradientMaterial, PatternsPlugin, PulsePlane, RingDirection,
-            RingMaterial, RingPulse, RingPulseEnded, SectorMaterial,
-        },
-        playback::{Clock, Playback, Progress, Repeat},
-        pointer::{PlaneHit, PlaneHits, PointerPlane, PointerPlanePlugin, TrailBrush, TrailImages, TrailMap},
-        preset::{Preset, PresetError, PresetFile, UsePreset},
-        props::{MotionPlugin, Orbit, Spin, colored_tetrahedron, torus_knot},
-        ramp::{Ramp, RampSpace, RampStop},
-        surface::{
+        kinds::surface::{
             Fade, FadeEnded, FadeForm, Falloff, Flash, KeepMaterials, LightRig, LightSource, Lighting,
             LitMaterial, Restyle, Restyled, RigLight, Style, Surface, Tint,
+        },
+        props::{MotionPlugin, Orbit, Spin, torus_knot},
+        render::{WarmUp, WarmedUp, ground::OnGround},
+        settings::{
+            BeamEnd, Blending, LineWidth,
+            playback::{Clock, Playback, Progress, Repeat},
+            preset::{Preset, UsePreset},
+            ramp::{Ramp, RampSpace, RampStop},
         },
     };
 }
 
-/// Everything but [`authoring`], for `use bevy_shaderworks::prelude::*`. No name is also in Bevy's
+/// What a game writes, for `use bevy_shaderworks::prelude::*`. No name is also in Bevy's
 /// prelude.
 pub mod prelude {
     #[doc(no_inline)]

@@ -11,7 +11,7 @@ use bevy::{
     reflect::GetTypeRegistration,
 };
 use bevy_egui::{EguiContexts, egui};
-use bevy_shaderworks::prelude::*;
+use bevy_shaderworks::{PresetFile, prelude::*};
 
 use super::{Flags, fail, files};
 

@@ -1,6 +1,6 @@
 //! What the examples and tests need in order to run on both versions of Bevy.
 
-#[cfg(any(bevy_0_20, test))]
+#[cfg(bevy_0_20)]
 #[path = "../../src/version/wesl.rs"]
 pub mod wesl;
 

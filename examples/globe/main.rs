@@ -14,7 +14,7 @@ use bevy::{
     post_process::bloom::Bloom,
     prelude::*,
 };
-use bevy_shaderworks::prelude::*;
+use bevy_shaderworks::{FlyRouteHit, prelude::*};
 use cities::CITIES;
 use common::{ExamplePlugin, LeadIn, framing, tuning::Tuning};
 

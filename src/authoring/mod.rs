@@ -57,10 +57,12 @@
 #[doc(inline)]
 pub use crate::__flat_material as flat_material;
 pub use crate::{
-    draw::ShaderDefs,
-    flat::{Background, Canvases, FlatEffect, FlatEffectPlugin, material::FlatMaterial},
-    ramp::RampUniform,
-    surface::{RestyleExtensionPlugin, Style, StylePlugin, StyleValues},
+    kinds::{
+        flat::{Background, Canvases, FlatEffect, FlatEffectPlugin, material::FlatMaterial},
+        surface::{RestyleExtensionPlugin, Style, StylePlugin, StyleValues},
+    },
+    render::ShaderDefs,
+    settings::ramp::RampUniform,
 };
 
 /// For `#[serde(with = "hex_color")]` on a `Color`, which files then hold as `"#ff794d"`.
@@ -74,11 +76,11 @@ pub mod expansion {
     pub use bevy;
 
     #[cfg(feature = "ui")]
-    pub use crate::flat::material::specialize_ui;
+    pub use crate::kinds::flat::material::specialize_ui;
     #[cfg(feature = "2d")]
-    pub use crate::flat::material::{specialize_2d, vertex_2d};
+    pub use crate::kinds::flat::material::{specialize_2d, vertex_2d};
     pub use crate::{
-        draw::{PipelineKey, material::Drawable},
-        flat::material::{alpha_mode, apply_preset, prepass_fragment, specialize_3d, vertex_3d},
+        kinds::flat::material::{alpha_mode, apply_preset, prepass_fragment, specialize_3d, vertex_3d},
+        render::{PipelineKey, material::Drawable},
     };
 }

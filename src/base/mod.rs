@@ -1,18 +1,16 @@
 //! The vocabulary of every other module. It depends only on `version`.
 
-mod entities;
 mod frames;
 pub(crate) mod hex;
 mod holder;
+pub(crate) mod loan;
 mod private;
+mod reflection;
 pub(crate) mod sanitize;
 mod schedule;
 mod waking;
 
-use std::sync::{Arc, Weak};
-
 use bevy::{
-    asset::StrongHandle,
     platform::collections::HashSet,
     prelude::*,
     render::{
@@ -23,12 +21,12 @@ use bevy::{
 };
 
 pub(crate) use crate::version::shader;
-pub(crate) use entities::map_entities_within;
 pub(crate) use frames::Frames;
 pub(crate) use holder::Holder;
-pub(crate) use private::Private;
+pub(crate) use private::{Private, Runtime};
+pub(crate) use reflection::map_entities_within;
 pub use schedule::ShaderworksSystems;
-pub(crate) use schedule::{EffectSteps, SchedulePlugin, Step, ever_spawned, ever_stored, none_stored};
+pub(crate) use schedule::{EffectSteps, SchedulePlugin, Step, ever_spawned, ever_stored};
 pub(crate) use waking::{inherit, refresh_on_waking};
 
 pub(crate) trait AppExt {
@@ -78,27 +76,4 @@ pub(crate) fn modified<A: Asset>(events: &mut MessageReader<AssetEvent<A>>) -> H
 pub(crate) fn texture(size: UVec2, format: TextureFormat, data: Option<Vec<u8>>) -> Image {
     let size = Extent3d { width: size.x, height: size.y, ..default() };
     Image { data, ..Image::new_uninit(size, TextureDimension::D2, format, default()) }
-}
-
-/// Finds an asset again for as long as anything else holds it. `Assets::get_strong_handle` would
-/// do, but Bevy counts its calls in 16 bits.
-#[derive(Default)]
-pub(crate) struct WeakHandle(Weak<StrongHandle>);
-
-impl WeakHandle {
-    pub(crate) fn get<A: Asset>(&self) -> Option<Handle<A>> {
-        self.0.upgrade().map(Handle::Strong)
-    }
-
-    pub(crate) fn get_or_add<A: Asset>(
-        &mut self,
-        assets: &mut Assets<A>,
-        make: impl FnOnce() -> A,
-    ) -> Handle<A> {
-        let handle = self.get().unwrap_or_else(|| assets.add(make()));
-        if let Handle::Strong(strong) = &handle {
-            self.0 = Arc::downgrade(strong);
-        }
-        handle
-    }
 }

@@ -35,26 +35,38 @@ pub(crate) struct EffectSteps;
 /// The parts of [`EffectSteps`], in order.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Step {
+    /// Brings what a scene file has loaded up to date.
+    Load,
     /// Applies preset files.
     Presets,
+    /// Lends the planes and maps that pointers need, and reads what they found.
+    Input,
     /// Advances clocks, sends events, and says what a hierarchy should inherit.
     Simulate,
     /// Hands inherited components down.
     Inherit,
-    /// Takes away what an effect that has gone had put on its entity.
+    /// Takes away what an effect that has gone, or changed its kind, had put on its entity.
     Clear,
-    /// Makes materials, and says what each entity should wear.
+    /// Makes materials and geometry, and says what each shape should be drawn with.
     Build,
     /// Takes off the meshes that are no longer wanted.
-    Undress,
+    Detach,
     /// Puts on those that are.
-    Dress,
-    /// Allocates and writes the tables.
+    Attach,
+    /// Gives materials the images that they show.
+    Bind,
+    /// Writes the tables' values for this frame.
     Write,
+    /// Chooses the variants that stand in for meshes' materials.
+    StandIn,
     /// Points meshes at their texels.
     Tag,
-    /// Follows a table's change of size.
-    Rebind,
+    /// Takes back the components that are no longer lent.
+    TakeBack,
+    /// Fits textures to what they must hold, and binds those that were replaced.
+    Upload,
+    /// Logs what is wrong with the game's materials.
+    Report,
 }
 
 pub(crate) struct SchedulePlugin;
@@ -68,7 +80,11 @@ impl Plugin for SchedulePlugin {
             .edit_schedule(EffectSteps, |steps| {
                 steps.set_executor(SingleThreadedExecutor::new());
                 steps.configure_sets(
-                    (Presets, Simulate, Inherit, Clear, Build, Undress, Dress, Write, Tag, Rebind).chain(),
+                    (
+                        (Load, Presets, Input, Simulate, Inherit, Clear, Build, Detach).chain(),
+                        (Attach, Bind, Write, StandIn, Tag, TakeBack, Upload, Report).chain(),
+                    )
+                        .chain(),
                 );
             })
             .configure_sets(
@@ -102,9 +118,4 @@ pub(crate) fn ever_spawned<C: Component>(
 pub(crate) fn ever_stored<A: Asset>(mut met: Local<bool>, assets: Res<Assets<A>>) -> bool {
     *met = *met || !assets.is_empty();
     *met
-}
-
-/// A run condition for making an effect's shared materials.
-pub(crate) fn none_stored<A: Asset>(assets: Res<Assets<A>>) -> bool {
-    assets.is_empty()
 }

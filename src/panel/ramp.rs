@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use bevy_egui::egui;
 
 use super::widgets::{self, Label};
-use crate::ramp::{MAX_STOPS, Ramp, RampStop};
+use crate::settings::ramp::{MAX_STOPS, Ramp, RampStop};
 
 const STRIP_STEPS: u16 = 48;
 

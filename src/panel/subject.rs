@@ -5,7 +5,7 @@ use bevy::{
     reflect::{NamedField, ReflectMut, TypeInfo, TypeRegistry},
 };
 
-use crate::preset::ReflectPreset;
+use crate::settings::preset::ReflectPreset;
 
 /// Handles, entities and paths are chosen in code, and a UV transform or channel belongs to its texture.
 pub(super) fn is_hidden(value: &dyn PartialReflect) -> bool {

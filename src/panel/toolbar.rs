@@ -8,7 +8,7 @@ use super::{
     subject::{look_of, presets_of, unwrapped},
     widgets,
 };
-use crate::preset::ReflectPreset;
+use crate::settings::preset::ReflectPreset;
 
 #[derive(Default)]
 pub(super) struct Toolbar {

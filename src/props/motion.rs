@@ -3,8 +3,8 @@
 use bevy::prelude::*;
 
 use crate::{
-    base::{AppExt, Private, SchedulePlugin, ShaderworksSystems, ever_spawned, sanitize},
-    playback::{Clocks, Playback},
+    base::{AppExt, Private, Runtime, SchedulePlugin, ShaderworksSystems, ever_spawned, sanitize},
+    settings::playback::{Clocks, Playback},
 };
 
 /// Runs [`Spin`] and [`Orbit`].
@@ -35,7 +35,7 @@ pub struct Spin {
     pub playback: Playback,
     #[doc(hidden)]
     #[reflect(ignore)]
-    pub _private: Private<EulerAngles>,
+    pub turned: Runtime<EulerAngles>,
 }
 
 #[derive(Clone, Default)]
@@ -56,7 +56,7 @@ impl Default for Spin {
 impl Spin {
     /// Spins at this many radians per second about X, Y and Z.
     pub fn new(rotation_speed: Vec3) -> Self {
-        Self { rotation_speed, playback: default(), _private: default() }
+        Self { rotation_speed, playback: default(), turned: default() }
     }
 }
 
@@ -102,7 +102,7 @@ fn spin(clocks: Clocks, mut spinning: Query<(&mut Spin, &mut Transform)>) {
             clocks.frames.request_another();
         }
         if turn != default() {
-            let angles = &mut spin._private.0;
+            let angles = &mut *spin.turned;
             let own = transform.rotation * angles.rotation().inverse();
             angles.0 += turn;
             transform.rotation = (own * angles.rotation()).normalize();

@@ -9,7 +9,16 @@ pub(crate) use bevy_0_19::*;
 
 #[cfg(bevy_0_20)]
 mod bevy_0_20;
-#[cfg(bevy_0_20)]
+#[cfg(any(bevy_0_20, test))]
 mod wesl;
+#[cfg(test)]
+mod wesl_tests;
 #[cfg(bevy_0_20)]
 pub(crate) use bevy_0_20::*;
+
+/// For property tests, which give the same cases in every run. It is here to be below them all.
+#[cfg(test)]
+pub(crate) fn seeded() -> proptest::test_runner::Config {
+    let rng_seed = proptest::test_runner::RngSeed::Fixed(19);
+    proptest::test_runner::Config { cases: 64, rng_seed, failure_persistence: None, ..Default::default() }
+}

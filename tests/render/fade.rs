@@ -86,8 +86,11 @@ fn ink_lines_go_with_it_and_do_not_outline_its_holes() {
     let camera = stage.camera();
     let ball = stage.mesh(props::ball(), props::unlit(Color::WHITE));
     stage.put(ball, Restyle(BlinnPhong::plastic()));
-    for msaa in [Msaa::Off, Msaa::Sample4] {
+    for (is_hdr, msaa) in [(false, Msaa::Off), (false, Msaa::Sample4), (true, Msaa::Sample4)] {
         stage.put(camera, (InkLines::new(Color::BLACK, 2.0), msaa));
+        if is_hdr {
+            stage.put(camera, bevy::camera::Hdr);
+        }
         for form in FORMS {
             let [whole, little, half, gone] = [0.0, 0.02, 0.5, 1.0].map(|amount| {
                 stage.put(ball, fade(form, amount));

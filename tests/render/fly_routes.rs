@@ -5,7 +5,7 @@ use bevy::{
     prelude::*,
     reflect::serde::{TypedReflectDeserializer, TypedReflectSerializer},
 };
-use bevy_shaderworks::prelude::*;
+use bevy_shaderworks::{FlyRouteHit, prelude::*};
 use serde::de::DeserializeSeed;
 
 use crate::harness::{Picture, Stage, props, webgl2_stage};

@@ -7,7 +7,7 @@ use bevy::{
     prelude::*,
     window::WindowEvent,
 };
-use bevy_shaderworks::prelude::*;
+use bevy_shaderworks::{PlaneHit, prelude::*};
 
 use crate::harness::{Picture, Setup, Stage, props};
 

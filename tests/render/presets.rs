@@ -3,7 +3,7 @@
 use std::{fmt::Debug, path::Path};
 
 use bevy::prelude::*;
-use bevy_shaderworks::prelude::*;
+use bevy_shaderworks::{PresetError, prelude::*};
 
 use crate::harness::{CENTER, Setup, Stage, headless::Headless, props};
 

@@ -5,7 +5,7 @@
 use std::path::{Path, PathBuf};
 
 use bevy::prelude::*;
-use bevy_shaderworks::prelude::*;
+use bevy_shaderworks::{colored_tetrahedron, prelude::*};
 use serde_json::Value;
 
 use crate::harness::{Picture, Stage, props};

@@ -1,7 +1,7 @@
 //! A flat effect of the game's own.
 
 use bevy::{asset::ReflectAsset, prelude::*, shader::ShaderRef};
-use bevy_shaderworks::{authoring::*, prelude::*};
+use bevy_shaderworks::{PresetFile, authoring::*, prelude::*};
 use serde::{Deserialize, Serialize};
 
 use crate::{

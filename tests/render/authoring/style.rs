@@ -1,7 +1,7 @@
 //! A lit style of the game's own.
 
 use bevy::{prelude::*, shader::ShaderRef};
-use bevy_shaderworks::{authoring::*, prelude::*};
+use bevy_shaderworks::{PresetFile, authoring::*, prelude::*};
 use serde::{Deserialize, Serialize};
 
 use crate::harness::{CENTER, Setup, Stage, props};

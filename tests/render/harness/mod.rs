@@ -7,6 +7,7 @@ mod picture;
 mod pointers;
 mod probe;
 pub mod props;
+pub mod scene_files;
 #[path = "../../../examples/common/version.rs"]
 pub mod version;
 
@@ -22,6 +23,7 @@ use bevy::{
         core_3d::Transparent3d,
         tonemapping::{DebandDither, Tonemapping},
     },
+    ecs::schedule::{ScheduleLabel, SingleThreadedExecutor},
     log::Level,
     prelude::*,
     render::{
@@ -81,12 +83,23 @@ pub fn webgl2_stage() -> Option<Stage> {
     })
 }
 
+/// In a scene this small, handing systems to other threads takes a third of each frame.
+fn run_on_one_thread(app: &mut App) {
+    for sub_app in app.sub_apps_mut().iter_mut() {
+        for (label, schedule) in sub_app.world_mut().resource_mut::<Schedules>().iter_mut() {
+            schedule.set_executor(SingleThreadedExecutor::new());
+            // As Bevy had it: the renderer applies those commands later.
+            schedule.set_apply_final_deferred(label != &ExtractSchedule as &dyn ScheduleLabel);
+        }
+    }
+}
+
 /// How to set a [`Stage`] up.
 pub struct Setup {
     pub size: UVec2,
     /// As in a game, where a mesh is not drawn until its shader is ready.
     pub background_compilation: bool,
-    /// As in a game, where the renderer has a thread of its own. Frames then come by `Readback`.
+    /// As in a game, where systems share threads and the renderer has its own. Frames then come by `Readback`.
     pub pipelined: bool,
     /// Keeps values above 1, and NaN.
     pub float_target: bool,
@@ -161,8 +174,11 @@ impl Stage {
         let bevy =
             headless::plugins(setup.background_compilation).set(assets).disable::<bevy::winit::WinitPlugin>();
         app.add_plugins(if setup.pipelined { bevy.enable::<PipelinedRenderingPlugin>() } else { bevy });
-        (setup.plugins)(app.add_plugins(version::plugin));
+        (setup.plugins)(app.add_plugins((version::plugin, crate::pitfalls::scenery::plugin)));
         app.insert_resource(ClearColor(Color::BLACK)).insert_resource(GlobalAmbientLight::NONE).start();
+        if !setup.pipelined {
+            run_on_one_thread(&mut app);
+        }
 
         let format =
             if setup.float_target { TextureFormat::Rgba16Float } else { TextureFormat::Rgba8UnormSrgb };
@@ -283,6 +299,11 @@ impl Stage {
             }
             _ => None,
         })
+    }
+
+    /// How many entities have a 3D mesh, which includes the helpers that draw for an effect.
+    pub fn mesh_count(&mut self) -> usize {
+        self.query::<&Mesh3d>().iter(self).count()
     }
 
     pub fn pipeline_count(&self) -> usize {

@@ -178,7 +178,7 @@ fn a_transition_scatters_one_picture_into_the_next_in_its_time() {
     assert!(stage.frame(1.0) != last && stage.frame(1.01) == last);
 
     stage.entity_mut(particles).remove::<PictureParticles>();
-    assert!(stage.shot().drawn().is_empty() && stage.get::<Children>(particles).is_none());
+    assert!(stage.shot().drawn().is_empty() && stage.mesh_count() == 0);
 }
 
 #[test]

@@ -20,7 +20,19 @@ fn named(names: &[&str]) -> impl Iterator<Item = &'static Effect> {
 
 #[test]
 fn each_plugin_draws_alone_with_no_assets_folder() {
-    for effect in named(&["halftone", "blinn-phong", "liquid", "ring", "ribbon", "beam", "particles"]) {
+    let one_each = [
+        "halftone",
+        "blinn-phong",
+        "liquid",
+        "fluid",
+        "ring",
+        "ribbon",
+        "beam",
+        "trail",
+        "particles",
+        "ink lines",
+    ];
+    for effect in named(&one_each) {
         assert_draws(effect.plugin, [effect]);
     }
 }

@@ -145,7 +145,7 @@ fn counts_past_their_limits_are_refused_at_once() {
     stage.warnings();
     for density in [0, 4097, u32::MAX] {
         stage.get_mut::<PictureParticles>(particles).unwrap().density = density;
-        assert!(stage.shot().drawn().is_empty() && stage.get::<Children>(particles).is_none());
+        assert!(stage.shot().drawn().is_empty() && stage.mesh_count() == 0);
     }
     assert_one_warning(&mut stage, "PictureParticles::density");
     stage.get_mut::<PictureParticles>(particles).unwrap().density = 129;

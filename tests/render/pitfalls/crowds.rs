@@ -49,14 +49,18 @@ fn what_a_full_table_refused_appears_when_there_is_room() {
     };
     let mut hogs: Vec<_> = stage.spawn_batch(vec![zigzag(4096); 1030]).collect();
     stage.step(0.0);
-    hogs.extend(stage.spawn_batch(vec![zigzag(2); 1000]));
+    // Ever smaller ones take the room that is left.
+    let pulse = (RingPulse::default(), Progress(0.5), Visibility::Hidden);
+    hogs.extend(stage.spawn_batch(vec![zigzag(123); 400]));
+    stage.step(0.0);
+    hogs.extend(stage.spawn_batch(vec![pulse; 1000]));
     stage.step(0.0);
     let warnings = stage.warnings();
     assert!(matches!(&warnings[..], [only] if only.contains("too many lines")), "{warnings:?}");
 
     let late: Vec<_> =
         effects(&[super::Kind::Shape]).map(|effect| (effect.spawn)(&mut stage, show)).collect();
-    stage.step(0.0);
+    assert!(stage.shot().drawn().is_empty(), "the table still has room");
     hogs.into_iter().for_each(|hog| _ = stage.despawn(hog));
     late.iter().for_each(|entity| _ = stage.put(*entity, Visibility::Hidden));
     for (effect, entity) in effects(&[super::Kind::Shape]).zip(late) {

@@ -163,6 +163,7 @@ fn a_component_kept_in_a_pool_does_not_age() {
             let next = stage.spawn(place).id();
             respawn::<FlyLine>(stage, entity, next);
             respawn::<Beam>(stage, entity, next);
+            respawn::<MotionTrail>(stage, entity, next);
             respawn::<RingPulse>(stage, entity, next);
             respawn::<PictureParticles>(stage, entity, next);
             assert_same(&stage.shot(), &before, effect.name);

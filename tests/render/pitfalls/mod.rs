@@ -11,6 +11,7 @@ mod meshes;
 mod overlap;
 mod passes;
 mod renderer;
+pub mod scenery;
 mod scenes;
 mod time;
 mod two_d;
@@ -87,6 +88,10 @@ impl Show {
         self.on_mesh(world, LitMaterial::new(Surface { alpha_mode, ..ORANGE.into() }, style))
     }
 
+    fn ring(&self) -> RingMaterial {
+        RingMaterial { ramp: Ramp::even([ORANGE, GREY]), blending: self.blending(), ..default() }
+    }
+
     fn line(&self, world: &mut World, form: LineForm, pixels: f32) -> Entity {
         world.spawn(self.line_look(form, pixels)).id()
     }
@@ -132,19 +137,25 @@ pub const EFFECTS: &[Effect] = &[
     effect!("blinn-phong", Solid, BlinnPhongPlugin, |world, show| show.lit(world, BlinnPhong::plastic())),
     effect!("blinn-phong per vertex", Solid, BlinnPhongPlugin, |world, show| show.lit(world, BlinnPhong::gouraud())),
     effect!("restyled and tinted", Solid, HalftonePlugin, restyled),
+    effect!("fade", Solid, BlinnPhongPlugin, fade),
+    effect!("flash", Solid, BlinnPhongPlugin, flash),
     effect!("liquid", Solid, LiquidPlugin, |world, show| show.on_mesh(world, LiquidMaterial::marble())),
     effect!("lit liquid", Solid, LiquidPlugin, |world, show| show.on_mesh(world, LiquidMaterial { lit: true, roughness: 1.0, keep_proportions: true, motion: LiquidMotion::Forward, ..LiquidMaterial::marble() })),
-    effect!("fluid", Solid, FluidPlugin, |world, show| show.on_mesh(world, FluidMaterial { background: ORANGE, tonemapped: true, fluid: Fluid { quality: FluidQuality::Low, ..default() }, ..default() })),
+    effect!("fluid", Solid, FluidPlugin, |world, show| show.on_mesh(world, dye())),
     effect!("gradient", Decal, PatternsPlugin, |world, show| show.on_mesh(world, GradientMaterial { ramp: Ramp::even([ORANGE, GREY]), blending: show.blending(), ..default() })),
     effect!("sector", Decal, PatternsPlugin, |world, show| show.on_mesh(world, SectorMaterial { ramp: Ramp::even([ORANGE, GREY]), rotation_speed: 0.6, blending: show.blending(), ..default() })),
-    effect!("ring", Decal, PatternsPlugin, |world, show| show.on_mesh(world, RingMaterial { ramp: Ramp::even([ORANGE, GREY]), blending: show.blending(), ..default() })),
+    effect!("ring", Decal, PatternsPlugin, |world, show| show.on_mesh(world, show.ring())),
+    effect!("ring on the ground", Decal, PatternsPlugin, on_ground),
     effect!("pulse", Shape, PatternsPlugin, pulse),
     effect!("ribbon", Shape, FlyLinePlugin, |world, show| show.line(world, LineForm::Ribbon, 12.0)),
     effect!("routes", Shape, FlyLinePlugin, |world, show| show.routes(world)),
     effect!("beam", Shape, BeamPlugin, beam),
+    effect!("trail", Shape, MotionTrailPlugin, trail),
     effect!("points", Shape, FlyLinePlugin, |world, show| show.line(world, LineForm::Points(40), 12.0)),
     effect!("particles", Shape, ParticlesPlugin, particles),
     effect!("background", Screen, LiquidPlugin, |world, show| world.entity_mut(show.camera).insert(LiquidBackground(show.edited(LiquidMaterial::marble()))).id()),
+    effect!("fluid background", Screen, FluidPlugin, |world, show| world.entity_mut(show.camera).insert(FluidBackground(show.edited(dye()))).id()),
+    effect!("ink lines", Screen, InkLinesPlugin, ink_lines),
     effect!("print filter", Screen, HalftonePlugin, |world, show| world.entity_mut(show.camera).insert(PrintFilter(show.edited(Inks::newsprint()))).id()),
     effect!("print page", Screen, HalftonePlugin, |world, show| world.entity_mut(show.camera).insert(show.edited(PrintPage { horizon_glow: 0.0, ..PrintPage::risograph() })).id()),
 ];
@@ -153,6 +164,51 @@ fn restyled(world: &mut World, show: Show) -> Entity {
     let alpha_mode = if show.additive { AlphaMode::Add } else { AlphaMode::Opaque };
     let mesh = show.on_mesh(world, StandardMaterial { alpha_mode, ..props::matte(ORANGE) });
     world.entity_mut(mesh).insert((Restyle(Halftone::default()), Tint::new(Color::srgb(0.9, 1.0, 1.0)))).id()
+}
+
+/// Large dots, so that the one at the origin covers what the tests measure there.
+fn fade(world: &mut World, show: Show) -> Entity {
+    let mesh = show.lit(world, BlinnPhong::plastic());
+    let fade = Fade { dot_spacing: 20.0, to: Some(0.45), playback: Playback::looping(1.7), ..Fade::new(0.1) };
+    world.entity_mut(mesh).insert(show.edited(fade)).id()
+}
+
+fn flash(world: &mut World, show: Show) -> Entity {
+    let mesh = show.lit(world, BlinnPhong::plastic());
+    let flash = Flash { color: GREY.with_alpha(0.5), playback: Playback::looping(1.7), ..default() };
+    world.entity_mut(mesh).insert(show.edited(flash)).id()
+}
+
+fn dye() -> FluidMaterial {
+    let fluid = Fluid { quality: FluidQuality::Low, ..default() };
+    FluidMaterial { background: ORANGE, tonemapped: true, fluid, ..default() }
+}
+
+fn on_ground(world: &mut World, show: Show) -> Entity {
+    scenery::supply(world);
+    let mesh = show.on_mesh(world, show.ring());
+    world.entity_mut(mesh).insert(show.edited(OnGround::default())).id()
+}
+
+fn trail(world: &mut World, show: Show) -> Entity {
+    scenery::supply(world);
+    let trail = MotionTrail {
+        lifetime: scenery::TRAIL_LIFETIME,
+        clock: Clock::Real,
+        width: LineWidth::Pixels(12.0),
+        taper: 0.0,
+        softness: 0.2,
+        ramp: Ramp::even([GREY]),
+        blending: show.blending(),
+        teleport_distance: 100.0,
+        ..default()
+    };
+    world.spawn(show.edited(trail)).id()
+}
+
+fn ink_lines(world: &mut World, show: Show) -> Entity {
+    scenery::supply(world);
+    world.entity_mut(show.camera).insert(show.edited(InkLines::new(GREY, 8.0))).id()
 }
 
 fn beam(world: &mut World, show: Show) -> Entity {
@@ -215,7 +271,13 @@ impl Effect {
     pub fn remove(&self, world: &mut World, entity: Entity) {
         match self.kind {
             Kind::Screen => {
-                _ = world.entity_mut(entity).remove::<(LiquidBackground, PrintFilter, PrintPage)>()
+                _ = world.entity_mut(entity).remove::<(
+                    LiquidBackground,
+                    FluidBackground,
+                    InkLines,
+                    PrintFilter,
+                    PrintPage,
+                )>()
             }
             _ => _ = world.despawn(entity),
         }
@@ -247,7 +309,8 @@ pub fn edit_settings(stage: &mut Stage, entity: Entity, mut visit: impl FnMut(&m
         };
     }
     try_each!(
-        RingPulse, FlyLine, FlyRoutes, Beam, MotionTrail, PictureParticles, LiquidBackground, PrintFilter, PrintPage;
+        RingPulse, FlyLine, FlyRoutes, Beam, MotionTrail, PictureParticles, Fade, Flash, OnGround,
+        LiquidBackground, FluidBackground, InkLines, PrintFilter, PrintPage;
         HalftoneMaterial, BlinnPhongMaterial, LiquidMaterial, FluidMaterial, GradientMaterial, SectorMaterial, RingMaterial
     );
 }

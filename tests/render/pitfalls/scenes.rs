@@ -1,52 +1,16 @@
 //! Prefabs and scene files.
 
-use bevy::{
-    ecs::entity::{EntityHashMap, EntityHashSet},
-    prelude::*,
-    world_serialization::{DynamicWorldBuilder, serde::WorldDeserializer},
-};
+use bevy::{ecs::entity::EntityHashSet, prelude::*, world_serialization::DynamicWorldBuilder};
 use bevy_shaderworks::prelude::*;
-use serde::de::DeserializeSeed;
 
-use super::{EFFECTS, IN_WORLD, Kind, Show, effects, prepare};
-use crate::harness::{Stage, props};
-
-/// Everything of ours on these entities, and of Bevy's what has a text form and is not the camera.
-fn save(stage: &Stage, entities: impl IntoIterator<Item = Entity>) -> String {
-    let registry = stage.resource::<AppTypeRegistry>().read();
-    let mut scene =
-        DynamicWorldBuilder::from_world(stage, &registry).extract_entities(entities.into_iter()).build();
-    let bevys = [
-        "Transform",
-        "Visibility",
-        "Mesh3d",
-        "MeshMaterial3d",
-        "MeshTag",
-        "Aabb",
-        "NoAutoAabb",
-        "ChildOf",
-        "Children",
-    ];
-    for entity in &mut scene.entities {
-        entity.components.retain(|part| {
-            let path = part.get_represented_type_info().unwrap().type_path_table();
-            path.crate_name() == Some("bevy_shaderworks") || bevys.contains(&path.ident().unwrap())
-        });
-    }
-    scene.serialize(&registry).unwrap()
-}
-
-fn load(stage: &mut Stage, text: &str, mut entities: EntityHashMap<Entity>) -> EntityHashMap<Entity> {
-    let (registry, mut server) =
-        (stage.resource::<AppTypeRegistry>().clone(), stage.resource::<AssetServer>().clone());
-    let reader = WorldDeserializer { type_registry: &registry.read(), load_from_path: &mut server };
-    let scene = reader.deserialize(&mut ron::Deserializer::from_str(text).unwrap()).unwrap();
-    scene.write_to_world(stage, &mut entities).unwrap();
-    entities
-}
+use super::{EFFECTS, IN_WORLD, Kind, Show, effects, prepare, scenery::Scenery};
+use crate::harness::{
+    Stage,
+    scene_files::{load, save},
+};
 
 fn placed(stage: &mut Stage) -> EntityHashSet {
-    stage.query_filtered::<Entity, With<Transform>>().iter(stage).collect()
+    stage.query_filtered::<Entity, (With<Transform>, Without<Scenery>)>().iter(stage).collect()
 }
 
 #[test]
@@ -121,24 +85,4 @@ fn entities_that_settings_name_are_mapped() {
     assert_eq!(holder.get::<TrailBrush>().unwrap().map, Some(target));
     let lighting = &holder.get::<Restyle<BlinnPhong>>().unwrap().lighting;
     assert!(matches!(lighting, Lighting::Rig(rig) if rig.lights[0].follow == Some(target)));
-}
-
-/// The file was saved by version 0.1.0, with one of each of its components. Never edit it.
-#[test]
-fn a_scene_of_the_first_release_loads_with_every_value() {
-    let mut stage = Stage::new();
-    prepare(&mut stage);
-    let text = include_str!("../../scenes/v1.scn.ron");
-    let loaded = load(&mut stage, text, default());
-    let again = save(&stage, loaded.values().copied());
-    let kept: std::collections::HashSet<_> = again.lines().map(str::trim).collect();
-    // An entity's own number is the one thing that changes.
-    let is_entity =
-        |line: &str| line.starts_with(|first: char| first.is_ascii_digit()) && line.ends_with(": (");
-    let lost: Vec<_> =
-        text.lines().map(str::trim).filter(|line| !is_entity(line) && !kept.contains(*line)).collect();
-    assert_eq!(lost, [""; 0]);
-
-    stage.quad(props::unlit(props::RED));
-    assert!(!stage.shot().drawn().is_empty());
 }

@@ -9,6 +9,9 @@ use crate::harness::{Picture, Stage};
 fn moving() -> impl Iterator<Item = &'static Effect> {
     EFFECTS.iter().filter(|effect| {
         [
+            "fade",
+            "flash",
+            "ring on the ground",
             "liquid",
             "lit liquid",
             "sector",

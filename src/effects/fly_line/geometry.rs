@@ -1,0 +1,44 @@
+//! Chooses how a line is drawn, and lays its path out for that shader.
+
+use bevy::prelude::*;
+
+use super::{FlyLine, LineForm, path::position_among};
+use crate::kinds::shape::{ShapeMesh, SharedLook};
+
+pub(super) const RIBBON: SharedLook = SharedLook { def: None, decal: false, ground: None };
+pub(super) const POINTS: SharedLook = SharedLook { def: Some("POINTS"), ..RIBBON };
+
+pub(super) struct Geometry {
+    pub(super) points: usize,
+    pub(super) is_formula: bool,
+    /// A formula's, or else positions with each one's place along the path in `w`.
+    pub(super) texels: Vec<Vec4>,
+    pub(super) look: SharedLook,
+    pub(super) mesh: ShapeMesh,
+}
+
+impl Geometry {
+    pub(super) fn of(line: &FlyLine) -> Self {
+        if let LineForm::Points(count) = line.form {
+            let places = (0..count).map(|point| point as f32 / (count - 1) as f32);
+            let corners = line.path.points();
+            return Self {
+                points: count as usize,
+                is_formula: false,
+                texels: places
+                    .map(|at| position_among(&corners, at).unwrap_or_default().extend(at))
+                    .collect(),
+                look: POINTS,
+                mesh: ShapeMesh::Quads(count),
+            };
+        }
+        let formula = line.path.formula();
+        Self {
+            points: line.path.segments() + 1,
+            is_formula: formula.is_some(),
+            texels: formula.map_or_else(|| line.path.points().into(), |formula| formula.texels().into()),
+            look: RIBBON,
+            mesh: ShapeMesh::Quads(line.path.segments() as u32),
+        }
+    }
+}

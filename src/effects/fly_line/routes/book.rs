@@ -1,0 +1,205 @@
+//! Routes by key, with when each set off and which have been edited.
+
+use core::sync::atomic::{AtomicU64, Ordering};
+
+use bevy::{platform::hash::FixedHasher, prelude::*};
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+
+use super::FlyRoute;
+use crate::{
+    base::{Runtime, sanitize},
+    effects::fly_line::{FlyLine, FlyPath, LinePace},
+    settings::{LineWidth, playback::cycle_length},
+};
+
+#[derive(Reflect, Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[reflect(opaque, Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(from = "Vec<SavedRoute>", into = "Vec<SavedRoute>")]
+#[type_path = "bevy_shaderworks::fly_line"]
+pub struct RouteBook {
+    entries: IndexMap<u64, Entry, FixedHasher>,
+    state: Runtime<State>,
+}
+
+#[derive(Clone, Default)]
+struct State {
+    /// The pace and duration that the flight times were worked out from.
+    timed_for: Option<(LinePace, f32)>,
+    /// By this time on the shared clock, every single flight is over.
+    last_end: f64,
+    edits: Edits,
+}
+
+/// The keys edited since the reading with this stamp. `None` stands for all of them, as in a clone.
+#[derive(Default)]
+struct Edits(Option<(Stamp, Vec<u64>)>);
+
+impl Clone for Edits {
+    fn clone(&self) -> Self {
+        Self(None)
+    }
+}
+
+/// Tells a reader whether a book is the one that it last read, and unread by others since.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) struct Stamp(u64);
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Entry {
+    pub(super) route: FlyRoute,
+    flight: Runtime<Flight>,
+}
+
+/// In seconds of the shared clock.
+#[derive(Clone, Copy, Default)]
+struct Flight {
+    start: f64,
+    /// 0 until it has been timed.
+    period: f64,
+}
+
+impl Entry {
+    pub(super) fn period(&self) -> f64 {
+        self.flight.period
+    }
+
+    /// As `Playback::cycles`, when the shared clock has played this many seconds.
+    pub(super) fn cycles(&self, played: f64, look: &FlyLine) -> f64 {
+        let phase = sanitize::finite(self.route.phase + look.playback.phase);
+        (played - self.flight.start) / self.period() + f64::from(phase)
+    }
+
+    /// Changes its flight time and keeps its place. Returns when a single flight would be over.
+    fn retime(&mut self, look: &FlyLine) -> f64 {
+        let period = cycle_length(self.route.duration.unwrap_or_else(|| look.flight_time(&self.route.path)));
+        let (now, flight) = (look.playback.played(), &mut self.flight.0);
+        if flight.period != 0.0 {
+            flight.start = now - (now - flight.start) * period / flight.period;
+        }
+        flight.period = period;
+        // No tail is longer than the path.
+        now + (2.0 - self.cycles(now, look)) * period
+    }
+}
+
+impl RouteBook {
+    pub(super) fn get(&self, key: u64) -> Option<&Entry> {
+        self.entries.get(&key)
+    }
+
+    pub(super) fn iter(&self) -> impl ExactSizeIterator<Item = (u64, &Entry)> {
+        self.entries.iter().map(|(key, entry)| (*key, entry))
+    }
+
+    pub(super) fn insert(&mut self, key: u64, route: FlyRoute, look: &FlyLine) -> Option<FlyRoute> {
+        let flight = Runtime(Flight { start: look.playback.played(), period: 0.0 });
+        let replaced = self.entries.insert(key, Entry { route, flight });
+        self.edit(key, |_| {}, look);
+        replaced.map(|entry| entry.route)
+    }
+
+    pub(super) fn edit<T>(
+        &mut self,
+        key: u64,
+        edit: impl FnOnce(&mut FlyRoute) -> T,
+        look: &FlyLine,
+    ) -> Option<T> {
+        let entry = self.entries.get_mut(&key)?;
+        let result = edit(&mut entry.route);
+        self.state.last_end = self.state.last_end.max(entry.retime(look));
+        self.note(key);
+        Some(result)
+    }
+
+    pub(super) fn remove(&mut self, key: u64) -> Option<FlyRoute> {
+        let entry = self.entries.swap_remove(&key)?;
+        if 4 * self.entries.len() < self.entries.capacity() {
+            self.entries.shrink_to(2 * self.entries.len());
+        }
+        self.note(key);
+        Some(entry.route)
+    }
+
+    /// Works out every flight time again, if the look's pace has changed.
+    pub(super) fn follow_pace(&mut self, look: &FlyLine) {
+        // As numbers that equal themselves.
+        let pace = match look.pace {
+            LinePace::Speed(speed) => LinePace::Speed(sanitize::length(speed)),
+            other => other,
+        };
+        let timed_for = Some((pace, sanitize::length(look.playback.duration)));
+        if self.state.timed_for != timed_for {
+            let last_end = self.entries.values_mut().map(|entry| entry.retime(look)).fold(0.0, f64::max);
+            self.state.0 = State { timed_for, last_end, edits: Edits(None) };
+        }
+    }
+
+    pub(super) fn last_end(&self) -> f64 {
+        self.state.last_end
+    }
+
+    /// Marks a key as edited. A list longer than the book is given up, since nobody may be reading.
+    pub(super) fn note(&mut self, key: u64) {
+        let edits = &mut self.state.edits.0;
+        edits.take_if(|(_, keys)| {
+            keys.push(key);
+            keys.len() > self.entries.len() + 1024
+        });
+    }
+
+    /// The keys edited since `stamp` was given, or `None` if anything may have changed.
+    pub(super) fn take_edits(&mut self, stamp: &mut Stamp) -> Option<Vec<u64>> {
+        static READINGS: AtomicU64 = AtomicU64::new(1);
+        let last = core::mem::replace(stamp, Stamp(READINGS.fetch_add(1, Ordering::Relaxed)));
+        let (read_at, keys) = self.state.edits.0.replace((*stamp, Vec::new()))?;
+        (read_at == last).then_some(keys)
+    }
+}
+
+/// A route as a scene file holds it. These names are permanent.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+struct SavedRoute {
+    key: u64,
+    path: FlyPath,
+    /// Linear RGB and alpha.
+    color: Option<[f32; 4]>,
+    width: Option<LineWidth>,
+    duration: Option<f32>,
+    phase: f32,
+}
+
+impl From<RouteBook> for Vec<SavedRoute> {
+    fn from(book: RouteBook) -> Self {
+        let save = |(key, Entry { route, .. })| {
+            let FlyRoute { path, color, width, duration, phase, _private } = route;
+            SavedRoute {
+                key,
+                path,
+                color: color.map(|color| color.to_linear().to_f32_array()),
+                width,
+                duration,
+                phase,
+            }
+        };
+        book.entries.into_iter().map(save).collect()
+    }
+}
+
+impl From<Vec<SavedRoute>> for RouteBook {
+    fn from(saved: Vec<SavedRoute>) -> Self {
+        let load = |SavedRoute { key, path, color, width, duration, phase }| {
+            let route = FlyRoute {
+                path,
+                color: color.map(|color| LinearRgba::from_f32_array(color).into()),
+                width,
+                duration,
+                phase,
+                ..default()
+            };
+            (key, Entry { route, flight: default() })
+        };
+        Self { entries: saved.into_iter().map(load).collect(), state: default() }
+    }
+}

@@ -1,0 +1,128 @@
+//! Lays routes out as records, each of up to 32 segments, with no gaps between them.
+
+use bevy::{
+    camera::primitives::Aabb,
+    platform::{collections::HashMap, hash::FixedHasher},
+    prelude::*,
+};
+use indexmap::IndexSet;
+
+use super::book::{Entry, RouteBook};
+use crate::{
+    base::sanitize::{self, Warnings},
+    effects::fly_line::{FlyLine, look},
+    kinds::shape::Bounds,
+    render::table::{ShapeTable, Slot},
+};
+
+// These mirror piece.wgsl and course.wgsl.
+pub(super) const RECORD_SEGMENTS: usize = 32;
+pub(super) const RECORD_TEXELS: usize = 5;
+const SAMPLED: f32 = -2.0;
+const LOOKS_COLOR: Vec4 = Vec4::NEG_ONE;
+
+/// A count of cycles past this is written as a smaller one, at the same place in a flight.
+const MOST_CYCLES: f64 = 16.0;
+
+#[derive(Default)]
+pub(super) struct Records {
+    /// Each record's route, and which run of that route's segments it draws.
+    runs: IndexSet<(u64, u16), FixedHasher>,
+    /// The points of the routes that have no formula.
+    sampled: HashMap<u64, Slot>,
+    /// The corners of a box around every route so far, and the greatest of their own widths.
+    corners: Option<(Vec3, Vec3)>,
+    widest: Vec2,
+}
+
+impl Records {
+    pub(super) fn len(&self) -> usize {
+        self.runs.len()
+    }
+
+    pub(super) fn bounds(&self, look: &FlyLine) -> Bounds {
+        let (low, high) = self.corners.unwrap_or_default();
+        Bounds { core: Aabb::from_min_max(low, high), margin: 0.75 * self.widest.max(look.width.packed()) }
+    }
+
+    /// Gives a route the records that it needs now, and adds those that must be written to `stale`.
+    pub(super) fn follow(
+        &mut self,
+        key: u64,
+        book: &mut RouteBook,
+        stale: &mut Vec<u32>,
+        table: &mut ShapeTable,
+        warnings: &mut Warnings,
+    ) {
+        self.sampled.remove(&key);
+        let mut needed = 0;
+        if let Some(Entry { route, .. }) = book.get(key) {
+            if route.path.follows() {
+                warnings.once("a `FlyRoute` cannot follow an entity; use a `FlyLine` for that".into());
+            } else if let Some(fault) = route.path.fault() {
+                // Data often holds a trip from a place to itself.
+                if route.path.spot().is_none() {
+                    warnings.once(format!("`FlyRoute::path` cannot be drawn: {fault}"));
+                }
+            } else {
+                needed = route.path.segments().div_ceil(RECORD_SEGMENTS) as u16;
+                let (center, radius) = route.path.ball();
+                let (low, high) = self.corners.unwrap_or((center, center));
+                self.corners = Some((low.min(center - radius), high.max(center + radius)));
+                self.widest = self.widest.max(route.width.map_or(Vec2::ZERO, |width| width.packed()));
+            }
+            if needed > 0 && route.path.formula().is_none() {
+                match table.store(&route.path.points()) {
+                    Some(slot) => _ = self.sampled.insert(key, slot),
+                    None => {
+                        needed = 0;
+                        book.note(key);
+                    }
+                }
+            }
+        }
+        stale.extend((0..needed).map(|run| self.runs.insert_full((key, run)).0 as u32));
+        // The last record moves into each gap.
+        stale.extend((needed..).map_while(|run| Some(self.runs.swap_remove_full(&(key, run))?.0 as u32)));
+        if 4 * self.runs.len() < self.runs.capacity() {
+            self.runs.shrink_to(2 * self.runs.len());
+        }
+    }
+
+    /// As `read_piece` in piece.wgsl takes them. Time is counted from `epoch` on the shared clock.
+    pub(super) fn texels(
+        &self,
+        index: usize,
+        book: &RouteBook,
+        look: &FlyLine,
+        epoch: f64,
+    ) -> Option<[Vec4; RECORD_TEXELS]> {
+        let &(key, run) = self.runs.get_index(index)?;
+        let entry = book.get(key)?;
+        let route = &entry.route;
+        let [start, goal, pacing] = match route.path.formula() {
+            Some(formula) => formula.texels(),
+            None => {
+                let (slot, first) = (self.sampled.get(&key)?, usize::from(run) * RECORD_SEGMENTS);
+                [
+                    Vec4::new(slot.address() as f32, slot.len() as f32, first as f32, 0.0),
+                    Vec4::W * SAMPLED,
+                    Vec4::ZERO,
+                ]
+            }
+        };
+        let now = look.playback.played();
+        let mut cycles = entry.cycles(now, look);
+        if cycles.abs() > MOST_CYCLES && !look.flies_once() {
+            cycles = MOST_CYCLES.copysign(cycles) + cycles.rem_euclid(2.0);
+        }
+        cycles -= (now - epoch) / entry.period();
+        // Pixels are positive, world units negative, and 0 is the look's.
+        let width = route.width.map(|width| width.packed().dot(Vec2::new(1.0, -1.0)));
+        let color =
+            if width == Some(0.0) { Vec4::ZERO } else { route.color.map_or(LOOKS_COLOR, sanitize::linear) };
+        let dashes = look::dashes(look, route.path.length());
+        let timing = Vec4::new(cycles as f32, entry.period().recip() as f32, width.unwrap_or(0.0), dashes);
+        Some([start, goal, pacing, color, timing])
+    }
+}

@@ -1,0 +1,88 @@
+//! A smooth curve through a stroke's places, which is an arc of a circle wherever they lie on one.
+
+use bevy::prelude::*;
+
+use super::history::{Edge, Place};
+
+/// In radians: the most that one piece turns.
+const SMOOTH_TURN: f32 = 0.09;
+const MAX_PIECES: usize = 12;
+/// The cosine of the turn beyond which a place is a corner, as at a bounce.
+const CORNER: f32 = -0.2;
+
+/// The way at `middle` along the circle through three points, or `None` at a corner.
+fn tangent(before: Vec3, middle: Vec3, after: Vec3) -> Option<Vec3> {
+    let (arriving, first) = (middle - before).normalize_and_length();
+    let (leaving, second) = (after - middle).normalize_and_length();
+    (arriving * second + leaving * first)
+        .try_normalize()
+        .filter(|_| first * second > 0.0 && arriving.dot(leaving) > CORNER)
+}
+
+/// The curve between the middle two points, and how far it turns.
+fn span([before, start, end, after]: [Vec3; 4]) -> (CubicSegment<Vec3>, f32) {
+    let (way, length) = (end - start).normalize_and_length();
+    // An arc meets its chord at the same angle at both ends, so one end can stand in for the other.
+    let mirrored = |tangent: Vec3| 2.0 * tangent.dot(way) * way - tangent;
+    let (first, last) = (tangent(before, start, end), tangent(start, end, after));
+    let [first, last] =
+        [first.or(last.map(mirrored)), last.or(first.map(mirrored))].map(|found| found.unwrap_or(way));
+    // The handle that makes a Bézier curve closest to a circle.
+    let handle = |tangent: Vec3| tangent * length * 2.0 / (3.0 * (1.0 + tangent.dot(way).max(0.0)));
+    let curve = CubicSegment::new_bezier([start, start + handle(first), end - handle(last), end]);
+    (curve, first.angle_between(way) + way.angle_between(last))
+}
+
+/// Calls `visit` with each point from the head back, and its age from 0 to 1. The last is cut to 1.
+pub(super) fn resample(stroke: &[Place], now: f64, lifetime: f64, mut visit: impl FnMut(Edge, f32)) {
+    let age = |index: usize| ((now - stroke[index].time) / lifetime) as f32;
+    let head = stroke.len() - 1;
+    visit(stroke[head].edge, age(head));
+    for end in (1..=head).rev().filter(|end| stroke[*end].edge != stroke[end - 1].edge) {
+        let around = [(end + 1).min(head), end, end - 1, end.saturating_sub(2)];
+        let [bases, tips] = [0, 1].map(|side| around.map(|index| stroke[index].edge[side]));
+        let base = span(bases);
+        // A ribbon's are the same.
+        let tip = if tips == bases { base } else { span(tips) };
+        let pieces = ((base.1.max(tip.1) / SMOOTH_TURN).ceil() as usize).clamp(1, MAX_PIECES);
+        let (young, old) = (age(end), age(end - 1));
+        let reach = if old > 1.0 { (1.0 - young) / (old - young) } else { 1.0 };
+        for piece in 1..=pieces {
+            let share = (piece as f32 / pieces as f32).min(reach);
+            visit([base.0.position(share), tip.0.position(share)], young.lerp(old, share));
+            if share == reach {
+                break;
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(crate::version::seeded())]
+
+        #[test]
+        fn places_on_a_circle_give_that_circle_from_the_head_to_the_end_of_its_life(
+            turns in prop::collection::vec(0.1_f32..1.0, 3..12), radius in 0.1_f32..100.0, share in 0.2_f64..0.99,
+        ) {
+            let angles = turns.iter().scan(0.0, |angle, turn| { *angle += turn; Some(*angle) });
+            let place = |(angle, frame)| Place { edge: [radius * Vec2::from_angle(angle).extend(0.0); 2], time: f64::from(frame) };
+            let stroke: Vec<_> = angles.zip(0_u8..).map(place).collect();
+            let now = stroke[stroke.len() - 1].time;
+            // As `History` leaves it: with one place beyond the end.
+            let lifetime = now - 1.0 + share;
+            let mut points = Vec::new();
+            resample(&stroke, now, lifetime, |edge, age| points.push((edge[0], age)));
+
+            prop_assert_eq!(points[0], (stroke[stroke.len() - 1].edge[0], 0.0));
+            prop_assert!((points[points.len() - 1].1 - 1.0).abs() < 1.0e-5);
+            prop_assert!(points.iter().all(|(point, _)| (point.length() / radius - 1.0).abs() < 1.0e-3));
+            prop_assert!(points.windows(2).all(|pair| pair[0].1 < pair[1].1 && pair[0].0.angle_between(pair[1].0) < 1.1 * SMOOTH_TURN));
+        }
+    }
+}

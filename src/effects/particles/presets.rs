@@ -1,0 +1,106 @@
+//! The named looks of picture particles.
+
+use bevy::prelude::*;
+
+use super::{ParticleColoring, ParticleShape, PictureParticles};
+use crate::{
+    base::hex::rgb,
+    settings::{Blending, playback::Playback, preset::Preset},
+};
+
+impl Default for PictureParticles {
+    fn default() -> Self {
+        Self {
+            picture: default(),
+            atlas: None,
+            size: 10.0,
+            density: 129,
+            particle_size: 1.2107,
+            size_by_brightness: 1.0,
+            shape: default(),
+            coloring: default(),
+            tint: Color::WHITE,
+            dark_on_light: false,
+            blending: default(),
+            lift: 3.0,
+            spread: 0.2,
+            push: 0.0,
+            drift: 0.0,
+            transition_time: 2.0,
+            playback: Playback::looping(12.0),
+            staging: default(),
+        }
+    }
+}
+
+impl PictureParticles {
+    /// Discs in the picture's own colours, swept along by the pointer.
+    pub fn confetti() -> Self {
+        Self {
+            coloring: ParticleColoring::Picture,
+            particle_size: 1.25,
+            size_by_brightness: 0.35,
+            spread: 0.5,
+            push: 1.5,
+            ..default()
+        }
+    }
+
+    /// Large square tiles.
+    pub fn mosaic() -> Self {
+        Self {
+            shape: ParticleShape::Square,
+            density: 56,
+            particle_size: 0.88,
+            size_by_brightness: 0.0,
+            push: 0.0,
+            ..Self::confetti()
+        }
+    }
+
+    /// Fine, drifting specks of blue light.
+    pub fn hologram() -> Self {
+        Self {
+            density: 220,
+            particle_size: 1.1,
+            tint: rgb(0x5fd8ff),
+            blending: Blending::Additive,
+            drift: 0.035,
+            spread: 0.6,
+            push: 1.0,
+            ..default()
+        }
+    }
+
+    /// Dots of ink, for a light background.
+    pub fn stipple() -> Self {
+        Self {
+            coloring: ParticleColoring::Tint,
+            tint: rgb(0x1b1b2a),
+            dark_on_light: true,
+            particle_size: 1.35,
+            ..default()
+        }
+    }
+}
+
+impl Preset for PictureParticles {
+    const KIND: &str = "particles";
+
+    fn presets() -> Vec<(&'static str, Self)> {
+        vec![
+            ("classic", default()),
+            ("confetti", Self::confetti()),
+            ("mosaic", Self::mosaic()),
+            ("hologram", Self::hologram()),
+            ("stipple", Self::stipple()),
+        ]
+    }
+
+    fn apply_preset(&mut self, look: Self) {
+        let current = core::mem::replace(self, look);
+        (self.picture, self.atlas) = (current.picture, current.atlas);
+        self.playback.continue_from(&current.playback);
+        self.staging = current.staging;
+    }
+}

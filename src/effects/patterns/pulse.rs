@@ -1,0 +1,188 @@
+//! A ring that plays once at a point.
+
+use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::RingDirection;
+use crate::{
+    base::{
+        EffectSteps, Private, Step, ever_spawned,
+        hex::{brightened, rgb},
+    },
+    render::WarmUp,
+    settings::{
+        Blending,
+        playback::{self, Clocks, Playback, Progress, Repeat},
+        preset::{self, Preset},
+        ramp::Ramp,
+    },
+};
+
+pub(super) fn plugin(app: &mut App) {
+    preset::register::<RingPulse>(app);
+    preset::apply_to_component::<RingPulse, _>(app, |pulse| pulse);
+    app.add_systems(EffectSteps, advance.run_if(ever_spawned::<RingPulse>).in_set(Step::Simulate));
+}
+
+/// A ring that spreads from this entity, fades, and despawns it: a shockwave or a click marker.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_shaderworks::prelude::*;
+/// # fn explode(mut commands: Commands, hit: Vec3) {
+/// commands.spawn((RingPulse::once(4.0), Transform::from_translation(hit)));
+/// # }
+/// ```
+///
+/// It can lie exactly on a floor, or on hills with [`OnGround`](crate::OnGround). All pulses share one mesh and one material, whatever their
+/// settings, and so take over the entity's mesh components. A [`Progress`] on the entity holds
+/// the pulse at that point of its life.
+#[derive(Component, Reflect, Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[reflect(Component, Default, Clone)]
+#[serde(default, deny_unknown_fields)]
+#[require(Transform, Visibility)]
+#[type_path = "bevy_shaderworks::patterns::pulse"]
+pub struct RingPulse {
+    /// How far it goes, in the entity's units.
+    #[reflect(@0.1..=20.0_f32)]
+    pub radius: f32,
+    /// A ring's width, as a share of `radius`.
+    #[reflect(@0.005..=0.6_f32)]
+    pub width: f32,
+    /// From 0 to 1: how much of the width is slope.
+    #[reflect(@0.0..=1.0_f32)]
+    pub softness: f32,
+    /// How many rings follow one another, up to 256.
+    #[reflect(@1.0..=12.0_f32)]
+    pub count: u32,
+    /// The distance from one to the next, as a share of `radius`.
+    #[reflect(@0.02..=0.6_f32)]
+    pub spacing: f32,
+    /// Which way they go.
+    pub direction: RingDirection,
+    /// Its colour from start to end, by time before easing.
+    pub life: Ramp,
+    /// Blended or added.
+    pub blending: Blending,
+    /// Where it lies, and which cameras draw it.
+    pub plane: PulsePlane,
+    /// Despawns the entity at the end, if `playback` plays once.
+    pub despawn: bool,
+    /// Its timing.
+    #[serde(deserialize_with = "playback::deserialize::<RingPulse, _>")]
+    pub playback: Playback,
+    #[doc(hidden)]
+    #[reflect(ignore)]
+    #[serde(skip)]
+    pub _private: Private,
+}
+
+/// Triggered on a [`RingPulse`] that plays once, when it ends and before it is despawned.
+#[derive(EntityEvent, Clone, Debug)]
+#[non_exhaustive]
+pub struct RingPulseEnded {
+    /// The pulse's entity.
+    pub entity: Entity,
+}
+
+/// Where a [`RingPulse`] lies.
+#[derive(Reflect, Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+#[type_path = "bevy_shaderworks::patterns::pulse"]
+pub enum PulsePlane {
+    /// In the entity's XZ plane, for 3D cameras. Where only 2D ones see it, it is `World2d`.
+    #[default]
+    Floor,
+    /// In the entity's XY plane, for 2D cameras. It needs the feature `2d`.
+    World2d,
+}
+
+impl Default for RingPulse {
+    fn default() -> Self {
+        Self::once(1.0)
+    }
+}
+
+impl RingPulse {
+    /// One pale blue ring that reaches `radius` in 0.9 seconds.
+    pub fn once(radius: f32) -> Self {
+        Self {
+            radius,
+            width: 0.12,
+            softness: 0.8,
+            count: 1,
+            spacing: 0.25,
+            direction: default(),
+            life: Ramp::new([
+                (0.0, Color::WHITE),
+                (0.3, rgb(0x7fdcff).with_alpha(0.8)),
+                (1.0, rgb(0x3080ff).with_alpha(0.0)),
+            ]),
+            blending: default(),
+            plane: default(),
+            despawn: true,
+            playback: Playback { easing: EaseFunction::CubicOut, ..Playback::once(0.9) },
+            _private: default(),
+        }
+    }
+
+    /// A broad wave of fire, bright enough to bloom.
+    pub fn shockwave(radius: f32) -> Self {
+        let life = Ramp::new([
+            (0.0, brightened(rgb(0xfff0c0), 4.0)),
+            (0.3, brightened(rgb(0xff7a20), 2.0)),
+            (1.0, rgb(0xa01810).with_alpha(0.0)),
+        ]);
+        Self { width: 0.3, softness: 1.0, life, blending: Blending::Additive, ..Self::once(radius) }
+    }
+
+    /// Three fine, slow rings, as from a drop on water.
+    pub fn ripple(radius: f32) -> Self {
+        let playback = Playback { easing: EaseFunction::SineOut, ..Playback::once(2.0) };
+        Self {
+            width: 0.05,
+            count: 3,
+            spacing: 0.16,
+            life: Ramp::fade_out(rgb(0xd8f2ff)),
+            playback,
+            ..Self::once(radius)
+        }
+    }
+}
+
+impl Preset for RingPulse {
+    const KIND: &str = "pulse";
+
+    fn presets() -> Vec<(&'static str, Self)> {
+        vec![("plain", default()), ("shockwave", Self::shockwave(1.0)), ("ripple", Self::ripple(1.0))]
+    }
+
+    fn apply_preset(&mut self, look: Self) {
+        let current = core::mem::replace(self, look);
+        self.despawn = self.playback.continue_to_its_end(
+            self.despawn,
+            (&current.playback, current.despawn),
+            (Repeat::Once, true),
+        );
+    }
+}
+
+fn advance(
+    mut commands: Commands,
+    clocks: Clocks,
+    mut pulses: Query<(Entity, &mut RingPulse, Has<Progress>), Without<WarmUp>>,
+) {
+    for (entity, mut pulse, held) in &mut pulses {
+        pulse.bypass_change_detection().playback.tick(&clocks);
+        if !held && pulse.playback.is_moving(&clocks) {
+            clocks.frames.request_another();
+        }
+        let is_over = !held && pulse.playback.is_finished();
+        if pulse.bypass_change_detection().playback.has_just_ended(is_over) {
+            commands.trigger(RingPulseEnded { entity });
+        }
+        if pulse.despawn && is_over {
+            commands.entity(entity).try_despawn();
+        }
+    }
+}

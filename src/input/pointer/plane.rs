@@ -1,0 +1,254 @@
+//! Finds where pointers meet hidden planes.
+
+use core::f32::consts::FRAC_PI_2;
+
+use bevy::{
+    camera::{primitives::Aabb, visibility::RenderLayers},
+    ecs::query::QueryData,
+    math::Affine3A,
+    picking::pointer::PointerId,
+    prelude::*,
+    window::WindowEvent,
+};
+
+use super::aim::{Aim, Interface, Pointers, View};
+use crate::base::{Private, ShaderworksSystems};
+
+pub(super) fn plugin(app: &mut App) {
+    app.register_type::<PointerPlane>()
+        .add_message::<WindowEvent>()
+        .add_message::<bevy::picking::pointer::PointerInput>()
+        .add_systems(PreUpdate, find_hits.in_set(ShaderworksSystems::Pointers));
+}
+
+/// A hidden, two-sided rectangle that reports each pointer over it in [`PlaneHits`].
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_shaderworks::prelude::*;
+/// fn spawn(mut commands: Commands) {
+///     commands.spawn(PointerPlane::floor(Vec2::splat(20.0)));
+/// }
+///
+/// fn pulse_at_clicks(mut commands: Commands, planes: Query<&PlaneHits>) {
+///     for hit in planes.iter().flat_map(|hits| hits.iter()).filter(|hit| hit.just_pressed) {
+///         commands.spawn((RingPulse::once(2.0), Transform::from_translation(hit.position)));
+///     }
+/// }
+/// ```
+///
+/// # Usage notes
+///
+/// - It works with the mouse, every touch, and custom pointers of Bevy's picking.
+/// - It is seen through the topmost camera under the pointer that shares a render layer with it:
+///   a 2D one if the entity has a `Mesh2d`, and otherwise a 3D one if there is any.
+/// - On a camera it covers the viewport, and on a UI node (feature `ui`) the node. `size` and
+///   `rotation` are then not used.
+/// - It has no mesh, so it never blocks the game's picking, and meshes do not block it.
+#[derive(Component, Reflect, Clone, Debug, PartialEq)]
+#[reflect(Component, Default, Clone)]
+#[require(Transform, Visibility, PlaneHits)]
+#[type_path = "bevy_shaderworks::pointer::plane"]
+pub struct PointerPlane {
+    /// Width and height, in the entity's own units, about its origin.
+    pub size: Vec2,
+    /// Turns the plane from the entity's XY plane, where it lies as a `Rectangle` mesh does.
+    pub rotation: Quat,
+    /// Ignores a pointer over an egui window (feature `egui`), or over a UI node (feature `ui`)
+    /// with `Interaction`, `Hovered` or an observer. Bare layout nodes never block.
+    pub blocked_by_ui: bool,
+    #[doc(hidden)]
+    #[reflect(ignore)]
+    pub _private: Private,
+}
+
+impl Default for PointerPlane {
+    fn default() -> Self {
+        Self::new(Vec2::ONE)
+    }
+}
+
+impl PointerPlane {
+    /// Upright, matching a `Rectangle` mesh of this size.
+    pub fn new(size: Vec2) -> Self {
+        Self { size, rotation: Quat::IDENTITY, blocked_by_ui: true, _private: default() }
+    }
+
+    /// Level, matching a default `Plane3d` mesh of this size.
+    pub fn floor(size: Vec2) -> Self {
+        Self { rotation: Quat::from_rotation_x(-FRAC_PI_2), ..Self::new(size) }
+    }
+
+    /// The plane of a mesh that lies flat about its origin.
+    pub(super) fn fitted(bounds: &Aabb) -> Option<Self> {
+        let size = 2.0 * Vec3::from(bounds.half_extents);
+        let thin = 1.0e-4 * size.max_element();
+        let centered = bounds.center.length() <= thin;
+        let upright = (centered && size.z <= thin).then(|| Self::new(size.xy()));
+        upright.or((centered && size.y <= thin).then(|| Self::floor(size.xz())))
+    }
+
+    pub(crate) fn world_size(&self, transform: &GlobalTransform) -> Vec2 {
+        let axes = self.world_from_uv(transform).matrix3;
+        Vec2::new(axes.x_axis.length(), axes.y_axis.length())
+    }
+
+    /// The place straight beneath a position, if that is within `reach` of the plane.
+    pub(crate) fn uv_beneath(&self, transform: &GlobalTransform, position: Vec3, reach: f32) -> Option<Vec2> {
+        let world_from_uv = self.world_from_uv(transform);
+        let normal = world_from_uv.matrix3.x_axis.cross(world_from_uv.matrix3.y_axis).normalize();
+        let height = (Vec3A::from(position) - world_from_uv.translation).dot(normal);
+        (height.abs() <= reach).then(|| world_from_uv.inverse().transform_point3(position).xy())
+    }
+
+    /// Takes `(u, v, 0)` to the world.
+    fn world_from_uv(&self, transform: &GlobalTransform) -> Affine3A {
+        let scale = Vec3::new(self.size.x, -self.size.y, 1.0);
+        transform.affine()
+            * Affine3A::from_quat(self.rotation)
+            * Affine3A::from_scale(scale)
+            * Affine3A::from_translation(Vec3::new(-0.5, -0.5, 0.0))
+    }
+}
+
+/// The pointers on a [`PointerPlane`] this frame, ready before `Update`.
+#[derive(Component, Clone, Debug, Default)]
+#[component(clone_behavior = Ignore)]
+pub struct PlaneHits {
+    hits: Vec<PlaneHit>,
+    /// Width over height, for a plane on a camera or a node.
+    pub(super) flat_aspect: Option<f32>,
+}
+
+impl core::ops::Deref for PlaneHits {
+    type Target = [PlaneHit];
+
+    fn deref(&self) -> &[PlaneHit] {
+        &self.hits
+    }
+}
+
+/// One pointer on a [`PointerPlane`].
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct PlaneHit {
+    /// Which pointer it is.
+    pub pointer: PointerId,
+    /// The camera that it looks through.
+    pub camera: Entity,
+    /// From (0, 0) at the plane's top-left corner to (1, 1), as textures are.
+    pub uv: Vec2,
+    /// `uv` in the frame before, or `None` if the pointer has just arrived.
+    pub previous_uv: Option<Vec2>,
+    /// In the world. On a camera or a node, it is on the camera's near plane.
+    pub position: Vec3,
+    /// The change of `uv` in a second of real time.
+    pub velocity: Vec2,
+    /// Whether a button or finger is down.
+    pub pressed: bool,
+    /// Whether it went down this frame, even if it has come up again.
+    pub just_pressed: bool,
+}
+
+#[derive(QueryData)]
+struct Place {
+    entity: Entity,
+    plane: &'static PointerPlane,
+    transform: &'static GlobalTransform,
+    visibility: &'static InheritedVisibility,
+    layers: Option<&'static RenderLayers>,
+    is_2d: Has<Mesh2d>,
+    is_camera: Has<Camera>,
+    #[cfg(feature = "ui")]
+    node: Option<(&'static ComputedNode, &'static UiGlobalTransform, &'static ComputedUiTargetCamera)>,
+}
+
+struct Meeting<'a> {
+    view: &'a View,
+    uv: Vec2,
+    position: Vec3,
+    flat_size: Option<Vec2>,
+}
+
+impl PlaceItem<'_, '_> {
+    fn meet<'a>(&self, aim: &'a Aim) -> Option<Meeting<'a>> {
+        let in_viewport =
+            |view: &'a View, uv, size| Meeting { view, uv, position: view.ray.origin, flat_size: Some(size) };
+        if self.is_camera {
+            let view = aim.views.iter().find(|view| view.camera == self.entity)?;
+            return Some(in_viewport(
+                view,
+                (aim.position - view.viewport.min) / view.viewport.size(),
+                view.viewport.size(),
+            ));
+        }
+        #[cfg(feature = "ui")]
+        if let Some((node, transform, camera)) = self.node {
+            let view = aim.views.iter().find(|view| Some(view.camera) == camera.get())?;
+            let centered =
+                node.normalize_point(*transform, (aim.position - view.viewport.min) * view.scale_factor)?;
+            return Some(in_viewport(view, centered + 0.5, node.size()));
+        }
+
+        let sees = |view: &&View| view.layers.intersects(self.layers.unwrap_or_default());
+        let wants_2d = self.is_2d || aim.views.iter().all(|view| view.is_2d);
+        let view = aim.views.iter().filter(sees).find(|view| view.is_2d == wants_2d)?;
+        let uv_from_world = self.plane.world_from_uv(self.transform).inverse();
+        let (origin, direction) = (
+            uv_from_world.transform_point3(view.ray.origin),
+            uv_from_world.transform_vector3(*view.ray.direction),
+        );
+        let distance = -origin.z / direction.z;
+        (distance >= 0.0).then(|| Meeting {
+            view,
+            uv: (origin + distance * direction).xy(),
+            position: view.ray.get_point(distance),
+            flat_size: None,
+        })
+    }
+}
+
+fn find_hits(
+    mut pointers: Pointers,
+    interface: Interface,
+    mut planes: Query<(Place, &mut PlaneHits)>,
+    time: Res<Time<Real>>,
+) {
+    pointers.read_events();
+    if planes.is_empty() {
+        return;
+    }
+    let aims = pointers.aims();
+    for (place, mut hits) in &mut planes {
+        let mut found = PlaneHits { hits: Vec::new(), flat_aspect: hits.flat_aspect };
+        for aim in aims.iter().filter(|_| place.visibility.get()) {
+            let Some(meeting) =
+                place.meet(aim).filter(|meeting| Rect::new(0.0, 0.0, 1.0, 1.0).contains(meeting.uv))
+            else {
+                continue;
+            };
+            if place.plane.blocked_by_ui && interface.blocks(aim.pointer, place.entity) {
+                continue;
+            }
+            let previous_uv = hits
+                .iter()
+                .find(|hit| hit.pointer == aim.pointer && hit.camera == meeting.view.camera)
+                .map(|hit| hit.uv);
+            let velocity = previous_uv.map(|previous| (meeting.uv - previous) / time.delta_secs());
+            found.flat_aspect = meeting.flat_size.map(|size| size.x / size.y);
+            found.hits.push(PlaneHit {
+                pointer: aim.pointer,
+                camera: meeting.view.camera,
+                uv: meeting.uv,
+                previous_uv,
+                position: meeting.position,
+                velocity: velocity.filter(|velocity| velocity.is_finite()).unwrap_or_default(),
+                pressed: aim.pressed,
+                just_pressed: aim.just_pressed,
+            });
+        }
+        if found.hits != hits.hits {
+            *hits = found;
+        }
+    }
+}

@@ -1,0 +1,147 @@
+//! Moves flat effects without writing their materials.
+//!
+//! What changes from frame to frame is one texel of the table, whose `x` is the effect's progress.
+
+use core::ops::DerefMut;
+
+use bevy::{ecs::component::Mutable, platform::collections::HashMap, prelude::*};
+
+use super::{
+    Canvases, FlatEffect,
+    material::{FlatMaterial, live_address},
+};
+use crate::{
+    base::{AppExt, EffectSteps, Frames, Holder, Step, ever_spawned, ever_stored, sanitize},
+    kinds::view_pass::ViewMaterial,
+    render::{
+        material_kinds,
+        table::{MaterialTable, Slot},
+        tag::ReadsProgress,
+    },
+    settings::playback::{Clocks, Playback, Progress},
+};
+
+#[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
+struct Animate;
+
+pub(super) fn add_systems<E: FlatMaterial, B: Component<Mutability = Mutable> + DerefMut<Target = E>>(
+    app: &mut App,
+) {
+    app.add_systems(
+        EffectSteps,
+        advance_backgrounds::<E, B>.run_if(ever_spawned::<B>).in_set(Step::Simulate),
+    );
+    if app.world().contains_resource::<Assets<E>>() {
+        let animate = animate::<E>.pipe(redraw_if_seen::<E>).run_if(ever_stored::<E>);
+        app.add_systems(EffectSteps, animate.in_set(Step::Write).in_set(Animate));
+    }
+    if app.draws() {
+        hold_by_progress::<E, ViewMaterial<E>>(app);
+        #[cfg(feature = "ui")]
+        hold_by_progress::<E, MaterialNode<E>>(app);
+    }
+}
+
+pub(super) fn mark_meshes<E: FlatMaterial>(world: &mut World) {
+    material_kinds::mark_meshes::<ReadsProgress, E>(world);
+    #[cfg(feature = "2d")]
+    {
+        let component = world.register_component::<MeshMaterial2d<E>>();
+        material_kinds::mark_holders::<ReadsProgress>(world, component);
+    }
+}
+
+/// The component keeps time with its material, so that an edit does not wind the clock back.
+fn advance_backgrounds<E: FlatEffect, B: Component<Mutability = Mutable> + DerefMut<Target = E>>(
+    clocks: Clocks,
+    mut backgrounds: Query<&mut B>,
+) {
+    for mut background in &mut backgrounds {
+        step(&mut **background.bypass_change_detection(), &clocks);
+    }
+}
+
+/// What a frame did to an effect.
+struct Stepped {
+    value: Vec4,
+    /// It is playing with no progress to show yet, as during a delay.
+    is_biding: bool,
+}
+
+fn step(effect: &mut impl FlatEffect, clocks: &Clocks) -> Option<Stepped> {
+    let playback = Playback::find_mut(effect)?;
+    let before = playback.progress();
+    let seconds = playback.tick(clocks);
+    let progress = playback.progress();
+    let is_biding = seconds != 0.0 && progress == before && playback.is_moving(clocks);
+    Some(Stepped { value: effect.animate(progress, seconds).map(sanitize::finite), is_biding })
+}
+
+/// The materials that changed in this frame, each with whether only its progress did.
+type Moving<E> = HashMap<AssetId<E>, bool>;
+
+fn animate<E: FlatEffect>(
+    clocks: Clocks,
+    mut materials: ResMut<Assets<E>>,
+    mut table: Option<ResMut<MaterialTable>>,
+    mut texels: Local<HashMap<AssetId<E>, Slot>>,
+) -> Moving<E> {
+    texels.retain(|id, _| materials.contains(*id));
+    let mut moving = Moving::new();
+    for id in materials.ids().collect::<Vec<_>>() {
+        let Some(mut material) = materials.get_mut(id) else { continue };
+        let (Some(Stepped { value, is_biding }), Some(table)) =
+            (step(material.bypass_change_detection(), &clocks), &mut table)
+        else {
+            continue;
+        };
+        let Some(slot) = texels.get(&id).cloned().or_else(|| table.store(&[value])) else { continue };
+        let (address, before) = (slot.address(), table.read(slot.address()));
+        if value != before || is_biding {
+            moving.insert(id, value.yzw() == before.yzw());
+        }
+        table.write(address, &[value]);
+        // A copy of another material comes with that one's address.
+        if live_address(&*material) != address
+            && let Some(playback) = Playback::find_mut(&mut *material)
+        {
+            playback.playhead.address = address;
+            clocks.frames.request_another();
+        }
+        texels.entry(id).or_insert(slot);
+    }
+    moving
+}
+
+fn redraw_if_seen<E: FlatMaterial>(
+    In(moving): In<Moving<E>>,
+    canvases: Canvases<E>,
+    holders: Query<(Option<&InheritedVisibility>, Has<Progress>)>,
+    frames: Res<Frames>,
+) {
+    let is_seen_moving = |(entity, material)| {
+        moving.get(&material).zip(holders.get(entity).ok()).is_some_and(
+            |(only_progress, (visibility, held))| {
+                visibility.is_none_or(|visibility| visibility.get()) && !(held && *only_progress)
+            },
+        )
+    };
+    if !moving.is_empty() && canvases.iter().any(is_seen_moving) {
+        frames.request_another();
+    }
+}
+
+/// A node or a camera has no tag, so its [`Progress`] replaces that of the whole material.
+fn hold_by_progress<E: FlatEffect, H: Holder<Material = E>>(app: &mut App) {
+    let hold =
+        |holders: Query<(&H, &Progress)>, materials: Res<Assets<E>>, mut table: ResMut<MaterialTable>| {
+            for (holder, progress) in &holders {
+                let address = materials.get(holder.material()).map_or(0, live_address);
+                if address != 0 {
+                    let value = table.read(address).with_x(sanitize::fraction(progress.0));
+                    table.write(address, &[value]);
+                }
+            }
+        };
+    app.add_systems(EffectSteps, hold.run_if(ever_spawned::<Progress>).in_set(Step::Write).after(Animate));
+}

@@ -1,0 +1,89 @@
+//! The variant of a flat effect that [`OnGround`] draws.
+
+use bevy::{
+    mesh::MeshVertexBufferLayoutRef,
+    pbr::{MaterialPipeline, MaterialPipelineKey},
+    prelude::*,
+    render::render_resource::{RenderPipelineDescriptor, SpecializedMeshPipelineError},
+    shader::ShaderRef,
+};
+
+use super::{
+    FlatEffect,
+    material::{FlatBindings, FlatMaterial, alpha_mode},
+};
+use crate::{
+    base::shader,
+    render::{
+        self, Drawable, PipelineKey,
+        ground::{self, OnGround, SCENE_DEPTH, SceneDepth},
+        material::{bind_drawable, rebind_when},
+        stand_in,
+        variants::variant,
+    },
+};
+
+pub(super) fn add<E: FlatMaterial>(app: &mut App) {
+    render::add_material::<Grounded<E>>(app);
+    rebind_when::<Grounded<E>, _>(app, ground::was_replaced);
+    stand_in::add::<E, OnGround>(app, |world, _, original| {
+        let max_samples = world.resource::<SceneDepth>().max_samples;
+        let make = move |&max_samples: &u32, world: &World| {
+            Some(Grounded { effect: world.resource::<Assets<E>>().get(original)?.clone(), max_samples })
+        };
+        variant(world, original, max_samples, make).map(Handle::untyped)
+    });
+}
+
+#[derive(Asset, TypePath, Clone)]
+#[type_path = "bevy_shaderworks::flat::grounded"]
+pub struct Grounded<E: FlatEffect> {
+    effect: E,
+    max_samples: u32,
+}
+
+impl<E: FlatEffect> Drawable for Grounded<E> {
+    type Bindings = FlatBindings<E::Uniform>;
+
+    fn bindings(&self) -> Self::Bindings {
+        FlatBindings { ground: Some(SCENE_DEPTH), ..self.effect.bindings() }
+    }
+
+    fn key(&self) -> PipelineKey {
+        PipelineKey { ground: Some(self.max_samples), ..self.effect.key() }
+    }
+}
+
+bind_drawable!(<E: FlatEffect> for Grounded<E>);
+
+impl<E: FlatEffect> Material for Grounded<E> {
+    fn vertex_shader() -> ShaderRef {
+        shader("kinds/flat/vertex_ground.wgsl")
+    }
+
+    fn fragment_shader() -> ShaderRef {
+        E::shader()
+    }
+
+    fn alpha_mode(&self) -> AlphaMode {
+        self.effect.blending().map_or(AlphaMode::Blend, |_| alpha_mode(&self.effect))
+    }
+
+    fn enable_prepass() -> bool {
+        false
+    }
+
+    fn enable_shadows() -> bool {
+        false
+    }
+
+    fn specialize(
+        _: &MaterialPipeline,
+        descriptor: &mut RenderPipelineDescriptor,
+        _: &MeshVertexBufferLayoutRef,
+        key: MaterialPipelineKey<Self>,
+    ) -> Result<(), SpecializedMeshPipelineError> {
+        key.bind_group_data.apply_3d(descriptor, key.mesh_key, Self::vertex_shader());
+        Ok(())
+    }
+}

@@ -1,0 +1,105 @@
+//! What one mesh has apart from the others with its material: a [`Progress`], its
+//! proportions, or a place on the ground.
+
+use bevy::{camera::primitives::Aabb, prelude::*};
+
+use super::proportions::{Proportioned, Stretch, picture_axes};
+use crate::{
+    base::{EffectSteps, Step, ever_spawned, modified, sanitize},
+    render::{
+        ground::OnGround,
+        table::{MaterialTable, Slot},
+        tag::{self, HasTexels, ReadsProgress},
+    },
+    settings::playback::Progress,
+    version::mesh_bounds,
+};
+
+pub(super) fn plugin(app: &mut App) {
+    let is_used =
+        ever_spawned::<Progress>.or_else(ever_spawned::<OnGround>).or_else(ever_spawned::<Proportioned>);
+    app.add_systems(EffectSteps, write_mesh_values.run_if(is_used).in_set(Step::Write));
+    tag::point_at::<MeshValues, With<ReadsProgress>>(app);
+}
+
+#[derive(Component)]
+#[component(clone_behavior = Ignore)]
+struct MeshValues {
+    slot: Slot,
+    /// The mesh whose plane the slot holds.
+    measured: Option<AssetId<Mesh>>,
+    stretch: Option<(AssetId<Mesh>, Stretch)>,
+}
+
+impl HasTexels for MeshValues {
+    fn slot(&self) -> &Slot {
+        &self.slot
+    }
+}
+
+/// A flat mesh's half-axes, and its centre.
+fn plane_of(mesh: &Mesh) -> Option<[Vec4; 3]> {
+    let bounds = mesh_bounds(mesh)?;
+    let [across, up] = picture_axes(&bounds);
+    Some([across, up, bounds.center.into()].map(|part| part.map(sanitize::finite).extend(0.0)))
+}
+
+fn write_mesh_values(
+    mut commands: Commands,
+    mut meshes: Query<
+        (
+            Entity,
+            AnyOf<(&Progress, &OnGround, &Proportioned)>,
+            (Option<&Mesh3d>, Option<&Mesh2d>, Option<&Aabb>),
+            Option<&mut MeshValues>,
+        ),
+        With<ReadsProgress>,
+    >,
+    finished: Query<
+        Entity,
+        (
+            With<MeshValues>,
+            Or<((Without<Progress>, Without<OnGround>, Without<Proportioned>), Without<ReadsProgress>)>,
+        ),
+    >,
+    (assets, mut events): (Res<Assets<Mesh>>, MessageReader<AssetEvent<Mesh>>),
+    transforms: TransformHelper,
+    mut table: ResMut<MaterialTable>,
+) {
+    let edited = modified(&mut events);
+    for (entity, (progress, ground, proportioned), (mesh, mesh_2d, bounds), current) in &mut meshes {
+        let length = if ground.is_some() { 5 } else { 1 };
+        let write = |values: &mut MeshValues, table: &mut MaterialTable| {
+            let address = values.slot.address();
+            let shape = proportioned.and(mesh.map(|mesh| mesh.id()).or(mesh_2d.map(|mesh| mesh.id())));
+            let aspect = shape.and_then(|shape| {
+                let known = values.stretch.filter(|(known, _)| *known == shape && !edited.contains(&shape));
+                values.stretch = known.or_else(|| {
+                    let measured = assets.get(shape).and_then(Stretch::of_mesh);
+                    Some((shape, measured.or(bounds.map(Stretch::of_bounds))?))
+                });
+                Some(values.stretch?.1.aspect(transforms.compute_global_transform(entity).ok()?.scale()))
+            });
+            let progress = progress.map_or(-1.0, |progress| sanitize::fraction(progress.0));
+            table.write(address, &[Vec4::new(progress, aspect.unwrap_or(1.0), 0.0, 0.0)]);
+            let Some((ground, mesh)) = ground.zip(mesh) else { return };
+            table.write(address + 1, &[ground.texel()]);
+            if (values.measured != Some(mesh.id()) || edited.contains(&mesh.id()))
+                && let Some(plane) = assets.get(mesh).and_then(plane_of)
+            {
+                table.write(address + 2, &plane);
+                values.measured = Some(mesh.id());
+            }
+        };
+        if let Some(mut current) = current.filter(|current| current.slot.len() == length) {
+            write(&mut current, &mut table);
+        } else if let Some(slot) = table.allocate(length) {
+            let mut values = MeshValues { slot, measured: None, stretch: None };
+            write(&mut values, &mut table);
+            commands.entity(entity).try_insert(values);
+        }
+    }
+    for entity in &finished {
+        commands.entity(entity).try_remove::<MeshValues>();
+    }
+}

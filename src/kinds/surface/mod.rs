@@ -1,0 +1,57 @@
+//! What lit styles share: the surface's inputs, the lights, [`Restyle`], and what
+//! is laid over them: [`Tint`], [`Flash`] and [`Fade`].
+
+mod bindings;
+mod extension;
+mod followed_lights;
+mod inputs;
+mod lighting;
+mod material;
+mod overlay;
+pub(crate) mod paint;
+mod plugin;
+mod restyle;
+mod style;
+mod style_values;
+
+use bevy::prelude::*;
+
+pub use extension::RestyleExtensionPlugin;
+pub use inputs::Surface;
+pub use lighting::{Falloff, LightRig, LightSource, Lighting, RigLight};
+pub use material::LitMaterial;
+pub use overlay::{Fade, FadeEnded, FadeForm, Flash, Tint};
+pub use plugin::StylePlugin;
+pub(crate) use restyle::painted;
+pub use restyle::{KeepMaterials, Restyle, Restyled};
+pub use style::Style;
+pub use style_values::StyleValues;
+
+use crate::{base::AppExt, render::DrawPlugin, version::embed_shaders};
+
+struct SurfacePlugin;
+
+impl Plugin for SurfacePlugin {
+    fn build(&self, app: &mut App) {
+        app.add_once(DrawPlugin).add_plugins((overlay::plugin, restyle::plugin));
+        if app.draws() {
+            embed_shaders!(
+                app,
+                "glass.wgsl",
+                "indirect_light.wgsl",
+                "lights.wgsl",
+                "prepass.wgsl",
+                "scene_lights.wgsl",
+                "surface.wgsl",
+                "surface_bindings.wgsl"
+            );
+            app.add_plugins(followed_lights::plugin);
+        }
+    }
+
+    fn finish(&self, app: &mut App) {
+        if app.draws() && !painted::has_painter(app) {
+            embed_shaders!(app, "unpainted.wgsl");
+        }
+    }
+}

@@ -1,0 +1,56 @@
+//! Colours one hierarchy without touching its materials.
+
+use bevy::prelude::*;
+
+use super::Overlay;
+use crate::base::{Private, sanitize};
+
+/// Tints or flashes this entity and its descendants, and no other mesh that shares their
+/// materials. Changing it every frame writes no material.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_shaderworks::prelude::*;
+/// fn poison(mut commands: Commands, goblin: Entity) {
+///     commands.entity(goblin).insert(Tint::new(Color::srgb(0.5, 1.0, 0.4)));
+/// }
+/// ```
+///
+/// It shows on every lit style, restyled and extended materials included. The nearest `Tint`
+/// above a mesh wins. For a flash that dies away by itself, use [`Flash`](crate::Flash). It borrows those meshes' `MeshTag`, and gives it back when removed.
+#[derive(Component, Reflect, Clone, Debug, PartialEq)]
+#[reflect(Component, Default, Clone)]
+#[type_path = "bevy_shaderworks::surface::tint"]
+pub struct Tint {
+    /// Multiplies the base colour. Its alpha is not used.
+    pub color: Color,
+    /// Covers the finished, lit colour, by its alpha.
+    pub flash: Color,
+    #[doc(hidden)]
+    #[reflect(ignore)]
+    pub _private: Private,
+}
+
+impl Default for Tint {
+    fn default() -> Self {
+        Self::new(Color::WHITE)
+    }
+}
+
+impl Tint {
+    /// Multiplies the base colour by `color`.
+    pub fn new(color: impl Into<Color>) -> Self {
+        Self { color: color.into(), flash: Color::WHITE.with_alpha(0.0), _private: default() }
+    }
+
+    /// Covers the lit colour with `flash`, by its alpha.
+    pub fn flash(flash: impl Into<Color>) -> Self {
+        Self { flash: flash.into(), ..default() }
+    }
+}
+
+impl Overlay for Tint {
+    fn texels(&self, _: impl FnOnce() -> Vec3) -> Option<Vec<Vec4>> {
+        Some(vec![sanitize::linear(self.color).with_w(0.0), sanitize::linear(self.flash)])
+    }
+}

@@ -1,0 +1,53 @@
+//! What every effect needs of the renderer: tables, pipeline keys, variants of materials, compilation,
+//! the order of passes, and copies of depth.
+
+pub(crate) mod compilation;
+pub(crate) mod depth;
+pub(crate) mod ground;
+pub(crate) mod helper;
+mod key;
+pub(crate) mod material;
+pub(crate) mod material_kinds;
+pub(crate) mod pass_order;
+mod shaders;
+pub(crate) mod stand_in;
+pub(crate) mod table;
+pub(crate) mod tag;
+pub(crate) mod variants;
+pub(crate) mod view_bindings;
+mod warm_up;
+
+use bevy::prelude::*;
+
+pub(crate) use compilation::Compilation;
+pub use key::{PipelineKey, ShaderDefs};
+pub(crate) use material::{Drawable, add_material};
+pub(crate) use pass_order::AfterOpaque;
+pub use warm_up::{WarmUp, WarmedUp};
+
+use crate::{
+    base::{AppExt, SchedulePlugin},
+    library,
+    settings::playback::Progress,
+};
+
+/// What every effect that draws needs in the app.
+pub(crate) struct DrawPlugin;
+
+impl Plugin for DrawPlugin {
+    fn build(&self, app: &mut App) {
+        app.add_once(SchedulePlugin).register_type::<Progress>().add_plugins((warm_up::plugin, tag::plugin));
+        if app.draws() {
+            app.add_plugins((
+                shaders::plugin,
+                library::plugin,
+                table::plugin,
+                variants::plugin,
+                stand_in::plugin,
+                compilation::plugin,
+                helper::plugin,
+                pass_order::PassOrderPlugin,
+            ));
+        }
+    }
+}

@@ -1,0 +1,29 @@
+//! The WGSL that reads Bevy's view and meshes for every effect, and finishes their colours.
+
+use bevy::prelude::*;
+
+use crate::{base::AppExt, version::embed_shaders};
+
+pub(super) fn plugin(app: &mut App) {
+    embed_shaders!(
+        app,
+        "finish.wgsl",
+        "instance.wgsl",
+        "mesh_vertex.wgsl",
+        "prepass_output.wgsl",
+        "vertex_3d.wgsl",
+        "view.wgsl"
+    );
+    #[cfg(feature = "2d")]
+    if app.draws_2d() {
+        crate::version::embed_for_2d(
+            app,
+            module_path!(),
+            "instance_2d.wgsl",
+            include_str!("instance_2d.wgsl"),
+        );
+    }
+    if !app.draws_2d() {
+        embed_shaders!(app, "instance_no_2d.wgsl");
+    }
+}

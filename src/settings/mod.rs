@@ -1,0 +1,10 @@
+//! What the settings of many effects are made of, and their files. Nothing here knows the renderer.
+
+mod blending;
+mod line;
+pub(crate) mod playback;
+pub(crate) mod preset;
+pub(crate) mod ramp;
+
+pub use blending::Blending;
+pub use line::{BeamEnd, LineWidth};
