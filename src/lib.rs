@@ -63,12 +63,11 @@ mod everyday {
             LitMaterial, Restyle, Restyled, RigLight, Style, Surface, Tint,
         },
         props::{MotionPlugin, Orbit, Spin, torus_knot},
-        render::{WarmUp, WarmedUp, ground::OnGround},
+        render::{OnGround, WarmUp, WarmedUp},
         settings::{
-            BeamEnd, Blending, LineWidth,
-            playback::{Clock, Playback, Progress, Repeat},
-            preset::{Preset, UsePreset},
-            ramp::{Ramp, RampSpace, RampStop},
+            BeamEnd, Blending, Clock, LineWidth, Playback, Preset, Progress, Ramp, Repeat,
+            preset::UsePreset,
+            ramp::{RampSpace, RampStop},
         },
     };
 }

@@ -62,7 +62,7 @@ pub use crate::{
         surface::{RestyleExtensionPlugin, Style, StylePlugin, StyleValues},
     },
     render::ShaderDefs,
-    settings::ramp::RampUniform,
+    settings::RampUniform,
 };
 
 /// For `#[serde(with = "hex_color")]` on a `Color`, which files then hold as `"#ff794d"`.

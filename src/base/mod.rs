@@ -22,11 +22,13 @@ use bevy::{
 
 pub(crate) use crate::version::shader;
 pub(crate) use frames::Frames;
+pub(crate) use hex::{brightened, rgb};
 pub(crate) use holder::Holder;
 pub(crate) use private::{Private, Runtime};
 pub(crate) use reflection::map_entities_within;
+pub(crate) use sanitize::Warnings;
 pub use schedule::ShaderworksSystems;
-pub(crate) use schedule::{EffectSteps, SchedulePlugin, Step, ever_spawned, ever_stored};
+pub(crate) use schedule::{EffectSteps, SchedulePlugin, Step, clear_after, ever_spawned, ever_stored};
 pub(crate) use waking::{inherit, refresh_on_waking};
 
 pub(crate) trait AppExt {

@@ -119,3 +119,11 @@ pub(crate) fn ever_stored<A: Asset>(mut met: Local<bool>, assets: Res<Assets<A>>
     *met = *met || !assets.is_empty();
     *met
 }
+
+/// Removes the private `State` from an entity that no longer has the `C` that it was derived from.
+pub(crate) fn clear_after<C: Component, State: Component>(app: &mut App) {
+    let clear = |mut commands: Commands, ended: Query<Entity, (With<State>, Without<C>)>| {
+        ended.iter().for_each(|entity| _ = commands.entity(entity).try_remove::<State>());
+    };
+    app.add_systems(EffectSteps, clear.run_if(ever_spawned::<C>).in_set(Step::Clear));
+}

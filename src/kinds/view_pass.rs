@@ -29,7 +29,7 @@ use bevy::{
 };
 
 use crate::{
-    base::{EffectSteps, Holder, Step, ever_spawned, load_shader, refresh_on_waking},
+    base::{EffectSteps, Holder, Step, clear_after, ever_spawned, load_shader, refresh_on_waking},
     render::{
         self, AfterOpaque, Drawable, PipelineKey,
         compilation::PassPipelines,
@@ -74,6 +74,7 @@ pub(crate) fn add_view_effect<C: Component<Mutability = Mutable>, M: ViewEffect>
     material_of: fn(&C) -> M,
 ) {
     refresh_on_waking::<C>(app);
+    clear_after::<C, ViewMaterial<M>>(app);
     let mirror = mirror::<C, M>.with_input(material_of);
     app.add_systems(EffectSteps, mirror.run_if(ever_spawned::<C>).in_set(Step::Build));
     if !app.world().contains_resource::<Assets<M>>() {
@@ -112,7 +113,6 @@ fn mirror<C: Component, M: Asset>(
     InMut(material_of): InMut<fn(&C) -> M>,
     mut commands: Commands,
     changed: Query<(Entity, &C, Option<&ViewMaterial<M>>), Changed<C>>,
-    removed: Query<Entity, (With<ViewMaterial<M>>, Without<C>)>,
     mut materials: ResMut<Assets<M>>,
 ) -> Result {
     for (camera, effect, material) in &changed {
@@ -120,9 +120,6 @@ fn mirror<C: Component, M: Asset>(
             Some(material) => materials.insert(&material.0, material_of(effect))?,
             None => _ = commands.entity(camera).try_insert(ViewMaterial(materials.add(material_of(effect)))),
         }
-    }
-    for camera in &removed {
-        commands.entity(camera).try_remove::<ViewMaterial<M>>();
     }
     Ok(())
 }

@@ -20,7 +20,7 @@ use super::{
     subject::{defining_fields, is_hidden, look_field, look_of, unwrapped},
     widgets::{self, Label},
 };
-use crate::settings::ramp::Ramp;
+use crate::settings::Ramp;
 
 /// Fewer than this are not worth a fold of their own.
 const FEWEST_FOLDED: usize = 6;

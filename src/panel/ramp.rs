@@ -4,7 +4,10 @@ use bevy::prelude::*;
 use bevy_egui::egui;
 
 use super::widgets::{self, Label};
-use crate::settings::ramp::{MAX_STOPS, Ramp, RampStop};
+use crate::settings::{
+    Ramp,
+    ramp::{MAX_STOPS, RampStop},
+};
 
 const STRIP_STEPS: u16 = 48;
 

@@ -5,7 +5,7 @@ use core::ops::RangeInclusive;
 use bevy::prelude::*;
 use bevy_egui::egui::{self, emath::Numeric};
 
-use crate::base::hex::brightened;
+use crate::base::brightened;
 
 pub(super) const PANEL_WIDTH: f32 = 340.0;
 pub(super) const WIDGET_WIDTH: f32 = 170.0;

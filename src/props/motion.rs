@@ -4,7 +4,7 @@ use bevy::prelude::*;
 
 use crate::{
     base::{AppExt, Private, Runtime, SchedulePlugin, ShaderworksSystems, ever_spawned, sanitize},
-    settings::playback::{Clocks, Playback},
+    settings::{Clocks, Playback},
 };
 
 /// Runs [`Spin`] and [`Orbit`].

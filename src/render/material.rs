@@ -14,7 +14,7 @@ use bevy::{
 };
 
 use super::{DrawPlugin, PipelineKey, table::FitTextures};
-use crate::base::{AppExt, EffectSteps, Step, sanitize::Warnings};
+use crate::base::{AppExt, EffectSteps, Step, Warnings};
 
 #[cfg(not(feature = "2d"))]
 pub(crate) use bevy::pbr::Material as On2d;

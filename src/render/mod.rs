@@ -20,15 +20,18 @@ mod warm_up;
 use bevy::prelude::*;
 
 pub(crate) use compilation::Compilation;
+pub use ground::OnGround;
 pub use key::{PipelineKey, ShaderDefs};
-pub(crate) use material::{Drawable, add_material};
+pub(crate) use material::{Drawable, add_material, bind_drawable, rebind_when};
 pub(crate) use pass_order::AfterOpaque;
+pub(crate) use table::{MaterialTable, ShapeTable, Slot};
+pub(crate) use tag::{HasTexels, ReadsProgress, ReadsTint};
 pub use warm_up::{WarmUp, WarmedUp};
 
 use crate::{
     base::{AppExt, SchedulePlugin},
     library,
-    settings::playback::Progress,
+    settings::Progress,
 };
 
 /// What every effect that draws needs in the app.

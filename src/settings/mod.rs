@@ -8,3 +8,7 @@ pub(crate) mod ramp;
 
 pub use blending::Blending;
 pub use line::{BeamEnd, LineWidth};
+pub use playback::{Clock, Playback, Progress, Repeat};
+pub(crate) use playback::{Clocks, Stopwatch};
+pub use preset::Preset;
+pub use ramp::{Ramp, RampUniform};

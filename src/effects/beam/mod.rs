@@ -10,11 +10,7 @@ use crate::{
     base::{AppExt, EffectSteps, Private, Step, ever_spawned, hex},
     kinds::shape,
     render::DrawPlugin,
-    settings::{
-        BeamEnd, Blending, LineWidth,
-        playback::{self, Clocks, Playback},
-        preset,
-    },
+    settings::{BeamEnd, Blending, Clocks, LineWidth, Playback, playback, preset},
     version::embed_shaders,
 };
 
@@ -25,8 +21,7 @@ impl Plugin for BeamPlugin {
     fn build(&self, app: &mut App) {
         app.add_once(DrawPlugin)
             .add_systems(EffectSteps, advance.run_if(ever_spawned::<Beam>).in_set(Step::Simulate));
-        preset::register::<Beam>(app);
-        preset::apply_to_component::<Beam, _>(app, |beam| beam);
+        preset::add_component::<Beam>(app);
         if app.draws() {
             embed_shaders!(app, "beam.wgsl");
             shape::add::<Beam>(app);

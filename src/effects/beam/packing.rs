@@ -6,7 +6,7 @@ use super::Beam;
 use crate::{
     base::sanitize,
     kinds::shape::{Bounds, Form, Packing, Shape, ShapeMesh, ShapeShader, SharedLook},
-    settings::{Blending, playback::Repeat},
+    settings::{Blending, Repeat},
 };
 
 const MAX_STRANDS: u32 = 4;

@@ -4,8 +4,8 @@ use bevy::prelude::*;
 
 use super::Beam;
 use crate::{
-    base::hex::{brightened, rgb},
-    settings::{BeamEnd, LineWidth, playback::Playback, preset::Preset},
+    base::{brightened, rgb},
+    settings::{BeamEnd, LineWidth, Playback, Preset},
 };
 
 impl Default for Beam {

@@ -6,7 +6,7 @@ use super::{DyeMedium, FluidMaterial, presets};
 use crate::{
     authoring::{FlatEffect, RampUniform, ShaderDefs, flat_material},
     base::{sanitize, shader},
-    settings::{Blending, ramp::Ramp},
+    settings::{Blending, Ramp},
 };
 
 /// Mirrors `Dye` in dye.wgsl.

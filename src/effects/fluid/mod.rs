@@ -11,7 +11,7 @@ use crate::{
     authoring::FlatEffectPlugin,
     base::{AppExt, Runtime, hex},
     input::fluid::{FlowPlugin, Fluid},
-    settings::ramp::Ramp,
+    settings::Ramp,
     version::embed_shaders,
 };
 

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use super::{DyeMedium, FluidMaterial};
-use crate::{base::hex::rgb, input::fluid::Fluid, settings::ramp::Ramp};
+use crate::{base::rgb, input::fluid::Fluid, settings::Ramp};
 
 impl Default for FluidMaterial {
     /// [`Self::neon`].

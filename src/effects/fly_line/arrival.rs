@@ -6,7 +6,7 @@ use super::{FlyLine, FlyPath, LinePace};
 use crate::{
     base::{EffectSteps, Step, ever_spawned, sanitize},
     render::WarmUp,
-    settings::playback::{Clocks, Progress, Repeat},
+    settings::{Clocks, Progress, Repeat},
 };
 
 const MAX_ARRIVALS: usize = 1000;

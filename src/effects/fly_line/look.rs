@@ -6,8 +6,8 @@ use super::{FlyLine, LineForm};
 use crate::{
     base::sanitize,
     kinds::shape::SharedCurves,
-    render::table::{ShapeTable, Slot},
-    settings::{Blending, playback::Playback},
+    render::{ShapeTable, Slot},
+    settings::{Blending, Playback},
 };
 
 // These mirror comet.wgsl.

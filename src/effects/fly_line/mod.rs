@@ -22,12 +22,7 @@ use crate::{
     base::{AppExt, Private, hex},
     kinds::shape,
     render::DrawPlugin,
-    settings::{
-        BeamEnd, Blending, LineWidth,
-        playback::{self, Playback},
-        preset,
-        ramp::Ramp,
-    },
+    settings::{BeamEnd, Blending, LineWidth, Playback, Ramp, playback, preset},
     version::embed_shaders,
 };
 
@@ -37,8 +32,7 @@ pub struct FlyLinePlugin;
 impl Plugin for FlyLinePlugin {
     fn build(&self, app: &mut App) {
         app.add_once(DrawPlugin).add_plugins((arrival::plugin, routes::plugin));
-        preset::register::<FlyLine>(app);
-        preset::apply_to_component::<FlyLine, _>(app, |line| line);
+        preset::add_component::<FlyLine>(app);
         if app.draws() {
             embed_shaders!(
                 app,

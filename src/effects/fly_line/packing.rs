@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     kinds::shape::{Bounds, Form, Packing, Shape, ShapeShader, SharedLook},
-    settings::playback::Repeat,
+    settings::Repeat,
 };
 
 impl ShapeShader for FlyLine {

@@ -4,13 +4,8 @@ use bevy::prelude::*;
 
 use super::{FlyLine, FlyPath, LineForm, LinePace};
 use crate::{
-    base::hex::rgb,
-    settings::{
-        Blending, LineWidth,
-        playback::{Playback, Repeat},
-        preset::Preset,
-        ramp::Ramp,
-    },
+    base::rgb,
+    settings::{Blending, LineWidth, Playback, Preset, Ramp, Repeat},
 };
 
 impl Default for FlyLine {

@@ -4,9 +4,9 @@ use bevy::prelude::*;
 use proptest::prelude::*;
 
 use super::{FlyLine, FlyLineArrived, FlyLinePlugin, LinePace};
-use crate::settings::playback::{
+use crate::settings::{
     Playback, Repeat,
-    tests::{clock_app, playback, wait},
+    playback::tests::{clock_app, playback, wait},
 };
 
 #[derive(Resource, Default)]

@@ -6,7 +6,7 @@ use super::{Inks, inks::InksUniform};
 use crate::{
     base::shader,
     kinds::view_pass::{Placement, ViewEffect},
-    render::{Drawable, PipelineKey, ShaderDefs, material::bind_drawable, table::MaterialTable},
+    render::{Drawable, MaterialTable, PipelineKey, ShaderDefs, bind_drawable},
 };
 use bevy::shader::ShaderRef;
 

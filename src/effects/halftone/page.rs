@@ -11,14 +11,13 @@ use crate::{
     base::{AppExt, Private, sanitize, shader},
     effects::ink_lines::{self, InkLines},
     kinds::view_pass::{Placement, ViewEffect, add_view_effect},
-    render::{Drawable, PipelineKey, ShaderDefs, material::bind_drawable, table::ViewValues},
+    render::{Drawable, PipelineKey, ShaderDefs, bind_drawable, table::ViewValues},
     settings::preset,
 };
 use bevy::shader::ShaderRef;
 
 pub(super) fn plugin(app: &mut App) {
-    preset::register::<PrintPage>(app);
-    preset::apply_to_component::<PrintPage, PrintPage>(app, |page| page);
+    preset::add_component::<PrintPage>(app);
     ink_lines::draw_for::<PrintPage>(app, |page| page.lines.as_ref());
     if app.draws() {
         add_view_effect(app, SkyMaterial::new);

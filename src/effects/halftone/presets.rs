@@ -6,10 +6,10 @@ use super::{
     DotAnchor, DotDrive, DotLayer, DotScreen, DotShape, DotSize, Halftone, Inks, Plates, PrintPage, Toning,
 };
 use crate::{
-    base::hex::rgb,
+    base::rgb,
     effects::ink_lines::InkLines,
     kinds::surface::{LightRig, Lighting},
-    settings::preset::Preset,
+    settings::Preset,
 };
 
 fn screen(shape: DotShape, pixels: f32, degrees: f32) -> DotScreen {

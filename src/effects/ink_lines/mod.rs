@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::{
     base::{AppExt, Private, hex},
     render::DrawPlugin,
-    settings::preset::{self, Preset},
+    settings::{Preset, preset},
     version::embed_shaders,
 };
 
@@ -27,8 +27,7 @@ struct LinePassPlugin;
 impl Plugin for LinePassPlugin {
     fn build(&self, app: &mut App) {
         app.add_once(DrawPlugin);
-        preset::register::<InkLines>(app);
-        preset::apply_to_component::<InkLines, InkLines>(app, |lines| lines);
+        preset::add_component::<InkLines>(app);
         if app.draws() {
             embed_shaders!(app, "draw_lines.wgsl", "find_edges.wgsl", "line_marks.wgsl");
             app.add_plugins(pass::plugin);

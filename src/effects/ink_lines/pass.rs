@@ -18,7 +18,7 @@ use bevy::{
 
 use super::{InkLines, uniform::PenUniform};
 use crate::{
-    base::{load_shader, sanitize::Warnings, shader},
+    base::{Warnings, load_shader, shader},
     render::{
         AfterOpaque,
         compilation::PassPipelines,

@@ -10,7 +10,7 @@ use crate::{
         fluid::FluidImages,
         pointer::{PlaneHits, PlaneLender, PointerPlane, TrailImages, TrailMap},
     },
-    settings::playback::{Clocks, Stopwatch},
+    settings::{Clocks, Stopwatch},
 };
 
 /// In UV per second.

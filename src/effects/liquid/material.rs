@@ -13,11 +13,7 @@ use crate::{
             paint::{Paint, PaintUniform, Paintable},
         },
     },
-    settings::{
-        Blending,
-        playback::Repeat,
-        ramp::{Ramp, RampUniform},
-    },
+    settings::{Blending, Ramp, RampUniform, Repeat},
 };
 
 /// Mirrors `Paint` in liquid_paint.wgsl.

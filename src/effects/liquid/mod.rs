@@ -13,10 +13,7 @@ use crate::{
     base::{AppExt, Runtime, hex},
     input::fluid::FlowPlugin,
     kinds::surface::painted,
-    settings::{
-        playback::{self, Playback},
-        ramp::Ramp,
-    },
+    settings::{Playback, Ramp, playback},
     version::embed_shaders,
 };
 

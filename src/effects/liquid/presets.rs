@@ -4,8 +4,8 @@ use bevy::prelude::*;
 
 use super::LiquidMaterial;
 use crate::{
-    base::hex::rgb,
-    settings::{playback::Playback, ramp::Ramp},
+    base::rgb,
+    settings::{Playback, Ramp},
 };
 
 impl Default for LiquidMaterial {

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use crate::{
     base::{AppExt, Private},
     render::DrawPlugin,
-    settings::{Blending, LineWidth, playback::Clock, preset, ramp::Ramp},
+    settings::{Blending, Clock, LineWidth, Ramp, preset},
     version::embed_shaders,
 };
 
@@ -22,8 +22,7 @@ pub struct MotionTrailPlugin;
 impl Plugin for MotionTrailPlugin {
     fn build(&self, app: &mut App) {
         app.add_once(DrawPlugin);
-        preset::register::<MotionTrail>(app);
-        preset::apply_to_component::<MotionTrail, _>(app, |trail| trail);
+        preset::add_component::<MotionTrail>(app);
         if app.draws() {
             embed_shaders!(app, "motion_trail.wgsl");
             app.add_plugins((wake::plugin, packing::plugin));

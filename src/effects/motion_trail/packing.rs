@@ -6,7 +6,7 @@ use super::{TrailForm, curve, wake::Wake};
 use crate::{
     base::sanitize,
     kinds::shape::{self, Bounds, Form, Packing, Shape, ShapeMesh, ShapeShader, SharedLook, chunks},
-    render::table::Slot,
+    render::Slot,
     settings::Blending,
 };
 

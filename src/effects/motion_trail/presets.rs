@@ -4,8 +4,8 @@ use bevy::prelude::*;
 
 use super::{MotionTrail, TrailForm};
 use crate::{
-    base::hex::{brightened, rgb},
-    settings::{LineWidth, preset::Preset, ramp::Ramp},
+    base::{brightened, rgb},
+    settings::{LineWidth, Preset, Ramp},
 };
 
 impl Default for MotionTrail {

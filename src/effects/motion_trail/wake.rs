@@ -6,7 +6,7 @@ use super::{MotionTrail, TrailForm, history::History};
 use crate::{
     base::{EffectSteps, Step, ever_spawned},
     render::helper::{Detached, Helper, Lease},
-    settings::playback::{Clocks, Stopwatch},
+    settings::{Clocks, Stopwatch},
 };
 
 pub(super) fn plugin(app: &mut App) {

@@ -12,7 +12,7 @@ use super::{ParticleColoring, ParticleShape, PictureParticles};
 use crate::{
     base::sanitize,
     kinds::shape::ShapeShader,
-    render::{Drawable, PipelineKey, ShaderDefs, table::ShapeTable},
+    render::{Drawable, PipelineKey, ShaderDefs, ShapeTable},
     settings::Blending,
 };
 

@@ -10,11 +10,7 @@ use serde::{Deserialize, Serialize};
 use crate::{
     base::{AppExt, EffectSteps, Runtime, Step, ever_spawned, hex, sanitize},
     input::{fluid::FlowPlugin, pointer::TrailMap},
-    settings::{
-        Blending,
-        playback::{self, Clocks, Playback},
-        preset,
-    },
+    settings::{Blending, Clocks, Playback, playback, preset},
     version::embed_shaders,
 };
 
@@ -27,8 +23,7 @@ impl Plugin for ParticlesPlugin {
             EffectSteps,
             advance.run_if(ever_spawned::<PictureParticles>).in_set(Step::Simulate),
         );
-        preset::register::<PictureParticles>(app);
-        preset::apply_to_component::<PictureParticles, _>(app, |particles| particles);
+        preset::add_component::<PictureParticles>(app);
         if app.draws() {
             embed_shaders!(app, "particles.wgsl");
             app.add_plugins(sheets::plugin);

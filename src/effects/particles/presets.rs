@@ -4,8 +4,8 @@ use bevy::prelude::*;
 
 use super::{ParticleColoring, ParticleShape, PictureParticles};
 use crate::{
-    base::hex::rgb,
-    settings::{Blending, playback::Playback, preset::Preset},
+    base::rgb,
+    settings::{Blending, Playback, Preset},
 };
 
 impl Default for PictureParticles {

@@ -15,20 +15,15 @@ use super::{
     material::{Movers, NO_INTEGER_PICTURE, ParticleLook, PictureForm, UNTOUCHED},
 };
 use crate::{
-    base::{
-        EffectSteps, Step, ever_spawned,
-        sanitize::{self, Warnings},
-        texture,
-    },
+    base::{EffectSteps, Step, Warnings, clear_after, ever_spawned, sanitize, texture},
     input::{
         fluid::FluidImages,
         pointer::{PointerPlane, TrailImages},
     },
     kinds::shape::{self, In2d, ShapeMaterial, ShapeMesh, SortBias, chunks},
     render::{
-        Compilation,
+        Compilation, ShapeTable, Slot,
         helper::{Helper, Lease},
-        table::{ShapeTable, Slot},
         tag::retagged,
         variants::{self, variant},
     },
@@ -41,13 +36,10 @@ pub(super) fn plugin(app: &mut App) {
     chunks::sweep_strays::<PictureParticles>(app);
     // An edited image may have a new GPU texture, which only a new bind group would see.
     variants::follow_edits::<Image>(app);
+    clear_after::<PictureParticles, Sheets>(app);
     app.register_required_components::<PictureParticles, Sheets>()
         .add_systems(Startup, add_stand_ins)
-        .add_systems(
-            EffectSteps,
-            (clear.in_set(Step::Clear), update_sheets.in_set(Step::Build))
-                .run_if(ever_spawned::<PictureParticles>),
-        );
+        .add_systems(EffectSteps, update_sheets.in_set(Step::Build).run_if(ever_spawned::<PictureParticles>));
 }
 
 fn add_stand_ins(mut images: ResMut<Assets<Image>>) -> Result {
@@ -225,11 +217,5 @@ fn update_sheets(
             sheet.source = Some(source);
             sheets.0.push(sheet);
         }
-    }
-}
-
-fn clear(mut commands: Commands, ended: Query<Entity, (With<Sheets>, Without<PictureParticles>)>) {
-    for entity in &ended {
-        commands.entity(entity).try_remove::<Sheets>();
     }
 }

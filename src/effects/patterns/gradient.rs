@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     authoring::{FlatEffect, RampUniform, ShaderDefs, flat_material},
-    base::{Private, hex::rgb, sanitize, shader},
-    settings::{Blending, ramp::Ramp},
+    base::{Private, rgb, sanitize, shader},
+    settings::{Blending, Ramp},
 };
 
 /// A [`Ramp`] read at the value of a field of x and y, which run from −1 to 1 about the centre,

@@ -5,22 +5,13 @@ use serde::{Deserialize, Serialize};
 
 use super::RingDirection;
 use crate::{
-    base::{
-        EffectSteps, Private, Step, ever_spawned,
-        hex::{brightened, rgb},
-    },
+    base::{EffectSteps, Private, Step, brightened, ever_spawned, rgb},
     render::WarmUp,
-    settings::{
-        Blending,
-        playback::{self, Clocks, Playback, Progress, Repeat},
-        preset::{self, Preset},
-        ramp::Ramp,
-    },
+    settings::{Blending, Clocks, Playback, Preset, Progress, Ramp, Repeat, playback, preset},
 };
 
 pub(super) fn plugin(app: &mut App) {
-    preset::register::<RingPulse>(app);
-    preset::apply_to_component::<RingPulse, _>(app, |pulse| pulse);
+    preset::add_component::<RingPulse>(app);
     app.add_systems(EffectSteps, advance.run_if(ever_spawned::<RingPulse>).in_set(Step::Simulate));
 }
 

@@ -13,10 +13,10 @@
 #import bevy_shaderworks::ground::{Frame, frame_of, ground_at, over_box, unpack_reach}
 #endif
 
-// Mirrors pulse_outfit.rs.
+// Mirrors pulse_packing.rs.
 const SEGMENTS: f32 = 15.0;
 
-// Written by `write` in pulse_outfit.rs.
+// Written by `pack` in pulse_packing.rs.
 struct Motion {
     radius: f32,
     progress: f32,

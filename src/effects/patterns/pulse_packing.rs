@@ -10,8 +10,9 @@ use crate::{
     base::sanitize,
     kinds::shape::{self, Bounds, Form, Packing, Shape, ShapeMaterial, ShapeMesh, ShapeShader, SharedLook},
     render::{
-        ground::{self, OnGround, SceneDepth},
-        material::rebind_when,
+        OnGround,
+        ground::{self, SceneDepth},
+        rebind_when,
     },
     settings::Blending,
 };

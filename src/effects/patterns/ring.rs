@@ -5,12 +5,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     authoring::{FlatEffect, RampUniform, ShaderDefs, flat_material},
-    base::{Private, hex::rgb, sanitize, shader},
-    settings::{
-        Blending,
-        playback::{self, Playback},
-        ramp::Ramp,
-    },
+    base::{Private, rgb, sanitize, shader},
+    settings::{Blending, Playback, Ramp, playback},
 };
 
 const MAX_RINGS: u32 = 256;

@@ -7,16 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     authoring::{FlatEffect, RampUniform, ShaderDefs, flat_material},
-    base::{
-        Runtime,
-        hex::{self, rgb},
-        sanitize, shader,
-    },
-    settings::{
-        Blending,
-        playback::{self, Playback},
-        ramp::Ramp,
-    },
+    base::{Runtime, hex, rgb, sanitize, shader},
+    settings::{Blending, Playback, Ramp, playback},
 };
 
 /// A slice of the disc that fills the mesh: a radar sweep, a cone of vision or a cooldown dial.

@@ -15,9 +15,9 @@ use super::{
     strokes::Strokes,
 };
 use crate::{
-    base::{EffectSteps, Step, ever_spawned, sanitize::Warnings},
+    base::{EffectSteps, Step, Warnings, ever_spawned},
     render::helper::Helper,
-    settings::playback::{Clocks, Stopwatch},
+    settings::{Clocks, Stopwatch},
 };
 
 /// In a frame. More would make a slow frame slower still.

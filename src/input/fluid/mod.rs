@@ -20,7 +20,7 @@ pub use splash::Splash;
 use crate::{
     base::{AppExt, Runtime},
     input::pointer::PointerPlanePlugin,
-    settings::{playback::Clock, preset, ramp::Ramp},
+    settings::{Clock, Ramp, preset},
 };
 
 const STEPS_PER_SECOND: f64 = 60.0;
@@ -32,8 +32,7 @@ pub(crate) struct FlowPlugin;
 impl Plugin for FlowPlugin {
     fn build(&self, app: &mut App) {
         app.add_plugins((PointerPlanePlugin, place::plugin));
-        preset::register::<Fluid>(app);
-        preset::apply_to_component::<Fluid, _>(app, |fluid| fluid);
+        preset::add_component::<Fluid>(app);
         if app.draws() {
             app.add_plugins((drive::plugin, solver::plugin));
         }

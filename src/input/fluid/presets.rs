@@ -4,8 +4,8 @@ use bevy::prelude::*;
 
 use super::{Fluid, FluidIdle};
 use crate::{
-    base::hex::rgb,
-    settings::{preset::Preset, ramp::Ramp},
+    base::rgb,
+    settings::{Preset, Ramp},
 };
 
 impl Default for Fluid {

@@ -20,12 +20,8 @@ use super::{
     trail_field::{Stroke, TrailField},
 };
 use crate::{
-    base::{
-        EffectSteps, Private, Step, ever_spawned,
-        sanitize::{self, Warnings},
-        texture,
-    },
-    settings::playback::{Clock, Clocks, Stopwatch},
+    base::{EffectSteps, Private, Step, Warnings, ever_spawned, sanitize, texture},
+    settings::{Clock, Clocks, Stopwatch},
     version::OnAdd,
 };
 

@@ -13,12 +13,8 @@ use super::{
 use crate::{
     base::{AppExt, EffectSteps, Frames, Holder, Step, ever_spawned, ever_stored, sanitize},
     kinds::view_pass::ViewMaterial,
-    render::{
-        material_kinds,
-        table::{MaterialTable, Slot},
-        tag::ReadsProgress,
-    },
-    settings::playback::{Clocks, Playback, Progress},
+    render::{MaterialTable, ReadsProgress, Slot, material_kinds},
+    settings::{Clocks, Playback, Progress},
 };
 
 #[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]

@@ -15,10 +15,9 @@ use super::{
 use crate::{
     base::shader,
     render::{
-        self, Drawable, PipelineKey,
-        ground::{self, OnGround, SCENE_DEPTH, SceneDepth},
-        material::{bind_drawable, rebind_when},
-        stand_in,
+        self, Drawable, OnGround, PipelineKey, bind_drawable,
+        ground::{self, SCENE_DEPTH, SceneDepth},
+        rebind_when, stand_in,
         variants::variant,
     },
 };

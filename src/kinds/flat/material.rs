@@ -17,11 +17,10 @@ use crate::{
     base::shader,
     kinds::view_pass::{Placement, ViewEffect},
     render::{
-        Drawable, PipelineKey, ShaderDefs,
+        Drawable, MaterialTable, PipelineKey, ShaderDefs,
         material::{On2d, VERTEX_3D},
-        table::MaterialTable,
     },
-    settings::{Blending, playback::Playback, preset::Preset},
+    settings::{Blending, Playback, Preset},
 };
 
 #[cfg(not(feature = "ui"))]

@@ -6,12 +6,8 @@ use bevy::{camera::primitives::Aabb, prelude::*};
 use super::proportions::{Proportioned, Stretch, picture_axes};
 use crate::{
     base::{EffectSteps, Step, ever_spawned, modified, sanitize},
-    render::{
-        ground::OnGround,
-        table::{MaterialTable, Slot},
-        tag::{self, HasTexels, ReadsProgress},
-    },
-    settings::playback::Progress,
+    render::{HasTexels, MaterialTable, OnGround, ReadsProgress, Slot, tag},
+    settings::Progress,
     version::mesh_bounds,
 };
 

@@ -21,7 +21,7 @@ use crate::{
     base::{AppExt, Holder},
     kinds::view_pass::{ViewMaterial, add_view_effect},
     render::{self, ShaderDefs, ground::GroundPlugin},
-    settings::{Blending, playback::Playback, preset},
+    settings::{Blending, Playback, preset},
     version::embed_shaders,
 };
 use material::FlatMaterial;

@@ -11,35 +11,14 @@ use bevy::{
     prelude::*,
 };
 
-use super::{Bounds, ShapeMaterial, ShapeMesh, ShapeShader, SharedLook, SortBias};
+use super::{Bounds, Form, Shape, ShapeMaterial, ShapeMesh, SortBias, packing::Packed};
 use crate::{
-    base::{EffectSteps, Holder, Step, ever_spawned, sanitize::Warnings},
-    render::{
-        material_kinds::MaterialKind,
-        table::Slot,
-        tag::{self, HasTexels},
-    },
+    base::{EffectSteps, Holder, Step, Warnings, ever_spawned},
+    render::{HasTexels, Slot, material_kinds::MaterialKind, tag},
 };
 
 pub(super) fn plugin(app: &mut App) {
     tag::point_at::<Attached, ()>(app);
-}
-
-/// A component that says what its entity is to be drawn with.
-pub(super) trait Wanted: HasTexels {
-    type Shader: ShapeShader;
-    const SORT_BIAS: f32;
-
-    fn form(&self) -> Form;
-}
-
-/// What a shape is drawn with.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) struct Form {
-    pub(crate) mesh: ShapeMesh,
-    pub(crate) look: SharedLook,
-    pub(crate) bounds: Bounds,
-    pub(crate) is_2d: bool,
 }
 
 /// `MeshMaterial3d` or `MeshMaterial2d`.
@@ -73,35 +52,47 @@ impl HasTexels for Attached {
     }
 }
 
-pub(super) fn add<W: Wanted>(app: &mut App) {
-    fn add_for<W: Wanted, M: MeshMaterial>(app: &mut App) {
-        let systems = (detach::<W, M>.in_set(Step::Detach), attach::<W, M>.in_set(Step::Attach));
-        app.add_systems(EffectSteps, systems.run_if(ever_spawned::<W::Shader>));
+pub(super) fn add<S: Shape>(app: &mut App) {
+    fn add_for<S: Shape, M: MeshMaterial>(app: &mut App) {
+        let systems = (detach::<S, M>.in_set(Step::Detach), attach::<S, M>.in_set(Step::Attach));
+        app.add_systems(EffectSteps, systems.run_if(ever_spawned::<S>));
     }
-    add_for::<W, MeshMaterial3d<ShapeMaterial<W::Shader>>>(app);
+    add_for::<S, MeshMaterial3d<ShapeMaterial<S>>>(app);
     #[cfg(feature = "2d")]
-    add_for::<W, MeshMaterial2d<ShapeMaterial<W::Shader>>>(app);
+    add_for::<S, MeshMaterial2d<ShapeMaterial<S>>>(app);
 }
 
-/// Inserts `wanted`, and on a bare entity its mesh components too. If a crowd went through the steps together, each
+/// As one command, since a system's queue keeps the size of its busiest frame.
+pub(super) fn insert_all<S: Shape>(In(shapes): In<Vec<(Entity, Packed<S>)>>, mut commands: Commands) {
+    commands.queue(|world: &mut World| {
+        for (entity, packed) in shapes {
+            _ = world.get_entity_mut(entity).map(|entity| insert(entity, packed));
+        }
+    });
+}
+
+/// A bare entity gets its mesh components at once. If a crowd went through the steps together, each
 /// step's archetype would keep room for all of it, for good.
-pub(super) fn insert<W: Wanted>(mut entity: EntityWorldMut, wanted: W) {
-    let (form, slot) = (wanted.form(), wanted.slot().clone());
-    entity.insert(wanted);
+fn insert<S: Shape>(mut entity: EntityWorldMut, packed: Packed<S>) {
+    let (form, slot) = (packed.form, packed.slot.clone());
+    entity.insert(packed);
     if !form.is_2d && !entity.contains::<Attached>() && !entity.contains::<Mesh3d>() {
         tag::point_now(&mut entity, &slot);
         // Bevy would add this a frame later. No shape has motion vectors, so any value does.
         entity.insert(PreviousGlobalTransform::default());
-        put_on::<W, MeshMaterial3d<ShapeMaterial<W::Shader>>>(entity);
+        put_on::<S, MeshMaterial3d<ShapeMaterial<S>>>(entity);
     }
 }
 
-fn detach<W: Wanted, M: MeshMaterial>(
+fn detach<S: Shape, M: MeshMaterial>(
     mut commands: Commands,
-    shapes: Query<(Entity, Option<&W>, Option<&M::Mesh>), (With<M>, Or<(Without<W>, Changed<W>)>)>,
+    shapes: Query<
+        (Entity, Option<&Packed<S>>, Option<&M::Mesh>),
+        (With<M>, Or<(Without<Packed<S>>, Changed<Packed<S>>)>),
+    >,
 ) {
-    for (entity, wanted, mesh) in &shapes {
-        if wanted.is_none_or(|wanted| wanted.form().is_2d != M::IS_2D) {
+    for (entity, packed, mesh) in &shapes {
+        if packed.is_none_or(|packed| packed.form.is_2d != M::IS_2D) {
             let mut entity = commands.entity(entity);
             entity.try_remove::<(M, Attached, Bounds, Aabb, NoAutoAabb, SortBias)>();
             // The game may have put a mesh of its own in the effect's place.
@@ -112,34 +103,34 @@ fn detach<W: Wanted, M: MeshMaterial>(
     }
 }
 
-fn attach<W: Wanted, M: MeshMaterial>(
+fn attach<S: Shape, M: MeshMaterial>(
     mut commands: Commands,
     shapes: Query<
-        (Entity, &W),
-        Or<(Changed<W>, Changed<M::Mesh>, Without<M::Mesh>, Without<M>, Without<Aabb>)>,
+        (Entity, &Packed<S>),
+        Or<(Changed<Packed<S>>, Changed<M::Mesh>, Without<M::Mesh>, Without<M>, Without<Aabb>)>,
     >,
 ) {
-    for (entity, _) in shapes.iter().filter(|(_, wanted)| wanted.form().is_2d == M::IS_2D) {
-        commands.entity(entity).queue_silenced(put_on::<W, M>);
+    for (entity, _) in shapes.iter().filter(|(_, packed)| packed.form.is_2d == M::IS_2D) {
+        commands.entity(entity).queue_silenced(put_on::<S, M>);
     }
 }
 
 /// A command, so that it sees what another effect has put on in this same frame.
-fn put_on<W: Wanted, M: MeshMaterial>(mut entity: EntityWorldMut) {
+fn put_on<S: Shape, M: MeshMaterial>(mut entity: EntityWorldMut) {
     if entity.get::<Attached>().is_some_and(|attached| attached.material != TypeId::of::<M>()) {
         return entity.resource_mut::<Warnings>().once(
             "an entity can show one `FlyLine`, `Beam` or `RingPulse` at a time; the second waits until the first is removed".into(),
         );
     }
-    let Some(wanted) = entity.get::<W>() else { return };
-    let (Form { mesh, look, bounds, .. }, slot) = (wanted.form(), wanted.slot().clone());
+    let Some(packed) = entity.get::<Packed<S>>() else { return };
+    let (Form { mesh, look, bounds, .. }, slot) = (packed.form, packed.slot.clone());
     let (mesh, material) = (mesh.handle(), look.id());
     let place = (
         Attached { material: TypeId::of::<M>(), slot },
         bounds,
         bounds.core,
         NoAutoAabb,
-        SortBias(W::SORT_BIAS),
+        SortBias(S::SORT_BIAS),
     );
     // Writing either handle makes Bevy look for the pipeline again.
     let is_on = entity.get::<M::Mesh>().is_some_and(|current| current.id() == mesh.id())

@@ -4,8 +4,8 @@ use bevy::{platform::collections::HashMap, prelude::*};
 
 use crate::{
     base::{EffectSteps, Step, sanitize},
-    render::table::{ShapeTable, Slot},
-    settings::ramp::Ramp,
+    render::{ShapeTable, Slot},
+    settings::Ramp,
 };
 
 // These mirror table.wgsl and comet.wgsl.

@@ -3,7 +3,7 @@
 use bevy::{camera::visibility::RenderLayers, prelude::*};
 
 use super::ShapeShader;
-use crate::base::{EffectSteps, Step, ever_spawned, sanitize::Warnings};
+use crate::base::{EffectSteps, Step, Warnings, ever_spawned};
 
 /// On a shape whose layers a `Camera2d` draws, and no `Camera3d`.
 #[derive(Component)]

@@ -17,10 +17,7 @@ use bevy::{
 use crate::{
     base::shader,
     render::{
-        Drawable, PipelineKey, ShaderDefs,
-        ground::SCENE_DEPTH,
-        material::{self, bind_drawable},
-        table::{self, ShapeTable},
+        Drawable, PipelineKey, ShaderDefs, ShapeTable, bind_drawable, ground::SCENE_DEPTH, material, table,
     },
 };
 

@@ -15,17 +15,16 @@ mod sorting;
 
 use bevy::prelude::*;
 
-pub(crate) use attach::Form;
 pub(crate) use bounds::Bounds;
 pub(crate) use curves::SharedCurves;
 pub(crate) use dimension::In2d;
 pub(crate) use material::{ShapeMaterial, ShapeShader, SharedLook};
 pub(crate) use meshes::ShapeMesh;
-pub(crate) use packing::{Packing, Shape};
+pub(crate) use packing::{Form, Packing, Shape};
 pub(crate) use sorting::SortBias;
 
 use crate::{
-    base::{AppExt, refresh_on_waking},
+    base::{AppExt, EffectSteps, Step, clear_after, ever_spawned, refresh_on_waking},
     version::embed_shaders,
 };
 
@@ -56,5 +55,8 @@ pub(crate) fn add_shader<S: ShapeShader>(app: &mut App) {
 pub(crate) fn add<S: Shape>(app: &mut App) {
     add_shader::<S>(app);
     refresh_on_waking::<S>(app);
-    packing::add::<S>(app);
+    clear_after::<S, packing::Packed<S>>(app);
+    let pack = packing::pack::<S>.pipe(attach::insert_all);
+    app.add_systems(EffectSteps, pack.run_if(ever_spawned::<S>).in_set(Step::Build));
+    attach::add::<S>(app);
 }

@@ -5,21 +5,11 @@ use bevy::{
     prelude::*,
 };
 
-use super::{
-    Form, In2d, ShapeMaterial, ShapeShader, SharedCurves, SharedLook,
-    attach::{self, Wanted},
-};
+use super::{Bounds, In2d, ShapeMaterial, ShapeMesh, ShapeShader, SharedCurves, SharedLook};
 use crate::{
-    base::{
-        EffectSteps, Step, ever_spawned,
-        sanitize::{self, Warnings},
-    },
-    render::{
-        ground::OnGround,
-        table::{ShapeTable, Slot},
-        tag::HasTexels,
-    },
-    settings::playback::Progress,
+    base::{Warnings, sanitize},
+    render::{OnGround, ShapeTable, Slot},
+    settings::Progress,
 };
 
 /// An effect that is one mesh on its own entity. It writes its texels and says what [`Form`] it has. Its
@@ -39,6 +29,15 @@ pub(crate) trait Shape: ShapeShader<Look = SharedLook> {
         packing: &mut Packing,
         param: &SystemParamItem<Self::Param>,
     ) -> Option<Form>;
+}
+
+/// What a shape is drawn with.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Form {
+    pub(crate) mesh: ShapeMesh,
+    pub(crate) look: SharedLook,
+    pub(crate) bounds: Bounds,
+    pub(crate) is_2d: bool,
 }
 
 /// One shape's surroundings in one frame.
@@ -83,40 +82,14 @@ impl Packing<'_> {
 /// On a shape while it is drawn. It is marked as changed when its mesh components must be put on anew.
 #[derive(Component)]
 #[component(clone_behavior = Ignore)]
-struct Packed<S: Shape> {
-    slot: Slot,
-    form: Form,
+pub(super) struct Packed<S: Shape> {
+    pub(super) slot: Slot,
+    pub(super) form: Form,
     state: S::State,
 }
 
-impl<S: Shape> Wanted for Packed<S> {
-    type Shader = S;
-    const SORT_BIAS: f32 = S::SORT_BIAS;
-
-    fn form(&self) -> Form {
-        self.form
-    }
-}
-
-impl<S: Shape> HasTexels for Packed<S> {
-    fn slot(&self) -> &Slot {
-        &self.slot
-    }
-}
-
-pub(super) fn add<S: Shape>(app: &mut App) {
-    let systems = (discard::<S>.in_set(Step::Clear), pack::<S>.in_set(Step::Build));
-    app.add_systems(EffectSteps, systems.run_if(ever_spawned::<S>));
-    attach::add::<Packed<S>>(app);
-}
-
-fn discard<S: Shape>(mut commands: Commands, ended: Query<Entity, (With<Packed<S>>, Without<S>)>) {
-    for entity in &ended {
-        commands.entity(entity).try_remove::<Packed<S>>();
-    }
-}
-
-fn pack<S: Shape>(
+/// Returns the shapes that were not drawn before.
+pub(super) fn pack<S: Shape>(
     mut commands: Commands,
     mut shapes: Query<(
         Entity,
@@ -129,7 +102,7 @@ fn pack<S: Shape>(
     (mut table, mut curves, mut warnings): (ResMut<ShapeTable>, ResMut<SharedCurves>, ResMut<Warnings>),
     mut materials: ResMut<Assets<ShapeMaterial<S>>>,
     param: StaticSystemParam<S::Param>,
-) {
+) -> Vec<(Entity, Packed<S>)> {
     let (table, curves, warnings) = (&mut *table, &mut *curves, &mut *warnings);
     let mut newcomers = Vec::new();
     for (entity, shape, mut packed, is_2d, progress, ground) in &mut shapes {
@@ -169,10 +142,5 @@ fn pack<S: Shape>(
             (None, None) => {}
         }
     }
-    // As one command, since a system's queue keeps the size of its busiest frame.
-    commands.queue(|world: &mut World| {
-        for (entity, packed) in newcomers {
-            _ = world.get_entity_mut(entity).map(|entity| attach::insert(entity, packed));
-        }
-    });
+    newcomers
 }

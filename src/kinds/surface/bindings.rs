@@ -21,7 +21,7 @@ use bevy::{
 use super::{
     LitMaterial, Style, StyleValues, inputs::SurfaceUniform, lighting::RigUniform, paint::PaintUniform,
 };
-use crate::render::{Drawable, PipelineKey, ShaderDefs, table::MaterialTable};
+use crate::render::{Drawable, MaterialTable, PipelineKey, ShaderDefs};
 
 /// The style's uniform. Bevy's derive cannot make a generic one bindless, so it is added by hand.
 const STYLE: u32 = 0;

@@ -5,7 +5,7 @@ use bevy::{ecs::entity::EntityHashMap, prelude::*};
 use super::{Style, material::HoldsLit};
 use crate::{
     base::{EffectSteps, Step, sanitize},
-    render::table::{MaterialTable, Slot},
+    render::{MaterialTable, Slot},
 };
 
 pub(super) fn plugin(app: &mut App) {

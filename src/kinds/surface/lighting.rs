@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     base::{Private, hex, sanitize},
-    render::{ShaderDefs, table::Slot},
+    render::{ShaderDefs, Slot},
 };
 
 pub(super) const MAX_LIGHTS: usize = 4;

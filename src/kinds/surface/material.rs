@@ -12,8 +12,8 @@ use serde::{Deserialize, Serialize};
 use super::{Style, Surface, lighting::MAX_LIGHTS, paint::Paint};
 use crate::{
     base::{Runtime, shader},
-    render::table::Slot,
-    settings::preset::Preset,
+    render::Slot,
+    settings::Preset,
 };
 
 /// A [`Surface`] drawn in a [`Style`]. Use it by the names

@@ -6,7 +6,7 @@
 use bevy::{prelude::*, render::render_resource::ShaderType};
 
 use super::Surface;
-use crate::{render::ShaderDefs, settings::ramp::RampUniform};
+use crate::{render::ShaderDefs, settings::RampUniform};
 
 /// Mirrors the last members of `Lit` in surface_bindings.wgsl.
 #[derive(ShaderType, Clone, Default)]

@@ -7,7 +7,7 @@ use bevy::prelude::*;
 use super::{LitMaterial, Restyle, Style, SurfacePlugin, followed_lights, overlay, restyle, style_values};
 use crate::{
     base::AppExt,
-    render::{self, material_kinds, tag::ReadsTint},
+    render::{self, ReadsTint, material_kinds},
     settings::preset,
 };
 

@@ -12,7 +12,7 @@ use super::Lighting;
 use crate::{
     base::shader,
     render::{ShaderDefs, material::VERTEX_3D},
-    settings::preset::Preset,
+    settings::Preset,
 };
 
 /// A way of shading a [`Surface`](super::Surface), such as [`Halftone`](crate::Halftone) or

@@ -11,7 +11,7 @@ use bevy::{prelude::*, render::RenderApp};
 use super::Style;
 use crate::{
     base::{AppExt, sanitize},
-    render::table::{MaterialTable, Slot},
+    render::{MaterialTable, Slot},
 };
 
 pub(super) fn add<S: Style>(app: &mut App) {

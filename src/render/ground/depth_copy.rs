@@ -24,7 +24,7 @@ use bevy::{
 
 use super::OnGround;
 use crate::{
-    base::{EffectSteps, Step, ever_spawned, load_shader, sanitize::Warnings, shader, texture},
+    base::{EffectSteps, Step, Warnings, ever_spawned, load_shader, shader, texture},
     render::depth,
     version::{ViewDepth, depth_texture, depth_view, extract_by_cloning},
 };

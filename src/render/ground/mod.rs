@@ -10,7 +10,7 @@ pub(crate) use depth_copy::{SCENE_DEPTH, SceneDepth, was_replaced};
 use crate::{
     base::{AppExt, Private, sanitize},
     render::DrawPlugin,
-    settings::preset::{self, Preset},
+    settings::{Preset, preset},
     version::embed_shaders,
 };
 
@@ -19,8 +19,7 @@ pub(crate) struct GroundPlugin;
 impl Plugin for GroundPlugin {
     fn build(&self, app: &mut App) {
         app.add_once(DrawPlugin);
-        preset::register::<OnGround>(app);
-        preset::apply_to_component::<OnGround, _>(app, |ground| ground);
+        preset::add_component::<OnGround>(app);
         if app.draws() {
             embed_shaders!(app, "copy_depth.wgsl", "ground.wgsl");
             app.add_plugins(depth_copy::plugin);

@@ -3,7 +3,7 @@
 mod asset;
 mod text;
 
-use bevy::{prelude::*, reflect::Reflectable};
+use bevy::{ecs::component::Mutable, prelude::*, reflect::Reflectable};
 use serde::{Serialize, de::DeserializeOwned};
 
 pub use asset::{PresetFile, UsePreset};
@@ -92,4 +92,10 @@ pub(crate) fn register<P: Preset>(app: &mut App) {
         registration.insert(ReflectPreset::of::<P>());
     }
     asset::register::<P>(app);
+}
+
+/// The same for a component, which [`UsePreset`] then sets.
+pub(crate) fn add_component<C: Preset + Component<Mutability = Mutable>>(app: &mut App) {
+    register::<C>(app);
+    apply_to_component::<C, C>(app, |component| component);
 }

@@ -37,6 +37,8 @@ use bevy::{
         renderer::RenderDevice,
     },
     shader::ShaderDefVal,
+    sprite_render::SpriteRenderPlugin,
+    ui_render::UiRenderPlugin,
 };
 use bevy_shaderworks::prelude::*;
 
@@ -101,6 +103,8 @@ pub struct Setup {
     pub background_compilation: bool,
     /// As in a game, where systems share threads and the renderer has its own. Frames then come by `Readback`.
     pub pipelined: bool,
+    /// Whether Bevy draws sprites, 2D meshes and UI. Their systems take a third of each frame, used or not.
+    pub flat: bool,
     /// Keeps values above 1, and NaN.
     pub float_target: bool,
     /// The assets folder, which is then watched for edits. By default there is none.
@@ -114,6 +118,7 @@ impl Default for Setup {
             size: SIZE,
             background_compilation: false,
             pipelined: false,
+            flat: true,
             float_target: false,
             assets: None,
             plugins: |app| _ = app.add_plugins(ShaderworksPlugins),
@@ -173,6 +178,10 @@ impl Stage {
         let mut app = App::new();
         let bevy =
             headless::plugins(setup.background_compilation).set(assets).disable::<bevy::winit::WinitPlugin>();
+        let bevy = match setup.flat && std::env::var("LEAN").is_err() {
+            true => bevy,
+            false => bevy.disable::<SpriteRenderPlugin>().disable::<UiRenderPlugin>(),
+        };
         app.add_plugins(if setup.pipelined { bevy.enable::<PipelinedRenderingPlugin>() } else { bevy });
         (setup.plugins)(app.add_plugins((version::plugin, crate::pitfalls::scenery::plugin)));
         app.insert_resource(ClearColor(Color::BLACK)).insert_resource(GlobalAmbientLight::NONE).start();

@@ -6,13 +6,20 @@ use bevy::{
 };
 use bevy_shaderworks::prelude::*;
 
-use super::{EFFECTS, Show, prepare, walk};
+use super::{COLUMNS, EFFECTS, IN_WORLD, Kind, Show, effects, prepare, spawn_grid, walk};
 use crate::harness::{Setup, Stage, props};
 
 const BAD: [f32; 6] = [0.0, -1.0, f32::NAN, f32::INFINITY, f32::MAX, f32::MIN];
 
+/// The pixels that each effect has across.
+const CELL: u32 = 48;
+
 fn hdr_stage() -> (Stage, Show) {
-    let mut stage = Stage::with(Setup { float_target: true, size: UVec2::splat(48), ..default() });
+    hdr_stage_sized(CELL)
+}
+
+fn hdr_stage_sized(side: u32) -> (Stage, Show) {
+    let mut stage = Stage::with(Setup { float_target: true, size: UVec2::splat(side), ..default() });
     let show = prepare(&mut stage);
     stage.put(show.camera, Hdr);
     (stage, show)
@@ -38,8 +45,26 @@ fn spoil<const STRIDE: usize, const FIRST: usize>(settings: &mut dyn PartialRefl
 
 #[test]
 fn no_number_makes_a_panic_or_nan() {
+    let (mut stage, show) = hdr_stage_sized(CELL * COLUMNS);
+    for value in BAD {
+        for edit in [spoil::<1, 0>, spoil::<2, 0>, spoil::<2, 1>] {
+            let show = Show { edit, value, ..show };
+            let crowd = spawn_grid(&mut stage, show);
+            stage.step(0.1);
+            if let Some(place) = stage.shot().places(|pixel| !pixel.is_finite()).first() {
+                let cell = place.as_uvec2() / CELL;
+                let effect = effects(IN_WORLD).nth((cell.y * COLUMNS + cell.x) as usize);
+                panic!("{:?} with {value} gives NaN or infinity", effect.map(|effect| effect.name));
+            }
+            crowd.into_iter().for_each(|entity| _ = stage.despawn(entity));
+        }
+    }
+}
+
+#[test]
+fn no_number_of_a_screen_effect_makes_a_panic_or_nan() {
     let (mut stage, show) = hdr_stage();
-    for effect in EFFECTS {
+    for effect in effects(&[Kind::Screen]) {
         for value in BAD {
             for edit in [spoil::<1, 0>, spoil::<2, 0>, spoil::<2, 1>] {
                 effect.with(&mut stage, Show { edit, value, ..show }, |stage, _| {

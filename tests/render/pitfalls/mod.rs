@@ -16,7 +16,7 @@ mod scenes;
 mod time;
 mod two_d;
 
-use bevy::{asset::uuid::Uuid, prelude::*};
+use bevy::{asset::uuid::Uuid, math::uvec2, prelude::*};
 use bevy_shaderworks::prelude::*;
 
 use crate::harness::{Stage, props};
@@ -296,6 +296,22 @@ pub fn prepare(stage: &mut Stage) -> Show {
     stage.ambient(0.2);
     stage.sun(Vec3::new(0.3, 0.4, 1.0), false);
     Show::new(stage.camera())
+}
+
+const COLUMNS: u32 = 5;
+
+/// Every effect in the world at once, each in a cell of a square grid that fills the view, from its top left.
+fn spawn_grid(stage: &mut Stage, show: Show) -> Vec<Entity> {
+    assert!(effects(IN_WORLD).count() <= COLUMNS.pow(2) as usize);
+    let side = 4.0 / COLUMNS as f32;
+    let spawn = |(effect, index): (&Effect, u32)| {
+        let entity = (effect.spawn)(stage, show);
+        let cell = (uvec2(index % COLUMNS, index / COLUMNS).as_vec2() + 0.5) * side - 2.0;
+        let mut transform = stage.get_mut::<Transform>(entity).unwrap();
+        (transform.translation, transform.scale) = (vec3(cell.x, -cell.y, 0.0), Vec3::splat(0.45 * side));
+        entity
+    };
+    effects(IN_WORLD).zip(0..).map(spawn).collect()
 }
 
 /// Edits the settings of a running effect, whatever holds them.

@@ -16,18 +16,8 @@ use bevy::{
 };
 use bevy_shaderworks::prelude::*;
 
-use super::{EFFECTS, IN_WORLD, Kind, edit_settings, effects, prepare};
+use super::{EFFECTS, Kind, edit_settings, effects, prepare, spawn_grid};
 use crate::harness::{Picture, Setup, Stage, headless, is_own_process, props};
-
-/// Every effect in the world at once, each in a cell of a grid.
-fn spawn_grid(stage: &mut Stage, show: super::Show) {
-    for (index, effect) in effects(IN_WORLD).enumerate() {
-        let entity = (effect.spawn)(stage, show);
-        let mut transform = stage.get_mut::<Transform>(entity).unwrap();
-        transform.translation = vec3((index % 4) as f32 - 1.5, (index / 4) as f32 - 1.5, 0.0);
-        transform.scale = Vec3::splat(0.45);
-    }
-}
 
 #[derive(Resource, Default)]
 struct Frames(Vec<Picture>);
@@ -54,7 +44,6 @@ fn every_frame_of_a_still_scene_is_the_same_on_many_threads_beside_other_passes(
     let ball = stage.mesh(Sphere::new(0.5), props::unlit(Color::srgb(0.8, 0.4, 0.3)));
     #[cfg(not(bevy_0_20))]
     stage.put(ball, bevy_mod_outline::OutlineVolume { visible: true, width: 3.0, colour: props::GREEN });
-    stage.put(show.camera, InkLines::default());
     stage.init_resource::<Frames>();
     let readback = Readback::texture(stage.target.clone());
     stage.spawn(readback).observe(move |read: On<ReadbackComplete>, mut frames: ResMut<Frames>| {
@@ -81,8 +70,10 @@ fn every_frame_of_a_still_scene_is_the_same_on_many_threads_beside_other_passes(
             frames(&mut stage, 0);
         }
         add(stage.entity_mut(show.camera).remove::<(Fxaa, Smaa, ContrastAdaptiveSharpening)>());
+        stage.put(show.camera, InkLines::default());
         let bare = frames(&mut stage, 4).remove(0);
         for effect in effects(&[Kind::Screen]) {
+            stage.put(show.camera, InkLines::default());
             let seen = effect.with(&mut stage, show, |stage, _| frames(stage, 24));
             assert!(
                 seen.len() > 16 && seen[0].difference(&bare) > 1.0,

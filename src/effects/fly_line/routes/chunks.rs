@@ -8,10 +8,7 @@ use super::{
     records::{RECORD_SEGMENTS, RECORD_TEXELS, Records},
 };
 use crate::{
-    base::{
-        EffectSteps, Step, ever_spawned,
-        sanitize::{self, Warnings},
-    },
+    base::{EffectSteps, Step, Warnings, clear_after, ever_spawned, sanitize},
     effects::fly_line::{
         LineForm,
         look::{self, HEADER, Look},
@@ -20,11 +17,11 @@ use crate::{
         self, Bounds, In2d, ShapeMaterial, ShapeMesh, ShapeShader, SharedCurves, SharedLook, SortBias, chunks,
     },
     render::{
+        ShapeTable, Slot,
         helper::{Helper, Lease},
-        table::{ShapeTable, Slot},
         tag::retagged,
     },
-    settings::playback::{Progress, Repeat},
+    settings::{Progress, Repeat},
 };
 
 const MOST_RECORDS_IN_A_CHUNK: usize = 1024;
@@ -42,10 +39,9 @@ impl ShapeShader for FlyRoutes {
 pub(super) fn plugin(app: &mut App) {
     shape::add_shader::<FlyRoutes>(app);
     chunks::sweep_strays::<FlyRoutes>(app);
-    app.register_required_components::<FlyRoutes, Drawn>().add_systems(
-        EffectSteps,
-        (clear.in_set(Step::Clear), draw.in_set(Step::Build)).run_if(ever_spawned::<FlyRoutes>),
-    );
+    clear_after::<FlyRoutes, Drawn>(app);
+    app.register_required_components::<FlyRoutes, Drawn>()
+        .add_systems(EffectSteps, draw.in_set(Step::Build).run_if(ever_spawned::<FlyRoutes>));
 }
 
 #[derive(Component, Default)]
@@ -185,10 +181,4 @@ fn draw(
         drawn.look = Some((header, look));
     }
     Ok(())
-}
-
-fn clear(mut commands: Commands, ended: Query<Entity, (With<Drawn>, Without<FlyRoutes>)>) {
-    for entity in &ended {
-        commands.entity(entity).try_remove::<Drawn>();
-    }
 }

@@ -9,10 +9,10 @@ use indexmap::IndexSet;
 
 use super::book::{Entry, RouteBook};
 use crate::{
-    base::sanitize::{self, Warnings},
+    base::{Warnings, sanitize},
     effects::fly_line::{FlyLine, look},
     kinds::shape::Bounds,
-    render::table::{ShapeTable, Slot},
+    render::{ShapeTable, Slot},
 };
 
 // These mirror piece.wgsl and course.wgsl.

@@ -6,7 +6,7 @@ use super::FlyRoutes;
 use crate::{
     base::{EffectSteps, Step, ever_spawned},
     effects::fly_line::arrival::ends_reached,
-    settings::playback::{Clocks, Progress},
+    settings::{Clocks, Progress},
 };
 
 pub(super) fn plugin(app: &mut App) {

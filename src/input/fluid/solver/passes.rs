@@ -102,7 +102,7 @@ impl Passes {
         );
         let layout = BindGroupLayoutDescriptor::new("fluid", &entries);
         let queue = |&(_, file, entry, format): &(Pass, &str, &'static str, TextureFormat)| {
-            let shader = load_shader(assets, shader(&format!("fluid/solver/{file}.wgsl")));
+            let shader = load_shader(assets, shader(&format!("input/fluid/solver/{file}.wgsl")));
             let is_splat = file == "splat";
             let splats = VertexBufferLayout::from_vertex_formats(
                 VertexStepMode::Instance,

@@ -5,22 +5,14 @@ use serde::{Deserialize, Serialize};
 
 use super::{Overlay, Source, WriteOverlays};
 use crate::{
-    base::{
-        EffectSteps, Private, Step, ever_spawned,
-        hex::{self, brightened, rgb},
-        sanitize,
-    },
+    base::{EffectSteps, Private, Step, brightened, ever_spawned, hex, rgb, sanitize},
     kinds::surface::{Style, material::HoldsLit},
     render::{WarmUp, stand_in, variants::variant},
-    settings::{
-        playback::{Clocks, Playback},
-        preset::{self, Preset},
-    },
+    settings::{Clocks, Playback, Preset, preset},
 };
 
 pub(super) fn plugin(app: &mut App) {
-    preset::register::<Fade>(app);
-    preset::apply_to_component::<Fade, _>(app, |fade| fade);
+    preset::add_component::<Fade>(app);
     let advance = advance.run_if(ever_spawned::<Fade>).before(WriteOverlays);
     app.add_systems(EffectSteps, advance.in_set(Step::Simulate));
 }

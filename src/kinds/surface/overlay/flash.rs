@@ -5,20 +5,12 @@ use serde::{Deserialize, Serialize};
 
 use super::{Overlay, WriteOverlays};
 use crate::{
-    base::{
-        EffectSteps, Private, Step, ever_spawned,
-        hex::{self, rgb},
-        sanitize,
-    },
-    settings::{
-        playback::{self, Clocks, Playback},
-        preset::{self, Preset},
-    },
+    base::{EffectSteps, Private, Step, ever_spawned, hex, rgb, sanitize},
+    settings::{Clocks, Playback, Preset, playback, preset},
 };
 
 pub(super) fn plugin(app: &mut App) {
-    preset::register::<Flash>(app);
-    preset::apply_to_component::<Flash, _>(app, |flash| flash);
+    preset::add_component::<Flash>(app);
     let advance = advance.run_if(ever_spawned::<Flash>).before(WriteOverlays);
     app.add_systems(EffectSteps, advance.in_set(Step::Simulate));
 }

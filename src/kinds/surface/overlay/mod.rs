@@ -18,10 +18,7 @@ pub use tint::Tint;
 
 use crate::{
     base::{AppExt, EffectSteps, Step, ever_spawned, inherit},
-    render::{
-        table::{MaterialTable, Slot},
-        tag::{self, HasTexels, ReadsTint},
-    },
+    render::{HasTexels, MaterialTable, ReadsTint, Slot, tag},
     version::embed_shaders,
 };
 

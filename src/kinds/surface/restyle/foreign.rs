@@ -4,11 +4,8 @@ use bevy::{ecs::archetype::Archetype, prelude::*};
 
 use super::{ActiveStyle, StyleSource, twins::Conversions};
 use crate::{
-    base::{EffectSteps, Step, ever_spawned, sanitize::Warnings},
-    render::{
-        material_kinds::MaterialKind,
-        tag::{ReadsProgress, ReadsTint},
-    },
+    base::{EffectSteps, Step, Warnings, ever_spawned},
+    render::{ReadsProgress, ReadsTint, material_kinds::MaterialKind},
 };
 
 pub(super) fn plugin(app: &mut App) {
