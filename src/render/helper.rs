@@ -83,11 +83,16 @@ fn copy<C: Component + Clone + PartialEq>(
 
 fn follow(
     mut helpers: Query<(&Helper, &mut GlobalTransform, &mut InheritedVisibility, Has<Detached>)>,
-    owners: Query<(&GlobalTransform, Option<&InheritedVisibility>, Has<Disabled>), Without<Helper>>,
+    owners: Query<(&GlobalTransform, Has<Disabled>), Without<Helper>>,
+    parents: Query<&ChildOf>,
+    shown: Query<&InheritedVisibility, Without<Helper>>,
 ) {
     for (helper, mut transform, mut visibility, is_detached) in &mut helpers {
-        let Ok((place, shown, is_disabled)) = owners.get(helper.owner) else { continue };
-        let shown = shown.copied().unwrap_or(InheritedVisibility::VISIBLE);
+        let Ok((place, is_disabled)) = owners.get(helper.owner) else { continue };
+        // A bone, or a bare point on a blade, has no visibility of its own.
+        let mut line = core::iter::once(helper.owner).chain(parents.iter_ancestors(helper.owner));
+        let shown =
+            line.find_map(|entity| shown.get(entity).ok().copied()).unwrap_or(InheritedVisibility::VISIBLE);
         visibility.set_if_neq(if is_disabled { InheritedVisibility::HIDDEN } else { shown });
         if !is_detached {
             transform.set_if_neq(*place);

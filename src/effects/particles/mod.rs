@@ -49,7 +49,7 @@ impl Plugin for ParticlesPlugin {
 /// - A [`Fluid`](crate::Fluid) on the entity carries the particles within their plane, in place of
 ///   the trail.
 /// - All motion is in the vertex shader: no particle has a buffer or any CPU time of its own.
-/// - Entities with the same settings and image share one draw call while nothing touches them, so
+/// - Entities with the same settings and image are batched while nothing touches them, so
 ///   take many icons from one `atlas`.
 /// - Particles are unlit and cast no shadow. Where only a `Camera2d` sees their layer they are 2D,
 ///   with the feature `2d`. Units are pixels there, so raise `size` and `lift`.

@@ -108,11 +108,13 @@ fn fragment(in: Varyings) -> @location(0) vec4<f32> {
     var point = in.point;
     var color = in.color;
     var world_position = vec3(0.0);
+    var frag_coord = in.position;
 #ifdef ON_GROUND
     let beneath = ground_at(in.position.xy, Frame(in.ground_across, in.ground_up, in.ground_height), unpack_reach(in.ground_reach));
     point *= beneath.point;
     color.a *= beneath.opacity;
     world_position = beneath.position;
+    frag_coord = beneath.frag_coord;
 #else ifdef DISTANCE_FOG
     world_position = in.world_position;
 #endif
@@ -121,5 +123,5 @@ fn fragment(in: Varyings) -> @location(0) vec4<f32> {
     if color.a <= 0.0 {
         discard;
     }
-    return finish_blended(color, motion.added, in.position, world_position);
+    return finish_blended(color, motion.added, frag_coord, world_position);
 }

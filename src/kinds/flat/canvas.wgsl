@@ -168,7 +168,7 @@ fn present(in: Fragment, painted: vec4<f32>) -> vec4<f32> {
 #endif
 #ifdef ON_GROUND
     let beneath = ground_under(in);
-    return finish(vec4(color.rgb, color.a * beneath.opacity), in.position, beneath.position);
+    return finish(vec4(color.rgb, color.a * beneath.opacity), beneath.frag_coord, beneath.position);
 #else ifdef TARGET_MESH_3D
     return finish(color, in.position, in.world_position.xyz);
 #else ifdef TARGET_UI

@@ -35,7 +35,7 @@ pub trait Style:
     /// How many [`StyleValues`](crate::authoring::StyleValues) it has.
     const VALUES: usize = 0;
     /// Whether its shaders also work under the def `BINDLESS`, as docs/extending.md shows. Meshes with
-    /// different materials then share draw calls, on devices where `StandardMaterial`'s do.
+    /// different materials then share draw calls, on devices with bindless textures and `FLOAT32_FILTERABLE`.
     const BINDLESS: bool = false;
 
     /// The file with its `fragment` function.

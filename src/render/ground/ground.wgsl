@@ -56,12 +56,17 @@ fn over_box(place: vec2<f32>, plane: mat3x3<f32>, normal: vec3<f32>, reach: Reac
     return select(NOWHERE, vec4(mix(low, high, 0.5 + 0.5 * place), 0.5, 1.0), is_seen);
 }
 
+// A few steps of the 24 bits that Bevy keeps of a layer's depth.
+const LIFT: f32 = 3.0e-7;
+
 struct Ground {
     // From -1 to 1 over the marking.
     point: vec2<f32>,
     position: vec3<f32>,
     // 0 outside the box, and on faces that are too steep.
     opacity: f32,
+    // The pixel, at a depth just before the ground's: order-independent transparency sorts by it.
+    frag_coord: vec4<f32>,
 }
 
 fn depth_at(pixel: vec2<f32>) -> f32 {
@@ -108,5 +113,6 @@ fn ground_at(pixel: vec2<f32>, frame: Frame, reach: Reach) -> Ground {
     let on_plane = position_at(pixel, dot(surface_at(corner), vec3(pixel - corner, 1.0)));
     let point = vec2(dot(frame.across, on_plane), dot(frame.up, on_plane));
     let sides = saturate((1.0 - abs(point)) / max(fwidth(point), vec2(1.0e-6)) + 0.5);
-    return Ground(clamp(point, vec2(-2.0), vec2(2.0)), position.xyz, select(0.0, within * level * sides.x * sides.y, is_inside));
+    let opacity = select(0.0, within * level * sides.x * sides.y, is_inside);
+    return Ground(clamp(point, vec2(-2.0), vec2(2.0)), position.xyz, opacity, vec4(pixel, surface.z + LIFT, 1.0));
 }

@@ -59,12 +59,11 @@ pub fn exclusive() -> MutexGuard<'static, ()> {
 }
 
 /// Runs the calling test again in a new process with this environment variable, for what Bevy
-/// decides only once. True there, and false here.
+/// decides only once. True there, and false here. Other tests go on meanwhile.
 pub fn is_own_process(variable: &str, value: &str) -> bool {
     if std::env::var(variable).is_ok_and(|found| found == value) {
         return true;
     }
-    let _turn = exclusive();
     let mut again = std::process::Command::new(std::env::current_exe().unwrap());
     let output = again
         .args(["--exact", std::thread::current().name().unwrap()])
@@ -72,7 +71,7 @@ pub fn is_own_process(variable: &str, value: &str) -> bool {
         .output()
         .unwrap();
     let report = String::from_utf8_lossy(&output.stdout);
-    assert!(report.contains(" 1 passed"), "{report}");
+    assert!(report.contains(" 1 passed"), "{report}{}", String::from_utf8_lossy(&output.stderr));
     false
 }
 

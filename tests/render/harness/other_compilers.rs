@@ -3,7 +3,8 @@
 //! If `SHADERS_OUT` names a folder, each is also saved there as WGSL, for a browser to compile.
 
 use std::{
-    collections::{HashMap, HashSet},
+    collections::HashMap,
+    env, fs,
     hash::{BuildHasher, BuildHasherDefault, DefaultHasher},
     path::Path,
     sync::Mutex,
@@ -20,12 +21,11 @@ use naga::{
     valid::{Capabilities, ModuleInfo, ValidationFlags, Validator},
 };
 
-/// Bevy keeps only the driver's modules, so each variant is put together again, once in a process.
+/// Bevy keeps only the driver's modules, so each variant is put together again, once for each build of the tests.
 struct Variants {
     cache: ShaderCache<Result<(), String>, ()>,
     /// The source that the cache has for each path.
     sources: HashMap<String, String>,
-    seen: HashSet<(String, Vec<ShaderDefVal>)>,
 }
 
 fn hash(text: &str) -> u64 {
@@ -44,11 +44,8 @@ pub fn check<'a>(
     static VARIANTS: Mutex<Option<Variants>> = Mutex::new(None);
     let (shaders, device) = (world.resource::<Assets<Shader>>(), world.resource::<RenderDevice>());
     let mut variants = VARIANTS.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
-    let Variants { cache, sources, seen } = variants.get_or_insert_with(|| Variants {
-        cache: new_cache(device),
-        sources: default(),
-        seen: default(),
-    });
+    let Variants { cache, sources } =
+        variants.get_or_insert_with(|| Variants { cache: new_cache(device), sources: default() });
 
     for (_, shader) in shaders.iter() {
         let source = shader.source.as_str();
@@ -58,6 +55,10 @@ pub fn check<'a>(
             cache.set_shader(id_of(&shader), shader);
         }
     }
+    // Tests in other processes leave a file for each variant that has passed.
+    let marks = Path::new(env!("CARGO_TARGET_TMPDIR")).join("passed_shaders");
+    fs::create_dir_all(&marks).unwrap();
+    let build = format!("{:?}", env::current_exe().and_then(fs::metadata).and_then(|file| file.modified()));
     let stages = pipelines.flat_map(|pipeline| {
         let fragment = pipeline.fragment.iter().map(|stage| (&stage.shader, &stage.shader_defs));
         fragment.chain([(&pipeline.vertex.shader, &pipeline.vertex.shader_defs)])
@@ -65,10 +66,13 @@ pub fn check<'a>(
     for (shader, defs) in stages.filter_map(|(handle, defs)| Some((shaders.get(handle)?, defs))) {
         let is_ours =
             [&shader.path, shader.source.as_str()].iter().any(|text| text.contains("bevy_shaderworks"));
-        if is_ours && seen.insert((shader.path.clone(), defs.clone())) {
+        let variant = format!("{} {defs:?} {:?}", hash(shader.source.as_str()), env::var_os("SHADERS_OUT"));
+        let mark = marks.join(format!("{:016x}", hash(&variant)));
+        if is_ours && !fs::read_to_string(&mark).is_ok_and(|passed| passed == build) {
             let outcome = cache.get(0, id_of(shader), defs).map_err(|error| error.to_string());
             let written = outcome.and_then(|written| (*written).clone());
             written.map_err(|error| format!("{} with {defs:?}: {error}", shader.path))?;
+            fs::write(mark, &build).unwrap();
         }
     }
     Ok(())
@@ -112,9 +116,9 @@ fn load(
 }
 
 fn save(wgsl: impl FnOnce() -> String) {
-    if let Some(folder) = std::env::var_os("SHADERS_OUT") {
+    if let Some(folder) = env::var_os("SHADERS_OUT") {
         let text = wgsl();
-        std::fs::write(Path::new(&folder).join(format!("{:016x}.wgsl", hash(&text))), text).unwrap();
+        fs::write(Path::new(&folder).join(format!("{:016x}.wgsl", hash(&text))), text).unwrap();
     }
 }
 

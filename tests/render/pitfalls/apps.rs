@@ -20,6 +20,7 @@ fn named(names: &[&str]) -> impl Iterator<Item = &'static Effect> {
 
 #[test]
 fn each_plugin_draws_alone_with_no_assets_folder() {
+    in_own_process!();
     let one_each = [
         "halftone",
         "blinn-phong",
@@ -39,6 +40,7 @@ fn each_plugin_draws_alone_with_no_assets_folder() {
 
 #[test]
 fn plugins_come_in_any_order_and_the_app_may_add_what_they_use() {
+    in_own_process!();
     let users = || named(&["halftone", "liquid", "particles"]);
     assert_draws(
         |app| {

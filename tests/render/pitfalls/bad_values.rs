@@ -45,6 +45,7 @@ fn spoil<const STRIDE: usize, const FIRST: usize>(settings: &mut dyn PartialRefl
 
 #[test]
 fn no_number_makes_a_panic_or_nan() {
+    in_own_process!();
     let (mut stage, show) = hdr_stage_sized(CELL * COLUMNS);
     for value in BAD {
         for edit in [spoil::<1, 0>, spoil::<2, 0>, spoil::<2, 1>] {
@@ -63,6 +64,7 @@ fn no_number_makes_a_panic_or_nan() {
 
 #[test]
 fn no_number_of_a_screen_effect_makes_a_panic_or_nan() {
+    in_own_process!();
     let (mut stage, show) = hdr_stage();
     for effect in effects(&[Kind::Screen]) {
         for value in BAD {
@@ -193,6 +195,7 @@ fn counts_past_their_limits_are_refused_at_once() {
 
 #[test]
 fn drawing_resumes_after_a_viewport_of_no_size() {
+    in_own_process!();
     let mut stage = Stage::new();
     // Bevy's own GPU light clustering cannot take such a viewport, even in an empty scene.
     stage.resource_mut::<bevy::light::cluster::GlobalClusterSettings>().gpu_clustering = None;

@@ -18,16 +18,21 @@ use bevy::{
 };
 use bevy_shaderworks::prelude::*;
 
-use super::{EFFECTS, IN_WORLD, Kind, Show, effects, prepare};
+use super::{EFFECTS, IN_WORLD, Kind, Show, effects, flash_color, prepare};
 use crate::harness::{CENTER, Setup, Stage, encode, headless::Headless, props, webgl2_stage};
 
 #[test]
 fn hdr_and_msaa_toggle_while_running_and_keep_the_colours() {
+    in_own_process!();
     let mut stage = Stage::new();
     let show = prepare(&mut stage);
-    stage.put(show.camera, Tonemapping::TonyMcMapface);
     let empty = stage.shot();
     for effect in EFFECTS {
+        // Only an HDR camera tonemaps a flash.
+        stage.put(
+            show.camera,
+            if effect.name == "flash" { Tonemapping::None } else { Tonemapping::TonyMcMapface },
+        );
         effect.with(&mut stage, show, |stage, _| {
             stage.entity_mut(show.camera).remove::<Hdr>().insert(Msaa::Off);
             let plain = stage.shot();
@@ -104,6 +109,7 @@ fn masked_holes_show_the_wall_and_let_light_through() {
 
 #[test]
 fn fog_matches_standard_and_added_light_fades_to_nothing() {
+    in_own_process!();
     let mut stage = Stage::with(Setup { float_target: true, ..default() });
     let show = prepare(&mut stage);
     stage.put(show.camera, Hdr);
@@ -126,7 +132,9 @@ fn fog_matches_standard_and_added_light_fades_to_nothing() {
         for (effect, additive) in effects(IN_WORLD).flat_map(|effect| [(effect, false), (effect, true)]) {
             let (clear, fogged) = effect.with(&mut stage, Show { additive, ..show }, clear_and_fogged);
             let is_light = additive && !["liquid", "lit liquid", "fluid"].contains(&effect.name);
-            let wanted = clear * (white - haze) + if is_light { Vec3::ZERO } else { haze };
+            let left = white - haze;
+            let beneath = effect.beneath_flash(clear) * left + if is_light { Vec3::ZERO } else { haze };
+            let wanted = beneath + (flash_color() - beneath) * effect.flash_cover() * left;
             assert!(
                 encode(fogged).distance(encode(wanted)) < 3.0,
                 "{} fades to {fogged}, not {wanted}",
@@ -156,6 +164,7 @@ fn use_oit(stage: &mut Stage, camera: Entity) {
 
 #[test]
 fn blended_effects_stay_see_through_under_oit_and_cast_no_solid_shadow() {
+    in_own_process!();
     let mut stage = Stage::new();
     shadowed_wall(&mut stage);
     let show = Show { edit: make_green_glass, ..Show::new(stage.camera()) };
@@ -171,6 +180,7 @@ fn blended_effects_stay_see_through_under_oit_and_cast_no_solid_shadow() {
 
 #[test]
 fn oit_puts_effects_between_panes_that_sorting_gets_wrong() {
+    in_own_process!();
     let mut stage = Stage::new();
     let show = Show { edit: make_green_glass, ..prepare(&mut stage) };
     // Or only sorted blending would clamp bright colours first.
@@ -210,6 +220,7 @@ fn oit_puts_effects_between_panes_that_sorting_gets_wrong() {
 
 #[test]
 fn render_layers_and_a_hidden_parent_apply_to_helpers_too() {
+    in_own_process!();
     let mut stage = Stage::new();
     let show = prepare(&mut stage);
     for effect in effects(IN_WORLD) {
@@ -231,6 +242,7 @@ fn render_layers_and_a_hidden_parent_apply_to_helpers_too() {
 
 #[test]
 fn screen_effects_keep_to_their_own_viewport() {
+    in_own_process!();
     let mut stage = Stage::new();
     let cameras = stage.split_screen();
     stage.mesh(props::wall(0.5), props::unlit(props::RED));
@@ -238,18 +250,18 @@ fn screen_effects_keep_to_their_own_viewport() {
     for effect in effects(&[Kind::Screen]) {
         for (side, camera) in [0, 1].into_iter().zip(cameras) {
             let changes = effect.with(&mut stage, Show::new(camera), |stage, _| stage.shot()).changes(&bare);
-            assert_eq!(
-                changes.bounds(),
-                Rect::new(64.0 * side as f32, 0.0, 64.0 * (side + 1) as f32, 128.0),
-                "{}",
-                effect.name
-            );
+            let (bounds, own) =
+                (changes.bounds(), Rect::new(64.0 * side as f32, 0.0, 64.0 * (side + 1) as f32, 128.0));
+            assert_eq!((bounds.min.x, bounds.max.x), (own.min.x, own.max.x), "{}", effect.name);
+            // Lines are only where there is an edge.
+            assert!(bounds == own || effect.name == "ink lines", "{}: {bounds:?}", effect.name);
         }
     }
 }
 
 #[test]
 fn each_half_of_a_split_screen_draws_the_world_as_a_whole_screen_does() {
+    in_own_process!();
     let mut stage = Stage::new();
     let show = prepare(&mut stage);
     let shots = |stage: &mut Stage| -> Vec<_> {
@@ -270,6 +282,7 @@ fn each_half_of_a_split_screen_draws_the_world_as_a_whole_screen_does() {
 
 #[test]
 fn colour_grading_acts_on_them_as_on_standard() {
+    in_own_process!();
     let mut stage = Stage::new();
     let show = prepare(&mut stage);
     // There, a camera with no tonemapping at all is not graded either.
@@ -283,8 +296,8 @@ fn colour_grading_acts_on_them_as_on_standard() {
             stage.put(show.camera, ColorGrading { global: global.clone(), ..default() });
             (plain, stage.shot().levels(CENTER))
         });
-        let standard = stage.quad(props::unlit(LinearRgba::from_vec3(plain).into()));
-        let wanted = stage.shot().levels(CENTER);
+        let standard = stage.quad(props::unlit(LinearRgba::from_vec3(effect.beneath_flash(plain)).into()));
+        let wanted = encode(stage.shot().at(CENTER).lerp(flash_color(), effect.flash_cover()));
         stage.despawn(standard);
         assert!(
             wanted.distance(encode(plain)) > 15.0 && graded.distance(wanted) < 3.0,
@@ -296,6 +309,7 @@ fn colour_grading_acts_on_them_as_on_standard() {
 
 #[test]
 fn a_visibility_range_fades_them_as_it_does_standard() {
+    in_own_process!();
     let mut stage = Stage::new();
     let show = prepare(&mut stage);
     let wall = stage.mesh(props::wall(8.0), props::unlit(props::BLUE));
@@ -331,6 +345,7 @@ fn a_visibility_range_fades_them_as_it_does_standard() {
 
 #[test]
 fn a_transparent_clear_colour_keeps_each_effects_coverage() {
+    in_own_process!();
     let mut stage = Stage::new();
     let show = Show { edit: make_green_glass, ..prepare(&mut stage) };
     for effect in effects(IN_WORLD) {

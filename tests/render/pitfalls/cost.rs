@@ -44,6 +44,7 @@ fn count_touched(meshes: Query<(), Changed<Mesh3d>>, mut touched: ResMut<Touched
 
 #[test]
 fn steady_animation_under_an_open_panel_modifies_no_material() {
+    in_own_process!();
     let plugins = |app: &mut App| {
         _ = app
             .add_plugins((ShaderworksPlugins, EguiPlugin::default(), PanelPlugin))
@@ -56,6 +57,7 @@ fn steady_animation_under_an_open_panel_modifies_no_material() {
         let entity = (effect.spawn)(&mut stage, show);
         // Clocks and tables run for what is out of view too, and the test stays quick.
         stage.get_mut::<Transform>(entity).unwrap().translation.z = 50.0;
+        stage.entity_mut(entity).remove::<bevy::camera::visibility::NoFrustumCulling>();
     }
     let ring = stage.quad(RingMaterial::default());
     let ring = stage.get::<MeshMaterial3d<RingMaterial>>(ring).unwrap().id();
@@ -98,6 +100,7 @@ fn ten_thousand_lines_upload_nothing_as_they_fly() {
 
 #[test]
 fn spawning_and_despawning_leaves_nothing_behind() {
+    in_own_process!();
     let mut stage = Stage::sized(16, 16);
     let show = prepare(&mut stage);
     let round = |stage: &mut Stage| {
@@ -106,6 +109,10 @@ fn spawning_and_despawning_leaves_nothing_behind() {
         EFFECTS.iter().zip(entities).for_each(|(effect, entity)| effect.remove(stage, entity));
         stage.step(0.1);
     };
+    // The copy of depth that the first marker makes is kept for the next.
+    let marker = stage.spawn(OnGround::default()).id();
+    stage.step(0.0);
+    stage.despawn(marker);
     let before = census(&mut stage);
     round(&mut stage);
     assert_eq!(census(&mut stage)[1..], before[1..]);

@@ -8,17 +8,19 @@ use crate::harness::{CENTER, Stage, props, webgl2_stage};
 
 #[test]
 fn a_hundred_thousand_come_and_go_and_give_their_memory_back() {
+    in_own_process!();
     let mut stage = Stage::sized(32, 32);
     let show = prepare(&mut stage);
     let mut originals = Vec::new();
     for effect in effects(IN_WORLD) {
         let wanted = effect.with(&mut stage, show, |stage, _| stage.shot());
         let original = (effect.spawn)(&mut stage, show);
-        originals.push((effect.name, stage.put(original, Visibility::Hidden), wanted));
+        originals.push((effect, stage.put(original, Visibility::Hidden), wanted));
     }
     stage.shot();
     let memory = texels(&stage);
-    for (name, original, wanted) in originals {
+    for (effect, original, wanted) in originals {
+        let name = effect.name;
         // Effects with a material of the game's keep nothing for each entity but these values.
         let count = match name {
             "ribbon" | "pulse" | "restyled and tinted" => 100_000,
@@ -30,6 +32,7 @@ fn a_hundred_thousand_come_and_go_and_give_their_memory_back() {
         crowd.iter().step_by(2).for_each(|entity| _ = stage.despawn(*entity));
         stage.put(crowd[count - 1], Visibility::Inherited);
         stage.step(0.0);
+        effect.catch_up(&mut stage);
         assert!(stage.frame(0.0).difference(&wanted) < 0.02, "the last {name} is not drawn");
         crowd.iter().skip(1).step_by(2).for_each(|entity| _ = stage.despawn(*entity));
         stage.shot();
@@ -54,6 +57,15 @@ fn what_a_full_table_refused_appears_when_there_is_room() {
     hogs.extend(stage.spawn_batch(vec![zigzag(123); 400]));
     stage.step(0.0);
     hogs.extend(stage.spawn_batch(vec![pulse; 1000]));
+    stage.step(0.0);
+    let picture = stage.add_asset(props::picture(1, 1, |_, _| [255; 4]));
+    hogs.extend(stage.spawn_batch(vec![
+        (
+            PictureParticles { density: 2, ..PictureParticles::new(picture) },
+            Visibility::Hidden
+        );
+        30
+    ]));
     stage.step(0.0);
     let warnings = stage.warnings();
     assert!(matches!(&warnings[..], [only] if only.contains("too many lines")), "{warnings:?}");

@@ -28,6 +28,7 @@ fn assert_same(now: &Picture, wanted: &Picture, what: &str) {
 
 #[test]
 fn a_clone_is_an_effect_of_its_own() {
+    in_own_process!();
     let mut stage = Stage::new();
     // Added light shows anything that is drawn twice.
     let show = Show { additive: true, ..prepare(&mut stage) };
@@ -70,6 +71,7 @@ fn a_clone_is_an_effect_of_its_own() {
 
 #[test]
 fn a_cloned_camera_keeps_its_effect_when_the_original_goes() {
+    in_own_process!();
     let mut stage = Stage::new();
     let mut camera = stage.camera();
     stage.mesh(props::wall(1.0), props::unlit(Color::srgb(0.8, 0.4, 0.3)));
@@ -95,6 +97,7 @@ fn count_arrivals(stage: &mut Stage) {
 
 #[test]
 fn a_disabled_effect_is_not_drawn_and_resumes_where_it_was() {
+    in_own_process!();
     let mut stage = Stage::new();
     let show = prepare(&mut stage);
     count_arrivals(&mut stage);
@@ -108,7 +111,7 @@ fn a_disabled_effect_is_not_drawn_and_resumes_where_it_was() {
             let before = stage.frame(0.7);
             let sleep = |stage: &mut Stage, meanwhile: fn(&mut Playback)| {
                 stage.put(entity, Disabled);
-                stage.play(63.0, 1);
+                (0..3).for_each(|_| stage.step(21.0));
                 assert!(stage.last_frame().drawn().is_empty(), "{} is drawn while disabled", effect.name);
                 edit_each(stage, entity, meanwhile);
                 stage.step(1.0);
@@ -146,9 +149,10 @@ fn a_woken_mesh_catches_up_with_its_parents_style_and_tint() {
 
 #[test]
 fn a_component_kept_in_a_pool_does_not_age() {
+    in_own_process!();
     fn respawn<C: Component>(stage: &mut Stage, from: Entity, to: Entity) {
         if let Some(used) = stage.entity_mut(from).take::<C>() {
-            stage.play(63.0, 1);
+            (0..3).for_each(|_| stage.step(21.0));
             stage.put(to, used);
         }
     }
@@ -188,6 +192,7 @@ fn public_components(stage: &Stage, entity: Entity) -> Vec<ComponentId> {
 
 #[test]
 fn one_effect_replaces_another_in_a_frame_in_either_order() {
+    in_own_process!();
     let mut stage = Stage::sized(48, 48);
     let show = prepare(&mut stage);
     let swap = |stage: &mut Stage, first: &Effect, second: &Effect, removes_first: bool| {
@@ -205,6 +210,7 @@ fn one_effect_replaces_another_in_a_frame_in_either_order() {
         old.retain(|part| !new.contains(part));
         stage.entity_mut(entity).remove_by_ids(&old);
         stage.step(0.0);
+        second.catch_up(stage);
         let picture = stage.frame(0.0);
         stage.despawn(entity);
         picture
@@ -222,6 +228,7 @@ fn one_effect_replaces_another_in_a_frame_in_either_order() {
 
 #[test]
 fn the_games_mesh_tag_changes_no_picture_and_comes_back() {
+    in_own_process!();
     let mut stage = Stage::sized(48, 48);
     let show = prepare(&mut stage);
     // The second looks like the address of a value of ours.
@@ -259,6 +266,7 @@ fn the_games_mesh_tag_changes_no_picture_and_comes_back() {
 
 #[test]
 fn the_first_frames_draw_nothing_at_the_origin() {
+    in_own_process!();
     let mut stage = Stage::sized(48, 48);
     let show = prepare(&mut stage);
     for effect in effects(IN_WORLD) {

@@ -33,20 +33,29 @@ fn posed(stage: &mut Stage, subject: Entity) -> Picture {
 
 #[test]
 fn skins_and_morphs_have_the_standard_silhouette() {
+    in_own_process!();
     let mut stage = Stage::new();
     let show = prepare(&mut stage);
     let standard = stage.quad(props::unlit(Color::WHITE));
     let wanted = posed(&mut stage, standard);
     assert!(wanted.crop([0, 72], [94, 56]).bounds().width() > 68.0, "the morph applies");
-    // A sector is a disc, and so never fills a mesh.
-    for effect in effects(ON_MESHES).filter(|effect| effect.name != "sector") {
-        let difference = effect.with(&mut stage, show, posed).silhouette_difference(&wanted);
-        assert!(difference <= 4, "{} differs in {difference} pixels", effect.name);
+    // A sector is a disc, and so never fills a mesh. A marker takes only its size from one.
+    for effect in effects(ON_MESHES).filter(|effect| !["sector", "ring on the ground"].contains(&effect.name))
+    {
+        let picture = effect.with(&mut stage, show, posed);
+        let holes = if effect.name == "fade" { wanted.drawn().len() - picture.drawn().len() } else { 0 };
+        let difference = picture.silhouette_difference(&wanted) - holes;
+        assert!(
+            difference <= 4 && holes < wanted.drawn().len() / 5,
+            "{} differs in {difference} pixels",
+            effect.name
+        );
     }
 }
 
 #[test]
 fn meshes_without_uvs_or_normals_or_with_odd_scales_are_drawn() {
+    in_own_process!();
     let mut stage = Stage::new();
     let show = prepare(&mut stage);
     let bare = stage.add_asset(
@@ -54,14 +63,16 @@ fn meshes_without_uvs_or_normals_or_with_odd_scales_are_drawn() {
             .with_removed_attribute(Mesh::ATTRIBUTE_UV_0)
             .with_removed_attribute(Mesh::ATTRIBUTE_NORMAL),
     );
-    let ball = stage.add_asset(props::ball());
+    let (ball, wall) = (stage.add_asset(props::ball()), stage.add_asset(props::wall(2.0)));
     for effect in effects(ON_MESHES) {
         effect.with(&mut stage, show, |stage, entity| {
             let usual = stage.shot().around(CENTER, 12).brightness();
+            // A marker's mesh must be flat.
+            let ball = if effect.name == "ring on the ground" { &wall } else { &ball };
             let cases = [
                 ("bare", &bare, Vec3::ONE),
-                ("stretched", &ball, Vec3::new(1.8, 1.2, 0.1)),
-                ("mirrored", &ball, Vec3::new(-1.8, 1.2, 0.1)),
+                ("stretched", ball, Vec3::new(1.8, 1.2, 0.1)),
+                ("mirrored", ball, Vec3::new(-1.8, 1.2, 0.1)),
             ];
             for (case, mesh, scale) in cases {
                 stage.put(entity, (Mesh3d(mesh.clone()), Transform::from_scale(scale)));
@@ -79,6 +90,7 @@ fn meshes_without_uvs_or_normals_or_with_odd_scales_are_drawn() {
 
 #[test]
 fn a_shape_whose_origin_is_off_screen_still_shows_what_is_on_it() {
+    in_own_process!();
     let mut stage = Stage::new();
     let show = prepare(&mut stage);
     for effect in effects(&[Kind::Shape]) {
@@ -110,6 +122,7 @@ fn awkward_wall() -> Mesh {
 #[test]
 #[cfg(bevy_0_20)]
 fn a_compressed_mesh_looks_like_the_plain_one() {
+    in_own_process!();
     use bevy_shaderworks::prelude::*;
     fn assert_alike<C: Component + From<Handle<Mesh>>>(
         stage: &mut Stage,

@@ -1,6 +1,16 @@
 //! What breaks effects in real games. Each test runs over [`EFFECTS`], so a new effect joins them
 //! all with one line.
 
+/// Begins a test that draws many effects. Mesa 22 leaks a copy of some shaders at each draw, which one
+/// process for them all would keep.
+macro_rules! in_own_process {
+    () => {
+        if !crate::harness::is_own_process("OWN_PROCESS", "1") {
+            return;
+        }
+    };
+}
+
 mod apps;
 mod bad_values;
 mod cameras;
@@ -122,6 +132,7 @@ impl Show {
 }
 
 const ORANGE: Color = Color::srgb(0.6, 0.4, 0.2);
+const FLASH_COVER: f32 = 0.5;
 const GREY: Color = Color::srgb(0.7, 0.7, 0.7);
 
 macro_rules! effect {
@@ -175,8 +186,12 @@ fn fade(world: &mut World, show: Show) -> Entity {
 
 fn flash(world: &mut World, show: Show) -> Entity {
     let mesh = show.lit(world, BlinnPhong::plastic());
-    let flash = Flash { color: GREY.with_alpha(0.5), playback: Playback::looping(1.7), ..default() };
+    let flash = Flash { color: GREY.with_alpha(FLASH_COVER), playback: Playback::looping(1.7), ..default() };
     world.entity_mut(mesh).insert(show.edited(flash)).id()
+}
+
+fn flash_color() -> Vec3 {
+    GREY.to_linear().to_vec3()
 }
 
 fn dye() -> FluidMaterial {
@@ -262,6 +277,22 @@ impl Effect {
         let result = check(stage, entity);
         self.remove(stage, entity);
         result
+    }
+
+    /// Gives a trail the frames that it needs in order to be laid, beyond those of any other effect.
+    pub fn catch_up(&self, stage: &mut Stage) {
+        if self.name == "trail" {
+            stage.step(0.0);
+        }
+    }
+
+    /// The share of its colour that is a flash, which lies over the finished picture.
+    fn flash_cover(&self) -> f32 {
+        if self.name == "flash" { FLASH_COVER } else { 0.0 }
+    }
+
+    fn beneath_flash(&self, color: Vec3) -> Vec3 {
+        (color - flash_color() * self.flash_cover()) / (1.0 - self.flash_cover())
     }
 
     fn assert_draws(&self, stage: &mut Stage, show: Show) {

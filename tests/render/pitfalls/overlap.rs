@@ -8,6 +8,7 @@ use bevy_shaderworks::prelude::*;
 
 #[test]
 fn a_see_through_pane_dims_only_what_is_behind_it() {
+    in_own_process!();
     let mut stage = Stage::new();
     let show = prepare(&mut stage);
     let glass =
@@ -38,6 +39,7 @@ fn a_see_through_pane_dims_only_what_is_behind_it() {
 
 #[test]
 fn an_effect_that_lies_on_a_floor_shows_whole() {
+    in_own_process!();
     let mut stage = Stage::new();
     let show = prepare(&mut stage);
     stage.put(show.camera, Transform::from_xyz(0.0, -4.0, 1.8).looking_at(Vec3::ZERO, Vec3::Z));

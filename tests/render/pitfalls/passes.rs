@@ -20,6 +20,7 @@ fn each_picture(stage: &mut Stage, show: Show, take: impl Fn(&mut Stage) -> Pict
 
 #[test]
 fn prepasses_change_no_pixel_and_bloom_keeps_the_colours() {
+    in_own_process!();
     let mut stage = Stage::new();
     stage.insert_resource(ClearColor(Color::srgb(0.0, 0.0, 0.3)));
     let show = prepare(&mut stage);
@@ -38,6 +39,7 @@ fn prepasses_change_no_pixel_and_bloom_keeps_the_colours() {
 
 #[test]
 fn solids_write_standards_depth_normals_and_motion_and_the_rest_write_none() {
+    in_own_process!();
     let plugins =
         |app: &mut App| _ = app.add_plugins((ShaderworksPlugins, MaterialPlugin::<Probe>::default()));
     let mut stage = Stage::with(Setup { plugins, ..default() });
@@ -58,6 +60,13 @@ fn solids_write_standards_depth_normals_and_motion_and_the_rest_write_none() {
     for effect in effects(IN_WORLD) {
         let written = effect.with(&mut stage, show, in_motion);
         match effect.kind {
+            Kind::Solid if effect.name == "fade" => {
+                let pairs =
+                    || written.pixels.iter().zip(&wanted.pixels).filter(|(_, whole)| **whole != Vec3::ZERO);
+                let holes = pairs().filter(|(held, _)| **held == Vec3::ZERO).count();
+                let wrong = pairs().filter(|(held, whole)| held.distance(**whole) > 0.01).count() - holes;
+                assert!((100..1000).contains(&holes) && wrong == 0, "{holes} holes, and {wrong} wrong");
+            }
             Kind::Solid => {
                 assert!(written.difference(&wanted) < 0.05, "{}: {}", effect.name, written.at(CENTER))
             }
@@ -68,6 +77,7 @@ fn solids_write_standards_depth_normals_and_motion_and_the_rest_write_none() {
 
 #[test]
 fn taa_draws_every_effect_in_its_place_as_the_camera_pans() {
+    in_own_process!();
     let mut stage = Stage::new();
     let show = prepare(&mut stage);
     let panned = |stage: &mut Stage| {
@@ -97,6 +107,7 @@ fn taa_draws_every_effect_in_its_place_as_the_camera_pans() {
 
 #[test]
 fn effects_lie_between_deferred_meshes_under_an_orthographic_lens() {
+    in_own_process!();
     let mut stage = Stage::new();
     let show = prepare(&mut stage);
     let lens = OrthographicProjection {

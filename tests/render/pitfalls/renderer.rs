@@ -87,6 +87,7 @@ fn every_frame_of_a_still_scene_is_the_same_on_many_threads_beside_other_passes(
 
 #[test]
 fn an_edit_that_needs_another_shader_leaves_no_frame_empty() {
+    in_own_process!();
     let mut stage = Stage::with(Setup { background_compilation: true, size: UVec2::splat(48), ..default() });
     let show = prepare(&mut stage);
     let empty = stage.shot();
@@ -117,6 +118,7 @@ fn an_edit_that_needs_another_shader_leaves_no_frame_empty() {
 
 #[test]
 fn logical_pixels_are_those_of_each_cameras_own_target() {
+    in_own_process!();
     let mut stage = Stage::new();
     let show = prepare(&mut stage);
     stage.mesh(props::wall(0.4), props::unlit(Color::srgb(0.8, 0.4, 0.3)));
@@ -145,6 +147,7 @@ fn logical_pixels_are_those_of_each_cameras_own_target() {
 
 #[test]
 fn the_picture_is_the_same_after_a_lost_device() {
+    in_own_process!();
     let mut stage = Stage::new();
     stage.insert_resource(RenderErrorHandler(|_, _, _| RenderErrorPolicy::Recover(default())));
     let show = prepare(&mut stage);

@@ -115,7 +115,10 @@ struct Stroke {
 /// a frame first lets every old stroke fade.
 fn move_trails(
     mut commands: Commands,
-    mut trails: Query<(Entity, &mut MotionTrail, &mut Transform, Option<&mut Stroke>, Has<Disabled>)>,
+    mut trails: Query<
+        (Entity, &mut MotionTrail, &mut Transform, Option<&mut Stroke>, Has<Disabled>),
+        Without<WarmUp>,
+    >,
     mut removed: RemovedComponents<MotionTrail>,
     mut time: ResMut<Time<Real>>,
 ) {

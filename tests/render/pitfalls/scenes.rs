@@ -15,6 +15,7 @@ fn placed(stage: &mut Stage) -> EntityHashSet {
 
 #[test]
 fn a_running_effect_saved_as_text_loads_to_the_same_picture() {
+    in_own_process!();
     let mut stage = Stage::new();
     // Added light shows anything that is drawn twice.
     let show = Show { savable: true, additive: true, ..prepare(&mut stage) };
@@ -43,6 +44,7 @@ fn a_running_effect_saved_as_text_loads_to_the_same_picture() {
 
 #[test]
 fn every_effect_spawns_from_a_prefab_twice() {
+    in_own_process!();
     let mut stage = Stage::new();
     let show = prepare(&mut stage);
     for effect in effects(IN_WORLD) {

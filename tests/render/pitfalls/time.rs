@@ -46,6 +46,7 @@ fn after(stage: &mut Stage, effect: &Effect, show: Show, play: impl FnOnce(&mut 
 
 #[test]
 fn motion_is_the_same_at_any_frame_rate_across_the_hour_and_after_a_week() {
+    in_own_process!();
     let mut stage = Stage::new();
     let show = prepare(&mut stage);
     for effect in moving() {
@@ -78,6 +79,7 @@ fn motion_is_the_same_at_any_frame_rate_across_the_hour_and_after_a_week() {
 
 #[test]
 fn only_what_is_paused_stops_and_a_change_of_speed_makes_no_jump() {
+    in_own_process!();
     let mut stage = Stage::new();
     let show = prepare(&mut stage);
     for effect in moving() {
@@ -109,6 +111,7 @@ fn only_what_is_paused_stops_and_a_change_of_speed_makes_no_jump() {
 
 #[test]
 fn pausing_one_effect_leaves_its_twin_running() {
+    in_own_process!();
     let mut stage = Stage::new();
     let show = prepare(&mut stage);
     for effect in moving().filter(|effect| effect.kind != super::Kind::Screen) {
@@ -128,6 +131,7 @@ fn pausing_one_effect_leaves_its_twin_running() {
 
 #[test]
 fn what_moves_asks_for_redraws_and_what_is_still_does_not() {
+    in_own_process!();
     let mut stage = Stage::sized(16, 16);
     let show = prepare(&mut stage);
     let asks = |stage: &mut Stage| {
@@ -138,6 +142,15 @@ fn what_moves_asks_for_redraws_and_what_is_still_does_not() {
     };
     for effect in EFFECTS {
         effect.with(&mut stage, show, |stage, entity| {
+            // A trail has a clock and no playback, and moves for as long as it fades.
+            if effect.name == "trail" {
+                stage.resource_mut::<Time<Virtual>>().pause();
+                for (clock, runs) in [(Clock::Virtual, false), (Clock::Real, true)] {
+                    super::edit_each(stage, entity, |own: &mut Clock| *own = clock);
+                    assert_eq!(asks(stage), runs, "a trail on {clock:?}");
+                }
+                return stage.resource_mut::<Time<Virtual>>().unpause();
+            }
             assert_eq!(asks(stage), moving().any(|other| other.name == effect.name), "{}", effect.name);
             stage.resource_mut::<Time<Virtual>>().pause();
             assert!(!asks(stage), "{} asks while the game is paused", effect.name);

@@ -19,6 +19,7 @@ fn camera_2d(stage: &mut Stage) -> Entity {
 
 #[test]
 fn shapes_look_as_they_do_in_3d_and_sort_among_sprites() {
+    in_own_process!();
     let mut stage = Stage::new();
     for effect in effects(&[Kind::Shape]) {
         let show = Show::new(stage.camera());
@@ -47,6 +48,7 @@ fn shapes_look_as_they_do_in_3d_and_sort_among_sprites() {
 
 #[test]
 fn beside_a_3d_camera_a_shape_is_2d_only_on_a_layer_of_its_own() {
+    in_own_process!();
     let mut stage = Stage::new();
     let show = Show::new(stage.camera());
     stage.put(show.camera, Transform::from_xyz(0.0, 1.0, 4.83));

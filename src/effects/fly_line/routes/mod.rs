@@ -26,7 +26,7 @@ pub(super) fn plugin(app: &mut App) {
     }
 }
 
-/// Any number of fly lines on one entity, for maps and data. They share a look and one draw call,
+/// Any number of fly lines on one entity, for maps and data. They share a look and one batch,
 /// and take no CPU time while they fly.
 ///
 /// ```
