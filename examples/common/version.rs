@@ -1,8 +1,9 @@
 //! What the examples and tests need in order to run on both versions of Bevy.
 
 #[cfg(bevy_0_20)]
+#[allow(dead_code, reason = "only the crate itself names modules")]
 #[path = "../../src/version/wesl.rs"]
-pub mod wesl;
+mod wesl;
 
 pub use bevys::*;
 

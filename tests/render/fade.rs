@@ -7,7 +7,7 @@ use bevy::{
 use bevy_shaderworks::prelude::*;
 
 use crate::{
-    harness::{CENTER, Picture, Setup, Stage, props, webgl2_stage},
+    harness::{CENTER, Picture, Setup, Stage, in_own_process, props, webgl2_stage},
     pitfalls::walk,
 };
 
@@ -66,6 +66,7 @@ fn assert_fades(stage: &mut Stage, root: Entity) {
 
 #[test]
 fn each_form_takes_its_share_with_the_shadow_and_depth_and_shows_nothing_inside() {
+    in_own_process!();
     let mut stage = Stage::new();
     let [root, camera] = scene(&mut stage);
     stage.put(camera, DepthPrepass);
@@ -81,6 +82,7 @@ fn it_fades_under_webgl2_limits() {
 
 #[test]
 fn ink_lines_go_with_it_and_do_not_outline_its_holes() {
+    in_own_process!();
     let mut stage = Stage::new();
     stage.insert_resource(ClearColor(Color::WHITE));
     let camera = stage.camera();
@@ -179,6 +181,7 @@ fn a_flash_is_white_over_every_tint_then_dies_away_and_removes_itself() {
 
 #[test]
 fn no_number_makes_a_panic_or_nan() {
+    in_own_process!();
     let mut stage = Stage::with(Setup { float_target: true, size: UVec2::splat(48), ..default() });
     let [root, camera] = scene(&mut stage);
     stage.put(camera, bevy::camera::Hdr);

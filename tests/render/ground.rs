@@ -157,7 +157,7 @@ fn on_webgl2_it_lands_without_msaa_and_is_otherwise_flat_with_one_warning() {
         stage.put(marking, Transform::from_xyz(0.0, 0.5, 0.0));
         let flat = stage.shot();
         stage.put(marking, OnGround::default());
-        assert!(stage.shot() == flat);
+        assert!(stage.shot() == flat && !flat.drawn().is_empty());
         stage.despawn(marking);
     }
     let warnings = stage.warnings();

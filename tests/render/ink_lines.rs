@@ -8,7 +8,7 @@ use bevy::{
 };
 use bevy_shaderworks::prelude::*;
 
-use crate::harness::{CENTER, Picture, Setup, Stage, props, webgl2_stage};
+use crate::harness::{CENTER, Picture, Setup, Stage, in_own_process, props, webgl2_stage};
 
 /// Evening out a dark line's soft edges adds this much ink to its width.
 const SOFT_EDGES: f32 = 1.0 / 3.0;
@@ -193,6 +193,7 @@ fn a_line_turns_pale_only_where_both_sides_are_black() {
 
 #[test]
 fn lines_are_the_same_under_hdr_taa_and_an_orthographic_lens() {
+    in_own_process!();
     let lens = OrthographicProjection {
         scaling_mode: ScalingMode::FixedVertical { viewport_height: 4.0 },
         ..OrthographicProjection::default_3d()

@@ -40,6 +40,10 @@ fn hovering_and_pressing_match_the_values_set_from_code_and_then_settle() {
 
         stage.sweep(pointer, [40.0, 70.0], [72.0, 54.0], 0.1, rate);
         assert!(stage.frame(1.0).difference(&hovered) < 0.2, "it holds while the pointer rests");
+        if let Some(mut background) = stage.get_mut::<LiquidBackground>(camera) {
+            background.set_changed();
+            assert!(stage.frame(0.0).difference(&hovered) < 0.2, "and through an edit");
+        }
         stage.press(pointer, true);
         stage.play(0.5, rate);
         assert!(stage.last_frame().difference(&pressed) < 0.2);

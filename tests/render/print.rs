@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bevy_shaderworks::prelude::*;
 
-use crate::harness::{CENTER, Picture, Stage, props};
+use crate::harness::{CENTER, Picture, Stage, in_own_process, props};
 
 const SHAPES: [DotShape; 6] = [
     DotShape::Round,
@@ -63,6 +63,7 @@ fn spacing(picture: &Picture) -> f32 {
 
 #[test]
 fn every_shape_inks_the_tone_asked_for_at_eleven_levels() {
+    in_own_process!();
     let mut stage = Stage::sized(192, 192);
     stage.camera();
     let wall = stage.mesh(props::wall(5.0), HalftoneMaterial::default());
@@ -147,6 +148,7 @@ fn surface_dots_ride_on_a_moving_or_skinned_mesh_and_screen_dots_stay() {
 
 #[test]
 fn surface_dots_keep_their_spacing_over_a_sixteenfold_zoom_without_popping() {
+    in_own_process!();
     let mut stage = Stage::sized(160, 160);
     let camera = stage.camera();
     stage.mesh(props::wall(40.0), shaded(0.15, round(12.0), DotAnchor::Surface));

@@ -9,7 +9,7 @@ use bevy::{
 };
 use bevy_shaderworks::{authoring::RestyleExtensionPlugin, prelude::*};
 
-use crate::harness::{CENTER, Picture, Probe, Setup, Stage, props};
+use crate::harness::{CENTER, Picture, Probe, Setup, Stage, in_own_process, props};
 
 const SHIFT: Handle<Shader> = uuid_handle!("1d6f0a83-52c7-4b19-9e40-b7a3c8d25f61");
 const PAINT: Handle<Shader> = uuid_handle!("96b2e4c0-7d1f-43a8-8c55-e02f9a6b3d17");
@@ -132,6 +132,7 @@ fn assert_alike(extended: &[Picture; 3], moved: &[Picture; 3], limit: f32) {
 
 #[test]
 fn a_vertex_extension_draws_what_moving_the_mesh_does() {
+    in_own_process!();
     fn check<S: Style>(stage: &mut Stage, camera: Entity, style: S, limit: f32) {
         let base = LitMaterial::new(Color::srgb(0.7, 0.7, 0.7), style);
         let mesh = stage.mesh(props::ball().translated_by(UP.offset.xyz()), base.clone());

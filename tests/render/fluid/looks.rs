@@ -101,6 +101,39 @@ fn a_material_lends_its_fluid_but_leaves_the_games_own_and_can_be_see_through() 
     assert_eq!(stage.get::<Fluid>(quad), Some(&lasting()));
 }
 
+#[test]
+fn a_lent_fluid_follows_its_material_with_the_games_obstacles_until_more_of_it_is_edited() {
+    let mut stage = Stage::sized(16, 16);
+    let quad = stage.quad(coarse(default()));
+    stage.step(0.0);
+    let wall = Some(stage.add_asset(props::halves([255; 4], [0; 4])));
+    let after_edit = |stage: &mut Stage, swirl| {
+        stage.edit(quad, |look: &mut FluidMaterial| look.fluid.swirl = swirl);
+        stage.step(0.0);
+        stage.get::<Fluid>(quad).unwrap().clone()
+    };
+    stage.get_mut::<Fluid>(quad).unwrap().obstacles = wall.clone();
+    // A NaN in the settings must not look like an edit by the game.
+    after_edit(&mut stage, f32::NAN);
+    let fluid = after_edit(&mut stage, 1.5);
+    assert_eq!((fluid.swirl, fluid.obstacles), (1.5, wall));
+    stage.get_mut::<Fluid>(quad).unwrap().paused = true;
+    let fluid = after_edit(&mut stage, 0.25);
+    assert_eq!((fluid.swirl, fluid.paused), (1.5, true));
+}
+
+#[test]
+fn a_background_that_is_edited_in_every_frame_keeps_its_dye() {
+    let mut stage = Stage::new();
+    let camera = stage.camera();
+    stage.put(camera, FluidBackground(coarse(default())));
+    let still = after(&mut stage, 0.6);
+    for _ in 0..3 {
+        stage.get_mut::<FluidBackground>(camera).unwrap().set_changed();
+        assert!(still.contrast() > 0.05 && stage.frame(0.0) == still);
+    }
+}
+
 /// Returns the picture at rest, and just after a stroke to the right along the middle.
 fn assert_is_carried_and_settles(stage: &mut Stage, entity: Entity) -> [Picture; 2] {
     let pointer = stage.pointer();

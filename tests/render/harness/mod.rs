@@ -75,6 +75,17 @@ pub fn is_own_process(variable: &str, value: &str) -> bool {
     false
 }
 
+/// Begins a test that draws much. Mesa 22 leaks a copy of some shaders at each draw, which one process
+/// for all tests would keep.
+macro_rules! in_own_process {
+    () => {
+        if !crate::harness::is_own_process("OWN_PROCESS", "1") {
+            return;
+        }
+    };
+}
+pub(crate) use in_own_process;
+
 /// A stage under WebGL2's limits, in the process that [`is_own_process`] starts.
 pub fn webgl2_stage() -> Option<Stage> {
     is_own_process("WGPU_SETTINGS_PRIO", "webgl2").then(|| {
@@ -102,8 +113,8 @@ pub struct Setup {
     pub background_compilation: bool,
     /// As in a game, where systems share threads and the renderer has its own. Frames then come by `Readback`.
     pub pipelined: bool,
-    /// Whether Bevy draws sprites, 2D meshes and UI. Their systems take a third of each frame, used or not.
-    pub flat: bool,
+    /// Whether Bevy draws sprites, 2D meshes and UI. Their systems take time in each frame, used or not.
+    pub draws_2d: bool,
     /// Keeps values above 1, and NaN.
     pub float_target: bool,
     /// The assets folder, which is then watched for edits. By default there is none.
@@ -117,7 +128,7 @@ impl Default for Setup {
             size: SIZE,
             background_compilation: false,
             pipelined: false,
-            flat: true,
+            draws_2d: true,
             float_target: false,
             assets: None,
             plugins: |app| _ = app.add_plugins(ShaderworksPlugins),
@@ -164,6 +175,11 @@ impl Stage {
         Self::with(Setup { size: UVec2::new(width, height), ..default() })
     }
 
+    /// A square one for a long test, with no 2D or UI renderer.
+    pub fn only_3d(side: u32) -> Self {
+        Self::with(Setup { size: UVec2::splat(side), draws_2d: false, ..default() })
+    }
+
     pub fn with(setup: Setup) -> Self {
         let turn = exclusive();
         headless::check_driver().unwrap();
@@ -177,7 +193,7 @@ impl Stage {
         let mut app = App::new();
         let bevy =
             headless::plugins(setup.background_compilation).set(assets).disable::<bevy::winit::WinitPlugin>();
-        let bevy = match setup.flat && std::env::var("LEAN").is_err() {
+        let bevy = match setup.draws_2d {
             true => bevy,
             false => bevy.disable::<SpriteRenderPlugin>().disable::<UiRenderPlugin>(),
         };
@@ -277,7 +293,7 @@ impl Stage {
     }
 
     pub fn wait_until(&mut self, done: impl Fn(&mut World) -> bool) {
-        self.app.settle(done).unwrap_or_else(|error| panic!("{error}"));
+        self.app.settle_for(3, done).unwrap_or_else(|error| panic!("{error}"));
     }
 
     /// This moment, once every shader has compiled.

@@ -6,7 +6,7 @@ use bevy_shaderworks::prelude::*;
 use noisy_bevy::NoisyShaderPlugin;
 
 use super::{EFFECTS, Effect, Kind, Show, effects, prepare};
-use crate::harness::{Setup, Stage, exclusive, headless};
+use crate::harness::{Setup, Stage, exclusive, headless, in_own_process};
 
 fn assert_draws<'a>(plugins: fn(&mut App), effects: impl IntoIterator<Item = &'a Effect>) {
     let mut stage = Stage::with(Setup { plugins, ..default() });

@@ -7,7 +7,7 @@ use bevy::{
 use bevy_shaderworks::prelude::*;
 
 use super::{COLUMNS, EFFECTS, IN_WORLD, Kind, Show, effects, prepare, spawn_grid, walk};
-use crate::harness::{Setup, Stage, props};
+use crate::harness::{Setup, Stage, in_own_process, props};
 
 const BAD: [f32; 6] = [0.0, -1.0, f32::NAN, f32::INFINITY, f32::MAX, f32::MIN];
 
@@ -19,7 +19,8 @@ fn hdr_stage() -> (Stage, Show) {
 }
 
 fn hdr_stage_sized(side: u32) -> (Stage, Show) {
-    let mut stage = Stage::with(Setup { float_target: true, size: UVec2::splat(side), ..default() });
+    let mut stage =
+        Stage::with(Setup { float_target: true, draws_2d: false, size: UVec2::splat(side), ..default() });
     let show = prepare(&mut stage);
     stage.put(show.camera, Hdr);
     (stage, show)
@@ -196,7 +197,7 @@ fn counts_past_their_limits_are_refused_at_once() {
 #[test]
 fn drawing_resumes_after_a_viewport_of_no_size() {
     in_own_process!();
-    let mut stage = Stage::new();
+    let mut stage = Stage::only_3d(128);
     // Bevy's own GPU light clustering cannot take such a viewport, even in an empty scene.
     stage.resource_mut::<bevy::light::cluster::GlobalClusterSettings>().gpu_clustering = None;
     let show = prepare(&mut stage);
@@ -207,7 +208,7 @@ fn drawing_resumes_after_a_viewport_of_no_size() {
                 Some(Viewport { physical_size: UVec2::ZERO, ..default() });
             stage.shot();
             stage.get_mut::<Camera>(show.camera).unwrap().viewport = None;
-            assert!(stage.shot() == wanted, "{}", effect.name);
+            assert!(stage.shot() == wanted && !wanted.drawn().is_empty(), "{}", effect.name);
         });
     }
 }

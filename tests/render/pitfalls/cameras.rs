@@ -19,12 +19,12 @@ use bevy::{
 use bevy_shaderworks::prelude::*;
 
 use super::{EFFECTS, IN_WORLD, Kind, Show, effects, flash_color, prepare};
-use crate::harness::{CENTER, Setup, Stage, encode, headless::Headless, props, webgl2_stage};
+use crate::harness::{CENTER, Setup, Stage, encode, headless::Headless, in_own_process, props, webgl2_stage};
 
 #[test]
 fn hdr_and_msaa_toggle_while_running_and_keep_the_colours() {
     in_own_process!();
-    let mut stage = Stage::new();
+    let mut stage = Stage::only_3d(128);
     let show = prepare(&mut stage);
     let empty = stage.shot();
     for effect in EFFECTS {
@@ -110,7 +110,7 @@ fn masked_holes_show_the_wall_and_let_light_through() {
 #[test]
 fn fog_matches_standard_and_added_light_fades_to_nothing() {
     in_own_process!();
-    let mut stage = Stage::with(Setup { float_target: true, ..default() });
+    let mut stage = Stage::with(Setup { draws_2d: false, float_target: true, ..default() });
     let show = prepare(&mut stage);
     stage.put(show.camera, Hdr);
     // The first leaves about half of the light, and the second none.
@@ -165,7 +165,7 @@ fn use_oit(stage: &mut Stage, camera: Entity) {
 #[test]
 fn blended_effects_stay_see_through_under_oit_and_cast_no_solid_shadow() {
     in_own_process!();
-    let mut stage = Stage::new();
+    let mut stage = Stage::only_3d(128);
     shadowed_wall(&mut stage);
     let show = Show { edit: make_green_glass, ..Show::new(stage.camera()) };
     use_oit(&mut stage, show.camera);
@@ -181,7 +181,7 @@ fn blended_effects_stay_see_through_under_oit_and_cast_no_solid_shadow() {
 #[test]
 fn oit_puts_effects_between_panes_that_sorting_gets_wrong() {
     in_own_process!();
-    let mut stage = Stage::new();
+    let mut stage = Stage::only_3d(128);
     let show = Show { edit: make_green_glass, ..prepare(&mut stage) };
     // Or only sorted blending would clamp bright colours first.
     stage.put(show.camera, Hdr);
@@ -221,11 +221,12 @@ fn oit_puts_effects_between_panes_that_sorting_gets_wrong() {
 #[test]
 fn render_layers_and_a_hidden_parent_apply_to_helpers_too() {
     in_own_process!();
-    let mut stage = Stage::new();
+    let mut stage = Stage::only_3d(128);
     let show = prepare(&mut stage);
     for effect in effects(IN_WORLD) {
         effect.with(&mut stage, show, |stage, entity| {
             let shown = stage.shot();
+            assert!(!shown.drawn().is_empty(), "{} is not drawn", effect.name);
             stage.put(entity, RenderLayers::layer(3));
             assert!(stage.shot().drawn().is_empty(), "{} ignores its layer", effect.name);
             stage.put(show.camera, RenderLayers::from_layers(&[0, 3]));
@@ -243,7 +244,7 @@ fn render_layers_and_a_hidden_parent_apply_to_helpers_too() {
 #[test]
 fn screen_effects_keep_to_their_own_viewport() {
     in_own_process!();
-    let mut stage = Stage::new();
+    let mut stage = Stage::only_3d(128);
     let cameras = stage.split_screen();
     stage.mesh(props::wall(0.5), props::unlit(props::RED));
     let bare = stage.shot();
@@ -262,7 +263,7 @@ fn screen_effects_keep_to_their_own_viewport() {
 #[test]
 fn each_half_of_a_split_screen_draws_the_world_as_a_whole_screen_does() {
     in_own_process!();
-    let mut stage = Stage::new();
+    let mut stage = Stage::only_3d(128);
     let show = prepare(&mut stage);
     let shots = |stage: &mut Stage| -> Vec<_> {
         effects(IN_WORLD).map(|effect| effect.with(stage, show, |stage, _| stage.shot())).collect()
@@ -283,7 +284,7 @@ fn each_half_of_a_split_screen_draws_the_world_as_a_whole_screen_does() {
 #[test]
 fn colour_grading_acts_on_them_as_on_standard() {
     in_own_process!();
-    let mut stage = Stage::new();
+    let mut stage = Stage::only_3d(128);
     let show = prepare(&mut stage);
     // There, a camera with no tonemapping at all is not graded either.
     #[cfg(bevy_0_20)]
@@ -310,7 +311,7 @@ fn colour_grading_acts_on_them_as_on_standard() {
 #[test]
 fn a_visibility_range_fades_them_as_it_does_standard() {
     in_own_process!();
-    let mut stage = Stage::new();
+    let mut stage = Stage::only_3d(128);
     let show = prepare(&mut stage);
     let wall = stage.mesh(props::wall(8.0), props::unlit(props::BLUE));
     stage.put(wall, Transform::from_xyz(0.0, 0.0, -1.0));
@@ -346,7 +347,7 @@ fn a_visibility_range_fades_them_as_it_does_standard() {
 #[test]
 fn a_transparent_clear_colour_keeps_each_effects_coverage() {
     in_own_process!();
-    let mut stage = Stage::new();
+    let mut stage = Stage::only_3d(128);
     let show = Show { edit: make_green_glass, ..prepare(&mut stage) };
     for effect in effects(IN_WORLD) {
         effect.with(&mut stage, show, |stage, _| {
@@ -354,6 +355,7 @@ fn a_transparent_clear_colour_keeps_each_effects_coverage() {
             let on_white = stage.shot();
             stage.insert_resource(ClearColor(Color::NONE));
             let mut laid_over = stage.shot();
+            assert!(!laid_over.drawn().is_empty(), "{} is not drawn", effect.name);
             let bytes = stage.app.read(&stage.target);
             for (pixel, bytes) in laid_over.pixels.iter_mut().zip(bytes.chunks(4)) {
                 *pixel += 1.0 - f32::from(bytes[3]) / 255.0;

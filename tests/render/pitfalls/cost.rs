@@ -8,7 +8,7 @@ use bevy_egui::EguiPlugin;
 use bevy_shaderworks::prelude::*;
 
 use super::{EFFECTS, IN_WORLD, effects, prepare};
-use crate::harness::{Setup, Stage, props};
+use crate::harness::{Setup, Stage, in_own_process, props};
 
 /// Entities, and assets of every type that has a public name.
 fn census(stage: &mut Stage) -> Vec<usize> {
@@ -23,6 +23,7 @@ fn census(stage: &mut Stage) -> Vec<usize> {
         HalftoneMaterial,
         BlinnPhongMaterial,
         LiquidMaterial,
+        FluidMaterial,
         GradientMaterial,
         SectorMaterial,
         RingMaterial
@@ -101,7 +102,7 @@ fn ten_thousand_lines_upload_nothing_as_they_fly() {
 #[test]
 fn spawning_and_despawning_leaves_nothing_behind() {
     in_own_process!();
-    let mut stage = Stage::sized(16, 16);
+    let mut stage = Stage::only_3d(16);
     let show = prepare(&mut stage);
     let round = |stage: &mut Stage| {
         let entities: Vec<_> = EFFECTS.iter().map(|effect| (effect.spawn)(stage, show)).collect();

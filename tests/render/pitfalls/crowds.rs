@@ -4,12 +4,12 @@ use bevy::prelude::*;
 use bevy_shaderworks::prelude::*;
 
 use super::{IN_WORLD, cost::texels, effects, prepare};
-use crate::harness::{CENTER, Stage, props, webgl2_stage};
+use crate::harness::{CENTER, Stage, in_own_process, props, webgl2_stage};
 
 #[test]
 fn a_hundred_thousand_come_and_go_and_give_their_memory_back() {
     in_own_process!();
-    let mut stage = Stage::sized(32, 32);
+    let mut stage = Stage::only_3d(32);
     let show = prepare(&mut stage);
     let mut originals = Vec::new();
     for effect in effects(IN_WORLD) {

@@ -8,7 +8,7 @@ use bevy::{
 use bevy_shaderworks::prelude::*;
 
 use super::{Effect, IN_WORLD, Kind, Show, edit_each, effects, prepare};
-use crate::harness::{Picture, Stage, props};
+use crate::harness::{Picture, Stage, in_own_process, props};
 
 fn move_to(stage: &mut Stage, entity: Entity, y: f32) {
     let mut transform = stage.get_mut::<Transform>(entity).unwrap();
@@ -29,7 +29,7 @@ fn assert_same(now: &Picture, wanted: &Picture, what: &str) {
 #[test]
 fn a_clone_is_an_effect_of_its_own() {
     in_own_process!();
-    let mut stage = Stage::new();
+    let mut stage = Stage::only_3d(128);
     // Added light shows anything that is drawn twice.
     let show = Show { additive: true, ..prepare(&mut stage) };
     for effect in effects(IN_WORLD) {
@@ -72,7 +72,7 @@ fn a_clone_is_an_effect_of_its_own() {
 #[test]
 fn a_cloned_camera_keeps_its_effect_when_the_original_goes() {
     in_own_process!();
-    let mut stage = Stage::new();
+    let mut stage = Stage::only_3d(128);
     let mut camera = stage.camera();
     stage.mesh(props::wall(1.0), props::unlit(Color::srgb(0.8, 0.4, 0.3)));
     let bare = stage.shot();
@@ -98,7 +98,7 @@ fn count_arrivals(stage: &mut Stage) {
 #[test]
 fn a_disabled_effect_is_not_drawn_and_resumes_where_it_was() {
     in_own_process!();
-    let mut stage = Stage::new();
+    let mut stage = Stage::only_3d(128);
     let show = prepare(&mut stage);
     count_arrivals(&mut stage);
     for effect in effects(IN_WORLD) {
@@ -156,7 +156,7 @@ fn a_component_kept_in_a_pool_does_not_age() {
             stage.put(to, used);
         }
     }
-    let mut stage = Stage::new();
+    let mut stage = Stage::only_3d(128);
     let show = prepare(&mut stage);
     count_arrivals(&mut stage);
     for effect in effects(&[Kind::Shape]) {
@@ -193,7 +193,7 @@ fn public_components(stage: &Stage, entity: Entity) -> Vec<ComponentId> {
 #[test]
 fn one_effect_replaces_another_in_a_frame_in_either_order() {
     in_own_process!();
-    let mut stage = Stage::sized(48, 48);
+    let mut stage = Stage::only_3d(48);
     let show = prepare(&mut stage);
     let swap = |stage: &mut Stage, first: &Effect, second: &Effect, removes_first: bool| {
         let entity = (first.spawn)(stage, show);
@@ -229,7 +229,7 @@ fn one_effect_replaces_another_in_a_frame_in_either_order() {
 #[test]
 fn the_games_mesh_tag_changes_no_picture_and_comes_back() {
     in_own_process!();
-    let mut stage = Stage::sized(48, 48);
+    let mut stage = Stage::only_3d(48);
     let show = prepare(&mut stage);
     // The second looks like the address of a value of ours.
     let tags = [7, 0xb600_0001, u32::MAX];
@@ -267,7 +267,7 @@ fn the_games_mesh_tag_changes_no_picture_and_comes_back() {
 #[test]
 fn the_first_frames_draw_nothing_at_the_origin() {
     in_own_process!();
-    let mut stage = Stage::sized(48, 48);
+    let mut stage = Stage::only_3d(48);
     let show = prepare(&mut stage);
     for effect in effects(IN_WORLD) {
         effect.with(&mut stage, show, |stage, _| stage.shot());

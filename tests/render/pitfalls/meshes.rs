@@ -6,7 +6,7 @@ use bevy::{
 };
 
 use super::{Kind, ON_MESHES, effects, prepare};
-use crate::harness::{CENTER, Picture, Stage, props};
+use crate::harness::{CENTER, Picture, Stage, in_own_process, props};
 
 /// Draws `subject`'s material on two skinned balls in different poses, and on two morphed ones.
 fn posed(stage: &mut Stage, subject: Entity) -> Picture {
@@ -34,7 +34,7 @@ fn posed(stage: &mut Stage, subject: Entity) -> Picture {
 #[test]
 fn skins_and_morphs_have_the_standard_silhouette() {
     in_own_process!();
-    let mut stage = Stage::new();
+    let mut stage = Stage::only_3d(128);
     let show = prepare(&mut stage);
     let standard = stage.quad(props::unlit(Color::WHITE));
     let wanted = posed(&mut stage, standard);
@@ -56,7 +56,7 @@ fn skins_and_morphs_have_the_standard_silhouette() {
 #[test]
 fn meshes_without_uvs_or_normals_or_with_odd_scales_are_drawn() {
     in_own_process!();
-    let mut stage = Stage::new();
+    let mut stage = Stage::only_3d(128);
     let show = prepare(&mut stage);
     let bare = stage.add_asset(
         props::wall(2.0)
@@ -91,7 +91,7 @@ fn meshes_without_uvs_or_normals_or_with_odd_scales_are_drawn() {
 #[test]
 fn a_shape_whose_origin_is_off_screen_still_shows_what_is_on_it() {
     in_own_process!();
-    let mut stage = Stage::new();
+    let mut stage = Stage::only_3d(128);
     let show = prepare(&mut stage);
     for effect in effects(&[Kind::Shape]) {
         effect.with(&mut stage, show, |stage, entity| {

@@ -1,16 +1,6 @@
 //! What breaks effects in real games. Each test runs over [`EFFECTS`], so a new effect joins them
 //! all with one line.
 
-/// Begins a test that draws many effects. Mesa 22 leaks a copy of some shaders at each draw, which one
-/// process for them all would keep.
-macro_rules! in_own_process {
-    () => {
-        if !crate::harness::is_own_process("OWN_PROCESS", "1") {
-            return;
-        }
-    };
-}
-
 mod apps;
 mod bad_values;
 mod cameras;
@@ -208,6 +198,7 @@ fn on_ground(world: &mut World, show: Show) -> Entity {
 fn trail(world: &mut World, show: Show) -> Entity {
     scenery::supply(world);
     let trail = MotionTrail {
+        emitting: false,
         lifetime: scenery::TRAIL_LIFETIME,
         clock: Clock::Real,
         width: LineWidth::Pixels(12.0),
@@ -223,7 +214,7 @@ fn trail(world: &mut World, show: Show) -> Entity {
 
 fn ink_lines(world: &mut World, show: Show) -> Entity {
     scenery::supply(world);
-    world.entity_mut(show.camera).insert(show.edited(InkLines::new(GREY, 8.0))).id()
+    world.entity_mut(show.camera).insert(show.edited(InkLines::new(GREY, 12.0))).id()
 }
 
 fn beam(world: &mut World, show: Show) -> Entity {

@@ -3,13 +3,13 @@
 use bevy::prelude::*;
 
 use super::{Kind, effects, prepare};
-use crate::harness::{CENTER, Stage, props};
+use crate::harness::{CENTER, Stage, in_own_process, props};
 use bevy_shaderworks::prelude::*;
 
 #[test]
 fn a_see_through_pane_dims_only_what_is_behind_it() {
     in_own_process!();
-    let mut stage = Stage::new();
+    let mut stage = Stage::only_3d(128);
     let show = prepare(&mut stage);
     let glass =
         StandardMaterial { alpha_mode: AlphaMode::Blend, ..props::unlit(props::BLUE.with_alpha(0.8)) };
@@ -40,7 +40,7 @@ fn a_see_through_pane_dims_only_what_is_behind_it() {
 #[test]
 fn an_effect_that_lies_on_a_floor_shows_whole() {
     in_own_process!();
-    let mut stage = Stage::new();
+    let mut stage = Stage::only_3d(128);
     let show = prepare(&mut stage);
     stage.put(show.camera, Transform::from_xyz(0.0, -4.0, 1.8).looking_at(Vec3::ZERO, Vec3::Z));
     let floor = stage.mesh(props::wall(9.0), props::unlit(Color::BLACK));

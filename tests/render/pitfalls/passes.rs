@@ -12,7 +12,7 @@ use bevy::{
 use bevy_shaderworks::prelude::*;
 
 use super::{EFFECTS, IN_WORLD, Kind, Show, effects, prepare};
-use crate::harness::{CENTER, Picture, Probe, Setup, Stage, encode, props};
+use crate::harness::{CENTER, Picture, Probe, Setup, Stage, encode, in_own_process, props};
 
 fn each_picture(stage: &mut Stage, show: Show, take: impl Fn(&mut Stage) -> Picture) -> Vec<Picture> {
     EFFECTS.iter().map(|effect| effect.with(stage, show, |stage, _| take(stage))).collect()
@@ -21,7 +21,7 @@ fn each_picture(stage: &mut Stage, show: Show, take: impl Fn(&mut Stage) -> Pict
 #[test]
 fn prepasses_change_no_pixel_and_bloom_keeps_the_colours() {
     in_own_process!();
-    let mut stage = Stage::new();
+    let mut stage = Stage::only_3d(128);
     stage.insert_resource(ClearColor(Color::srgb(0.0, 0.0, 0.3)));
     let show = prepare(&mut stage);
     let plain = each_picture(&mut stage, show, Stage::shot);
@@ -42,7 +42,7 @@ fn solids_write_standards_depth_normals_and_motion_and_the_rest_write_none() {
     in_own_process!();
     let plugins =
         |app: &mut App| _ = app.add_plugins((ShaderworksPlugins, MaterialPlugin::<Probe>::default()));
-    let mut stage = Stage::with(Setup { plugins, ..default() });
+    let mut stage = Stage::with(Setup { draws_2d: false, plugins, ..default() });
     let show = prepare(&mut stage);
     stage.probe(show.camera);
     let in_motion = |stage: &mut Stage, entity: Entity| {
@@ -78,7 +78,7 @@ fn solids_write_standards_depth_normals_and_motion_and_the_rest_write_none() {
 #[test]
 fn taa_draws_every_effect_in_its_place_as_the_camera_pans() {
     in_own_process!();
-    let mut stage = Stage::new();
+    let mut stage = Stage::only_3d(128);
     let show = prepare(&mut stage);
     let panned = |stage: &mut Stage| {
         stage.get_mut::<Transform>(show.camera).unwrap().translation.x = -0.75;
@@ -108,7 +108,7 @@ fn taa_draws_every_effect_in_its_place_as_the_camera_pans() {
 #[test]
 fn effects_lie_between_deferred_meshes_under_an_orthographic_lens() {
     in_own_process!();
-    let mut stage = Stage::new();
+    let mut stage = Stage::only_3d(128);
     let show = prepare(&mut stage);
     let lens = OrthographicProjection {
         scaling_mode: ScalingMode::FixedVertical { viewport_height: 4.0 },

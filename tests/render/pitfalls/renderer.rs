@@ -17,7 +17,7 @@ use bevy::{
 use bevy_shaderworks::prelude::*;
 
 use super::{EFFECTS, Kind, edit_settings, effects, prepare, spawn_grid};
-use crate::harness::{Picture, Setup, Stage, headless, is_own_process, props};
+use crate::harness::{Picture, Setup, Stage, headless, in_own_process, is_own_process, props};
 
 #[derive(Resource, Default)]
 struct Frames(Vec<Picture>);
@@ -88,7 +88,12 @@ fn every_frame_of_a_still_scene_is_the_same_on_many_threads_beside_other_passes(
 #[test]
 fn an_edit_that_needs_another_shader_leaves_no_frame_empty() {
     in_own_process!();
-    let mut stage = Stage::with(Setup { background_compilation: true, size: UVec2::splat(48), ..default() });
+    let mut stage = Stage::with(Setup {
+        draws_2d: false,
+        background_compilation: true,
+        size: UVec2::splat(48),
+        ..default()
+    });
     let show = prepare(&mut stage);
     let empty = stage.shot();
     let need_another_shader = |part: &mut dyn PartialReflect| {
@@ -119,7 +124,7 @@ fn an_edit_that_needs_another_shader_leaves_no_frame_empty() {
 #[test]
 fn logical_pixels_are_those_of_each_cameras_own_target() {
     in_own_process!();
-    let mut stage = Stage::new();
+    let mut stage = Stage::only_3d(128);
     let show = prepare(&mut stage);
     stage.mesh(props::wall(0.4), props::unlit(Color::srgb(0.8, 0.4, 0.3)));
     // Another camera, which draws later to a target of its own.
@@ -148,7 +153,7 @@ fn logical_pixels_are_those_of_each_cameras_own_target() {
 #[test]
 fn the_picture_is_the_same_after_a_lost_device() {
     in_own_process!();
-    let mut stage = Stage::new();
+    let mut stage = Stage::only_3d(128);
     stage.insert_resource(RenderErrorHandler(|_, _, _| RenderErrorPolicy::Recover(default())));
     let show = prepare(&mut stage);
     spawn_grid(&mut stage, show);

@@ -2,11 +2,11 @@
 //!
 //! Systems supply it for as long as such an effect exists, so the tests need not know.
 
-use std::time::Duration;
+use std::{marker::PhantomData, time::Duration};
 
 use bevy::{
     asset::uuid_handle,
-    ecs::entity_disabling::Disabled,
+    ecs::{entity::EntityHashMap, entity_disabling::Disabled},
     mesh::MeshVertexBufferLayoutRef,
     pbr::{MaterialPipeline, MaterialPipelineKey},
     prelude::*,
@@ -39,8 +39,8 @@ pub fn supply(world: &mut World) {
         .resource_mut::<Assets<Shader>>()
         .insert(&SHADER, Shader::from_wgsl(source, "depth_only.wgsl"))
         .unwrap();
-    let ground = keep::<OnGround>.with_input(Rect::new(-4.0, -4.0, 4.0, 4.0));
-    let edge = keep::<InkLines>.with_input(Rect::new(-1.0, -1.0, 1.0, 0.1));
+    let ground = keep::<OnGround>.with_input(Rect::new(-1.1, -1.1, 1.1, 1.1));
+    let edge = keep::<InkLines>.with_input(Rect::new(-1.0, -1.0, 1.0, 0.0));
     let mut schedules = world.resource_mut::<Schedules>();
     schedules.add_systems(Update, (ground, edge, move_trails)).add_systems(Last, put_trails_back);
 }
@@ -79,28 +79,35 @@ impl Material for DepthOnly {
 }
 
 #[derive(Component)]
-pub struct Scenery(Rect);
+pub struct Scenery;
 
-/// Keeps an unseen rectangle just behind the XY plane while there is a `C`.
+#[derive(Component)]
+struct SceneryOf<C>(Entity, PhantomData<C>);
+
+/// Keeps an unseen rectangle just behind each `C`'s XY plane, or behind the world's for a camera.
 fn keep<C: Component>(
     InMut(&mut area): InMut<Rect>,
     mut commands: Commands,
-    users: Query<(), With<C>>,
-    scenery: Query<(Entity, &Scenery)>,
+    users: Query<(Entity, &Transform, Has<Camera>), With<C>>,
+    scenery: Query<(Entity, &SceneryOf<C>)>,
     (mut meshes, mut materials): (ResMut<Assets<Mesh>>, ResMut<Assets<DepthOnly>>),
+    mut parts: Local<Option<(Mesh3d, MeshMaterial3d<DepthOnly>)>>,
 ) {
-    match (users.is_empty(), scenery.iter().find(|(_, scenery)| scenery.0 == area)) {
-        (true, Some((entity, _))) => commands.entity(entity).despawn(),
-        (false, None) => {
-            commands.spawn((
-                Scenery(area),
-                Mesh3d(meshes.add(Rectangle::from_size(area.size()))),
-                MeshMaterial3d(materials.add(DepthOnly {})),
-                Transform::from_translation(area.center().extend(-0.02)),
-            ));
-        }
-        _ => {}
+    let mut spare: EntityHashMap<_> = scenery.iter().map(|(entity, of)| (of.0, entity)).collect();
+    for (user, place, is_camera) in &users {
+        let parts = parts.get_or_insert_with(|| {
+            let mesh =
+                Mesh::from(Rectangle::from_size(area.size())).translated_by(area.center().extend(-0.02));
+            (Mesh3d(meshes.add(mesh)), MeshMaterial3d(materials.add(DepthOnly {})))
+        });
+        let new = || commands.spawn((Scenery, SceneryOf::<C>(user, PhantomData), parts.clone())).id();
+        let entity = spare.remove(&user).unwrap_or_else(new);
+        // Scaled as it is, but never mirrored, which would turn it away.
+        let place = if is_camera { default() } else { place.with_scale(place.scale.abs()) };
+        commands.entity(entity).entry::<Transform>().and_modify(move |mut now| _ = now.set_if_neq(place));
     }
+    spare.values().for_each(|entity| commands.entity(*entity).despawn());
+    parts.take_if(|_| users.is_empty());
 }
 
 /// Where the test has put a trail's entity, and how many frames of its stroke have been laid.

@@ -5,7 +5,7 @@ use bevy_shaderworks::prelude::*;
 
 use super::{EFFECTS, IN_WORLD, Kind, Show, effects, prepare, scenery::Scenery};
 use crate::harness::{
-    Stage,
+    Stage, in_own_process,
     scene_files::{load, save},
 };
 
@@ -16,7 +16,7 @@ fn placed(stage: &mut Stage) -> EntityHashSet {
 #[test]
 fn a_running_effect_saved_as_text_loads_to_the_same_picture() {
     in_own_process!();
-    let mut stage = Stage::new();
+    let mut stage = Stage::only_3d(128);
     // Added light shows anything that is drawn twice.
     let show = Show { savable: true, additive: true, ..prepare(&mut stage) };
     let empty = stage.shot();
@@ -45,7 +45,7 @@ fn a_running_effect_saved_as_text_loads_to_the_same_picture() {
 #[test]
 fn every_effect_spawns_from_a_prefab_twice() {
     in_own_process!();
-    let mut stage = Stage::new();
+    let mut stage = Stage::only_3d(128);
     let show = prepare(&mut stage);
     for effect in effects(IN_WORLD) {
         let wanted = effect.with(&mut stage, show, |stage, _| stage.shot());
@@ -59,7 +59,7 @@ fn every_effect_spawns_from_a_prefab_twice() {
         let prefab = stage.add_asset(WorldAsset::new(prefab));
         let roots = [0.0, 30.0]
             .map(|x| stage.spawn((WorldAssetRoot(prefab.clone()), Transform::from_xyz(x, 0.0, 0.0))).id());
-        assert!(stage.shot().difference(&wanted) < 0.02, "{}", effect.name);
+        assert!(stage.shot().difference(&wanted) < 0.02 && !wanted.drawn().is_empty(), "{}", effect.name);
         roots.into_iter().for_each(|root| _ = stage.despawn(root));
     }
 }

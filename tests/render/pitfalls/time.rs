@@ -4,7 +4,7 @@ use bevy::{prelude::*, window::RequestRedraw};
 use bevy_shaderworks::prelude::*;
 
 use super::{EFFECTS, Effect, Show, prepare};
-use crate::harness::{Picture, Stage};
+use crate::harness::{Picture, Stage, in_own_process};
 
 fn moving() -> impl Iterator<Item = &'static Effect> {
     EFFECTS.iter().filter(|effect| {
@@ -47,7 +47,7 @@ fn after(stage: &mut Stage, effect: &Effect, show: Show, play: impl FnOnce(&mut 
 #[test]
 fn motion_is_the_same_at_any_frame_rate_across_the_hour_and_after_a_week() {
     in_own_process!();
-    let mut stage = Stage::new();
+    let mut stage = Stage::only_3d(128);
     let show = prepare(&mut stage);
     for effect in moving() {
         let start = after(&mut stage, effect, show, |_, _| {});
@@ -80,7 +80,7 @@ fn motion_is_the_same_at_any_frame_rate_across_the_hour_and_after_a_week() {
 #[test]
 fn only_what_is_paused_stops_and_a_change_of_speed_makes_no_jump() {
     in_own_process!();
-    let mut stage = Stage::new();
+    let mut stage = Stage::only_3d(128);
     let show = prepare(&mut stage);
     for effect in moving() {
         effect.with(&mut stage, show, |stage, entity| {
@@ -112,7 +112,7 @@ fn only_what_is_paused_stops_and_a_change_of_speed_makes_no_jump() {
 #[test]
 fn pausing_one_effect_leaves_its_twin_running() {
     in_own_process!();
-    let mut stage = Stage::new();
+    let mut stage = Stage::only_3d(128);
     let show = prepare(&mut stage);
     for effect in moving().filter(|effect| effect.kind != super::Kind::Screen) {
         let paused =
@@ -132,7 +132,7 @@ fn pausing_one_effect_leaves_its_twin_running() {
 #[test]
 fn what_moves_asks_for_redraws_and_what_is_still_does_not() {
     in_own_process!();
-    let mut stage = Stage::sized(16, 16);
+    let mut stage = Stage::only_3d(16);
     let show = prepare(&mut stage);
     let asks = |stage: &mut Stage| {
         stage.play(0.4, 10);

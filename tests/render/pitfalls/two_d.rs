@@ -4,7 +4,7 @@ use bevy::{camera::visibility::RenderLayers, prelude::*};
 use bevy_shaderworks::prelude::*;
 
 use super::{Kind, Show, effects};
-use crate::harness::{CENTER, Stage, props, webgl2_stage};
+use crate::harness::{CENTER, Stage, in_own_process, props, webgl2_stage};
 
 fn camera_2d(stage: &mut Stage) -> Entity {
     let camera = stage.camera_2d();
