@@ -17,8 +17,11 @@ pub(crate) trait Lendable: Component + Reflectable + FromReflect + Clone + Parti
         entity.try_remove::<Self>();
     }
 
-    /// Copies what a game may set on the `current` component without making it its own.
-    fn keep_from(&mut self, _current: &Self, _lent: &Self) {}
+    /// Whether this new offer replaces the `current` component, which began as `lent`. It may first copy
+    /// parts of that.
+    fn replaces(&mut self, current: &Self, lent: &Self) -> bool {
+        same(current, lent)
+    }
 }
 
 /// The component is ours while it is as it was lent. Once the game edits or replaces it, it is the game's.
@@ -75,19 +78,11 @@ impl<C: Lendable> BorrowerItem<'_, '_, C> {
     /// Lends `value`, unless the game has a `C` of its own there.
     pub(crate) fn offer(&mut self, commands: &mut Commands, value: &C) {
         self.renew();
+        let earlier = self.loan.as_deref().map(|loan| &loan.lent).filter(|lent| !same(*lent, value));
         let mut component = value.clone();
-        if let Some(current) = self.current {
-            let Some(Loan { lent, .. }) = self.loan.as_deref().filter(|loan| !same(&loan.lent, value)) else {
-                return;
-            };
-            let mut untouched = lent.clone();
-            untouched.keep_from(current, lent);
-            if !same(current, &untouched) {
-                return;
-            }
-            component.keep_from(current, lent);
+        if self.current.is_none_or(|current| earlier.is_some_and(|lent| component.replaces(current, lent))) {
+            commands.entity(self.entity).try_insert((component, Loan::new(value.clone(), None)));
         }
-        commands.entity(self.entity).try_insert((component, Loan::new(value.clone(), None)));
     }
 
     /// Lends `value` in place of the game's `C`, and keeps the latest of those for it.

@@ -84,8 +84,7 @@ pub struct FluidMaterial {
     /// Whether the camera's tonemapping and colour grading apply, which dull bright colours and turn
     /// white to grey. An HDR camera applies them regardless: raise `emissive_strength` there.
     pub tonemapped: bool,
-    /// What an entity with no `Fluid` of its own is given. Edits here are passed on to it, unless
-    /// the game has edited more of that than its `obstacles`.
+    /// What an entity with no `Fluid` of its own is given. Edits here are passed on to it.
     pub fluid: Fluid,
     #[doc(hidden)]
     #[reflect(ignore)]

@@ -19,11 +19,13 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 impl Lendable for Fluid {
-    fn keep_from(&mut self, current: &Self, lent: &Self) {
+    /// An edit to the material is passed on, whatever the game has done to the fluid.
+    fn replaces(&mut self, current: &Self, lent: &Self) -> bool {
         self.exchange = current.exchange.clone();
         if self.obstacles == lent.obstacles {
             self.obstacles = current.obstacles.clone();
         }
+        true
     }
 }
 

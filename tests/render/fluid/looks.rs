@@ -102,7 +102,7 @@ fn a_material_lends_its_fluid_but_leaves_the_games_own_and_can_be_see_through() 
 }
 
 #[test]
-fn a_lent_fluid_follows_its_material_with_the_games_obstacles_until_more_of_it_is_edited() {
+fn a_lent_fluid_takes_each_edit_of_its_material_once_and_keeps_the_games_obstacles() {
     let mut stage = Stage::sized(16, 16);
     let quad = stage.quad(coarse(default()));
     stage.step(0.0);
@@ -113,13 +113,14 @@ fn a_lent_fluid_follows_its_material_with_the_games_obstacles_until_more_of_it_i
         stage.get::<Fluid>(quad).unwrap().clone()
     };
     stage.get_mut::<Fluid>(quad).unwrap().obstacles = wall.clone();
-    // A NaN in the settings must not look like an edit by the game.
-    after_edit(&mut stage, f32::NAN);
-    let fluid = after_edit(&mut stage, 1.5);
-    assert_eq!((fluid.swirl, fluid.obstacles), (1.5, wall));
     stage.get_mut::<Fluid>(quad).unwrap().paused = true;
-    let fluid = after_edit(&mut stage, 0.25);
-    assert_eq!((fluid.swirl, fluid.paused), (1.5, true));
+    let fluid = after_edit(&mut stage, 1.5);
+    assert_eq!((fluid.swirl, fluid.paused, fluid.obstacles), (1.5, false, wall));
+
+    // A NaN must not look like a new edit in every frame.
+    after_edit(&mut stage, f32::NAN);
+    stage.get_mut::<Fluid>(quad).unwrap().paused = true;
+    assert!(after_edit(&mut stage, f32::NAN).paused);
 }
 
 #[test]

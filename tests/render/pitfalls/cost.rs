@@ -118,7 +118,11 @@ fn spawning_and_despawning_leaves_nothing_behind() {
     round(&mut stage);
     assert_eq!(census(&mut stage)[1..], before[1..]);
     let after_one = (census(&mut stage), texels(&stage));
-    (0..100).for_each(|_| round(&mut stage));
+    for index in 0..100 {
+        // Effects come and go unseen too, and the test stays quick.
+        stage.get_mut::<Camera>(show.camera).unwrap().is_active = index % 10 == 9;
+        round(&mut stage);
+    }
     assert_eq!((census(&mut stage), texels(&stage)), after_one);
 }
 

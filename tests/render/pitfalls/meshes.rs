@@ -145,7 +145,9 @@ fn a_compressed_mesh_looks_like_the_plain_one() {
         (bevy::core_pipeline::prepass::DepthPrepass, bevy::core_pipeline::prepass::NormalPrepass),
     );
     for effect in effects(ON_MESHES) {
-        for mesh in [awkward_wall(), props::ball()] {
+        // A marker's mesh must be flat.
+        let ball = (effect.name != "ring on the ground").then(props::ball);
+        for mesh in [awkward_wall()].into_iter().chain(ball) {
             effect.with(&mut stage, show, |stage, entity| {
                 assert_alike::<Mesh3d>(stage, entity, &mesh, effect.name)
             });

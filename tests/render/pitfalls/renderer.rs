@@ -22,8 +22,32 @@ use crate::harness::{Picture, Setup, Stage, headless, in_own_process, is_own_pro
 #[derive(Resource, Default)]
 struct Frames(Vec<Picture>);
 
-#[test]
-fn every_frame_of_a_still_scene_is_the_same_on_many_threads_beside_other_passes() {
+/// A test for each, since Mesa 22 leaks too much for one process to draw them all.
+mod every_frame_of_a_still_scene_is_the_same_on_many_threads {
+    use super::*;
+
+    #[test]
+    fn beside_fxaa() {
+        assert_steady_beside("FXAA", Fxaa::default());
+    }
+
+    #[test]
+    fn beside_smaa() {
+        assert_steady_beside("SMAA", Smaa::default());
+    }
+
+    #[test]
+    fn beside_sharpening() {
+        assert_steady_beside("sharpening", ContrastAdaptiveSharpening::default());
+    }
+
+    #[test]
+    fn beside_bloom() {
+        assert_steady_beside("bloom", Bloom::NATURAL);
+    }
+}
+
+fn assert_steady_beside(pass: &str, settings: impl Bundle) {
     if !is_own_process("COMPUTE_THREADS", "6") {
         return;
     }
@@ -41,6 +65,7 @@ fn every_frame_of_a_still_scene_is_the_same_on_many_threads_beside_other_passes(
     let mut stage = Stage::with(Setup { pipelined: true, plugins, size, ..default() });
     let show = prepare(&mut stage);
     spawn_grid(&mut stage, show);
+    #[cfg_attr(bevy_0_20, expect(unused_variables, reason = "bevy_mod_outline is for 0.19"))]
     let ball = stage.mesh(Sphere::new(0.5), props::unlit(Color::srgb(0.8, 0.4, 0.3)));
     #[cfg(not(bevy_0_20))]
     stage.put(ball, bevy_mod_outline::OutlineVolume { visible: true, width: 3.0, colour: props::GREEN });
@@ -50,38 +75,20 @@ fn every_frame_of_a_still_scene_is_the_same_on_many_threads_beside_other_passes(
         frames.0.push(Picture::from_bytes(size, &read.data));
     });
     let frames = |stage: &mut Stage, count: usize| {
-        (0..8).for_each(|_| stage.step(0.0));
+        (0..6).for_each(|_| stage.step(0.0));
         stage.resource_mut::<Frames>().0.clear();
         (0..count).for_each(|_| stage.step(0.0));
         std::mem::take(&mut stage.resource_mut::<Frames>().0)
     };
-    frames(&mut stage, 20);
-
-    let passes: [(&str, fn(&mut EntityWorldMut)); 4] = [
-        ("FXAA", |camera| _ = camera.insert(Fxaa::default())),
-        ("SMAA", |camera| _ = camera.insert(Smaa::default())),
-        ("sharpening", |camera| _ = camera.insert(ContrastAdaptiveSharpening::default())),
-        ("bloom", |camera| _ = camera.insert(Bloom::NATURAL)),
-    ];
-    for (pass, add) in passes {
-        // bevy_mod_outline cannot follow a camera's change to HDR.
-        if pass == "bloom" {
-            stage.put(ball, Visibility::Hidden);
-            frames(&mut stage, 0);
-        }
-        add(stage.entity_mut(show.camera).remove::<(Fxaa, Smaa, ContrastAdaptiveSharpening)>());
+    // From the start, since bevy_mod_outline cannot follow a camera's change to HDR.
+    stage.put(show.camera, (settings, InkLines::default()));
+    frames(&mut stage, 8);
+    let bare = frames(&mut stage, 4).remove(0);
+    for effect in effects(&[Kind::Screen]) {
         stage.put(show.camera, InkLines::default());
-        let bare = frames(&mut stage, 4).remove(0);
-        for effect in effects(&[Kind::Screen]) {
-            stage.put(show.camera, InkLines::default());
-            let seen = effect.with(&mut stage, show, |stage, _| frames(stage, 24));
-            assert!(
-                seen.len() > 16 && seen[0].difference(&bare) > 1.0,
-                "{} is lost beside {pass}",
-                effect.name
-            );
-            assert!(seen.iter().all(|frame| *frame == seen[0]), "{} flickers beside {pass}", effect.name);
-        }
+        let seen = effect.with(&mut stage, show, |stage, _| frames(stage, 20));
+        assert!(seen.len() > 16 && seen[0].difference(&bare) > 1.0, "{} is lost beside {pass}", effect.name);
+        assert!(seen.iter().all(|frame| *frame == seen[0]), "{} flickers beside {pass}", effect.name);
     }
 }
 
