@@ -47,7 +47,7 @@ mod everyday {
             liquid::{
                 LiquidBackground, LiquidMapping, LiquidMaterial, LiquidMotion, LiquidPlugin, LiquidQuality,
             },
-            motion_trail::{MotionTrail, MotionTrailPlugin, TrailForm},
+            motion_trail::{ClearTrails, MotionTrail, MotionTrailPlugin, ShiftTrails, TrailForm},
             particles::{ParticleColoring, ParticleShape, ParticlesPlugin, PictureParticles},
             patterns::{
                 GradientField, GradientForm, GradientMaterial, PatternsPlugin, PulsePlane, RingDirection,

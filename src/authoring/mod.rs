@@ -3,6 +3,7 @@
 //! | To make | Implement | Add |
 //! |---|---|---|
 //! | A flat effect, for meshes, UI nodes and backgrounds | [`FlatEffect`], and call [`flat_material!`] | [`FlatEffectPlugin`] |
+//! | A pass over a camera's finished picture | The same | [`ViewFilterPlugin`] |
 //! | A lit style, for [`Restyle`](crate::Restyle) and [`LitMaterial`](crate::LitMaterial) | [`Style`] | [`StylePlugin`] |
 //! | Your `ExtendedMaterial<StandardMaterial, E>` work under `Restyle` | | [`RestyleExtensionPlugin`] |
 //!
@@ -58,7 +59,10 @@
 pub use crate::__flat_material as flat_material;
 pub use crate::{
     kinds::{
-        flat::{Background, Canvases, FlatEffect, FlatEffectPlugin, material::FlatMaterial},
+        flat::{
+            Background, Canvases, FlatEffect, FlatEffectPlugin, ViewFilter, ViewFilterPlugin,
+            material::FlatMaterial,
+        },
         surface::{RestyleExtensionPlugin, Style, StylePlugin, StyleValues},
     },
     render::ShaderDefs,
@@ -81,6 +85,9 @@ pub mod expansion {
     pub use crate::kinds::flat::material::{specialize_2d, vertex_2d};
     pub use crate::{
         kinds::flat::material::{alpha_mode, apply_preset, prepass_fragment, specialize_3d, vertex_3d},
-        render::{PipelineKey, material::Drawable},
+        render::{
+            PipelineKey,
+            material::{Drawable, fits},
+        },
     };
 }

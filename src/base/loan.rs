@@ -3,6 +3,8 @@
 //! A lender asks in every frame for as long as it needs the component. In the first frame that nobody
 //! does, the entity is left as the game would have it.
 
+use core::any::TypeId;
+
 use bevy::{
     ecs::{entity_disabling::Disabled, query::QueryData},
     prelude::*,
@@ -11,10 +13,12 @@ use bevy::{
 
 use super::{EffectSteps, Step, reflection::same};
 
-pub(crate) trait Lendable: Component + Reflectable + FromReflect + Clone + PartialEq {
+pub(crate) trait Lendable:
+    Component + Reflectable + FromReflect + Clone + Default + PartialEq
+{
     /// Takes it off, with whatever came with it.
-    fn remove(entity: &mut EntityCommands) {
-        entity.try_remove::<Self>();
+    fn remove(entity: &mut EntityWorldMut) {
+        entity.remove::<Self>();
     }
 
     /// Whether this new offer replaces the `current` component, which began as `lent`. It may first copy
@@ -24,7 +28,8 @@ pub(crate) trait Lendable: Component + Reflectable + FromReflect + Clone + Parti
     }
 }
 
-/// The component is ours while it is as it was lent. Once the game edits or replaces it, it is the game's.
+/// The component is ours while it is as it was lent. Once the game edits or replaces it, it is the game's,
+/// unless [`Lendable::replaces`] says otherwise.
 ///
 /// This is cloned and saved with the component, so that a copy can tell too.
 #[derive(Component, Reflect, Clone)]
@@ -79,6 +84,9 @@ impl<C: Lendable> BorrowerItem<'_, '_, C> {
     pub(crate) fn offer(&mut self, commands: &mut Commands, value: &C) {
         self.renew();
         let earlier = self.loan.as_deref().map(|loan| &loan.lent).filter(|lent| !same(*lent, value));
+        if self.current.is_some() && earlier.is_none() {
+            return;
+        }
         let mut component = value.clone();
         if self.current.is_none_or(|current| earlier.is_some_and(|lent| component.replaces(current, lent))) {
             commands.entity(self.entity).try_insert((component, Loan::new(value.clone(), None)));
@@ -103,22 +111,44 @@ impl<C: Lendable> BorrowerItem<'_, '_, C> {
 /// Lets systems lend a `C`.
 pub(crate) fn add<C: Lendable>(app: &mut App) {
     let take_back = take_back::<C>.run_if(any_with_component::<Loan<C>>);
-    app.register_type::<Loan<C>>().add_systems(EffectSteps, take_back.in_set(Step::TakeBack));
+    app.register_type::<Loan<C>>()
+        .add_systems(EffectSteps, take_back.in_set(Step::TakeBack).in_set(TakeBack::of::<C>()));
 }
 
-fn take_back<C: Lendable>(mut commands: Commands, mut loans: Query<(Entity, Option<&C>, &mut Loan<C>)>) {
-    for (entity, current, mut loan) in &mut loans {
+/// Where the loans of one component end, for one that another requires.
+#[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct TakeBack(TypeId);
+
+impl TakeBack {
+    pub(crate) fn of<C: Lendable>() -> Self {
+        Self(TypeId::of::<C>())
+    }
+}
+
+fn take_back<C: Lendable>(mut commands: Commands, mut loans: Query<(Entity, &mut Loan<C>)>) {
+    for (entity, mut loan) in &mut loans {
         if !core::mem::take(&mut loan.bypass_change_detection().is_renewed) {
-            let mut entity = commands.entity(entity);
-            entity.try_remove::<Loan<C>>();
-            if current.is_some_and(|current| same(current, &loan.lent)) {
-                match loan.displaced.take() {
-                    Some(own) => _ = entity.try_insert(own),
-                    None => C::remove(&mut entity),
-                }
-            }
+            commands.entity(entity).queue_silenced(end::<C>);
         }
     }
+}
+
+/// Ends a loan at once. A component that another has come to require is as that would have brought it.
+pub(crate) fn end<C: Lendable>(mut entity: EntityWorldMut) {
+    let Some(loan) = entity.take::<Loan<C>>() else { return };
+    if entity.get::<C>().is_some_and(|current| same(current, &loan.lent)) {
+        match loan.displaced.or_else(|| is_required::<C>(&entity).then(C::default)) {
+            Some(own) => _ = entity.insert(own),
+            None => C::remove(&mut entity),
+        }
+    }
+}
+
+fn is_required<C: Component>(entity: &EntityWorldMut) -> bool {
+    let known = entity.world().components();
+    (entity.archetype().components().iter().filter_map(|other| known.get_info(*other)))
+        .flat_map(|other| other.required_components().iter_ids())
+        .any(|required| Some(required) == entity.world().component_id::<C>())
 }
 
 /// Reads the record of a loan that a scene of version 0.1 holds: `convert` puts a [`Loan`] in its place.
@@ -148,7 +178,7 @@ mod tests {
 
     use super::*;
 
-    #[derive(Component, Reflect, Clone, Copy, Debug, PartialEq)]
+    #[derive(Component, Reflect, Clone, Copy, Debug, Default, PartialEq)]
     struct Value(u8);
 
     impl Lendable for Value {}

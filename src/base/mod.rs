@@ -3,8 +3,11 @@
 mod frames;
 pub(crate) mod hex;
 mod holder;
+mod inheritance;
 pub(crate) mod loan;
 mod private;
+pub(crate) mod proportions;
+mod provider;
 mod reflection;
 pub(crate) mod sanitize;
 mod schedule;
@@ -24,16 +27,30 @@ pub(crate) use crate::version::shader;
 pub(crate) use frames::Frames;
 pub(crate) use hex::{brightened, rgb};
 pub(crate) use holder::Holder;
+pub(crate) use inheritance::{Origin, inherit};
 pub(crate) use private::{Private, Runtime};
-pub(crate) use reflection::map_entities_within;
+pub(crate) use provider::{NeedsPlugin, check_plugin, needs_plugin};
+pub(crate) use reflection::{keep_handles, map_entities_within};
 pub(crate) use sanitize::Warnings;
 pub use schedule::ShaderworksSystems;
 pub(crate) use schedule::{EffectSteps, SchedulePlugin, Step, clear_after, ever_spawned, ever_stored};
-pub(crate) use waking::{inherit, refresh_on_waking};
+pub(crate) use waking::{refresh_on_waking, touch};
+
+/// The entities that a `Camera2d` draws. Sprites and 2D text both have an anchor.
+#[cfg(feature = "2d")]
+pub(crate) type Is2d = Or<(With<Mesh2d>, With<bevy::sprite::Anchor>)>;
+#[cfg(not(feature = "2d"))]
+pub(crate) type Is2d = With<Mesh2d>;
 
 pub(crate) trait AppExt {
     /// Adds a plugin that several effects share.
     fn add_once<P: Plugin>(&mut self, plugin: P) -> &mut Self;
+    /// Says that the plugin of the component `C` is there. See [`NeedsPlugin`].
+    fn provide<C: Component>(&mut self) -> &mut Self;
+
+    /// The same, for a component that needs no renderer.
+    fn provide_anywhere<C: Component>(&mut self) -> &mut Self;
+
     /// False on a server or in a unit test, where only clocks and events run.
     fn draws(&self) -> bool;
     /// Whether it draws 2D meshes, and we have the feature for them.
@@ -45,6 +62,16 @@ impl AppExt for App {
         if !self.is_plugin_added::<P>() {
             self.add_plugins(plugin);
         }
+        self
+    }
+
+    fn provide<C: Component>(&mut self) -> &mut Self {
+        provider::provide::<C>(self, self.draws());
+        self
+    }
+
+    fn provide_anywhere<C: Component>(&mut self) -> &mut Self {
+        provider::provide::<C>(self, true);
         self
     }
 

@@ -1,6 +1,10 @@
 //! Looks inside settings whose type is not known here.
 
-use bevy::{ecs::entity::EntityMapper, prelude::*, reflect::ReflectMut};
+use bevy::{
+    ecs::entity::EntityMapper,
+    prelude::*,
+    reflect::{ReflectMut, ReflectRef},
+};
 
 /// Calls `visit` on every part of a value, outermost first.
 fn walk(value: &mut dyn PartialReflect, visit: &mut impl FnMut(&mut dyn PartialReflect)) {
@@ -29,6 +33,42 @@ pub(crate) fn map_entities_within(value: &mut dyn PartialReflect, mapper: &mut i
     });
 }
 
+/// Gives `look` the handles of `current` where it has none of its own, since a file cannot hold one.
+pub(crate) fn keep_handles(look: &mut dyn PartialReflect, current: &dyn PartialReflect) {
+    if look.reflect_short_type_path().trim_start_matches("Option<").starts_with("Handle<") {
+        let is_set = match look.reflect_ref().as_enum() {
+            Ok(handle) if handle.variant_name() == "Uuid" => {
+                handle.field_at(0).and_then(|id| id.try_downcast_ref())
+                    != Some(&AssetId::<Image>::DEFAULT_UUID)
+            }
+            handle => handle.is_ok_and(|handle| handle.variant_name() != "None"),
+        };
+        if !is_set {
+            look.apply(current);
+        }
+        return;
+    }
+    for index in 0.. {
+        let parts = match (look.reflect_mut(), current.reflect_ref()) {
+            (ReflectMut::Struct(new), ReflectRef::Struct(old)) => {
+                new.field_at_mut(index).zip(old.field_at(index))
+            }
+            (ReflectMut::TupleStruct(new), ReflectRef::TupleStruct(old)) => {
+                new.field_mut(index).zip(old.field(index))
+            }
+            (ReflectMut::Tuple(new), ReflectRef::Tuple(old)) => new.field_mut(index).zip(old.field(index)),
+            (ReflectMut::Array(new), ReflectRef::Array(old)) => new.get_mut(index).zip(old.get(index)),
+            (ReflectMut::List(new), ReflectRef::List(old)) => new.get_mut(index).zip(old.get(index)),
+            (ReflectMut::Enum(new), ReflectRef::Enum(old)) if new.variant_index() == old.variant_index() => {
+                new.field_at_mut(index).zip(old.field_at(index))
+            }
+            _ => None,
+        };
+        let Some((new, old)) = parts else { return };
+        keep_handles(new, old);
+    }
+}
+
 /// Equality under which a NaN equals a NaN, so that settings with one are not taken for edited.
 pub(crate) fn same<T: PartialReflect + PartialEq + Clone>(first: &T, second: &T) -> bool {
     let without_nan = |value: &T| {
@@ -46,6 +86,15 @@ pub(crate) fn same<T: PartialReflect + PartialEq + Clone>(first: &T, second: &T)
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_look_keeps_the_handles_that_it_lacks_and_nothing_else() {
+        let [first, second] = [1, 2].map(|id| Handle::<Image>::from(bevy::asset::uuid::Uuid::from_u128(id)));
+        let current = (first.clone(), vec![Some(first.clone()); 2], Some(1.0));
+        let mut look = (Handle::<Image>::default(), vec![None, Some(second.clone())], None::<f64>);
+        keep_handles(&mut look, &current);
+        assert_eq!(look, (first.clone(), vec![Some(first), Some(second)], None));
+    }
 
     #[test]
     fn a_nan_equals_itself_and_hides_no_other_difference() {

@@ -3,7 +3,7 @@
 use bevy::{
     app::AnimationSystems,
     asset::AssetEventSystems,
-    camera::visibility::VisibilitySystems,
+    camera::{CameraUpdateSystems, visibility::VisibilitySystems},
     ecs::{
         entity_disabling::Disabled,
         schedule::{ScheduleLabel, SingleThreadedExecutor},
@@ -39,7 +39,7 @@ pub(crate) enum Step {
     Load,
     /// Applies preset files.
     Presets,
-    /// Lends the planes and maps that pointers need, and reads what they found.
+    /// Reads the surroundings: what pointers found, which cameras see a shape, and where clocks were.
     Input,
     /// Advances clocks, sends events, and says what a hierarchy should inherit.
     Simulate,
@@ -47,18 +47,18 @@ pub(crate) enum Step {
     Inherit,
     /// Takes away what an effect that has gone, or changed its kind, had put on its entity.
     Clear,
-    /// Makes materials and geometry, and says what each shape should be drawn with.
+    /// Makes materials and geometry, and the helpers that draw them.
     Build,
-    /// Takes off the meshes that are no longer wanted.
-    Detach,
-    /// Puts on those that are.
-    Attach,
+    /// Despawns the helpers that are no longer wanted.
+    Dismiss,
     /// Gives materials the images that they show.
     Bind,
-    /// Writes the tables' values for this frame.
-    Write,
+    /// Advances the clocks of materials.
+    Animate,
     /// Chooses the variants that stand in for meshes' materials.
     StandIn,
+    /// Writes the values that meshes and variants have in the tables.
+    Write,
     /// Points meshes at their texels.
     Tag,
     /// Takes back the components that are no longer lent.
@@ -81,8 +81,8 @@ impl Plugin for SchedulePlugin {
                 steps.set_executor(SingleThreadedExecutor::new());
                 steps.configure_sets(
                     (
-                        (Load, Presets, Input, Simulate, Inherit, Clear, Build, Detach).chain(),
-                        (Attach, Bind, Write, StandIn, Tag, TakeBack, Upload, Report).chain(),
+                        (Load, Presets, Input, Simulate, Inherit, Clear, Build, Dismiss).chain(),
+                        (Bind, Animate, StandIn, Write, Tag, TakeBack, Upload, Report).chain(),
                     )
                         .chain(),
                 );
@@ -91,6 +91,7 @@ impl Plugin for SchedulePlugin {
                 PostUpdate,
                 ShaderworksSystems::Effects
                     .after(AnimationSystems)
+                    .after(CameraUpdateSystems)
                     .before(AssetEventSystems)
                     .before(TransformSystems::Propagate)
                     .before(VisibilitySystems::CalculateBounds)
@@ -122,7 +123,7 @@ pub(crate) fn ever_stored<A: Asset>(mut met: Local<bool>, assets: Res<Assets<A>>
 
 /// Removes the private `State` from an entity that no longer has the `C` that it was derived from.
 pub(crate) fn clear_after<C: Component, State: Component>(app: &mut App) {
-    let clear = |mut commands: Commands, ended: Query<Entity, (With<State>, Without<C>)>| {
+    let clear = |mut commands: Commands, ended: Query<Entity, (With<State>, Without<C>, Allow<Disabled>)>| {
         ended.iter().for_each(|entity| _ = commands.entity(entity).try_remove::<State>());
     };
     app.add_systems(EffectSteps, clear.run_if(ever_spawned::<C>).in_set(Step::Clear));

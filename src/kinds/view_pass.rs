@@ -33,14 +33,14 @@ use crate::{
     render::{
         self, AfterOpaque, Drawable, PipelineKey,
         compilation::PassPipelines,
-        pass_order::AfterPostProcess,
+        pass_order::add_filter,
         view_bindings::{UNFILTERED, ViewBinder, scratch_texture, tonemapping_defs, view_layout},
     },
     version::{BindingParam, Compositing, ViewDepth, bind_group, compositing_space, number_def},
 };
 
-#[derive(PartialEq, Eq)]
-pub enum Placement {
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Placement {
     /// Wherever the opaque scene left a gap, like a sky.
     Background,
     /// In the same gaps of a 3D scene, over what is there, which the shader reads.
@@ -50,8 +50,6 @@ pub enum Placement {
 }
 
 pub trait ViewEffect: Asset + Drawable + AsBindGroup<Data = PipelineKey> {
-    const PLACEMENT: Placement;
-
     fn fragment_shader() -> ShaderRef;
 }
 
@@ -71,6 +69,7 @@ impl<M: Asset> Holder for ViewMaterial<M> {
 /// Draws `M` on every camera that has the component `C`.
 pub(crate) fn add_view_effect<C: Component<Mutability = Mutable>, M: ViewEffect>(
     app: &mut App,
+    placement: Placement,
     material_of: fn(&C) -> M,
 ) {
     refresh_on_waking::<C>(app);
@@ -84,13 +83,13 @@ pub(crate) fn add_view_effect<C: Component<Mutability = Mutable>, M: ViewEffect>
     app.add_plugins(RenderAssetPlugin::<Prepared<M>, GpuImage>::default());
     let render_app = app.sub_app_mut(RenderApp);
     render_app
-        .add_systems(RenderStartup, init_pipeline::<M>)
+        .add_systems(RenderStartup, init_pipeline::<M>.with_input(placement))
         .add_systems(ExtractSchedule, extract::<M>)
         .add_systems(
             Render,
             specialize::<M>.run_if(any_with_component::<ViewDraw<M>>).in_set(RenderSystems::Queue),
         );
-    match M::PLACEMENT {
+    match placement {
         Placement::Background => {
             render_app.add_systems(Core3d, draw::<M>.in_set(AfterOpaque::Background)).add_systems(
                 Core2d,
@@ -103,9 +102,10 @@ pub(crate) fn add_view_effect<C: Component<Mutability = Mutable>, M: ViewEffect>
         Placement::Sky => render_app
             .add_systems(Render, prepare_copy::<M>.in_set(RenderSystems::PrepareResources))
             .add_systems(Core3d, draw::<M>.in_set(AfterOpaque::Sky)),
-        Placement::Filter => render_app
-            .add_systems(Core3d, draw::<M>.in_set(AfterPostProcess))
-            .add_systems(Core2d, draw::<M>.in_set(AfterPostProcess)),
+        Placement::Filter => {
+            add_filter(render_app, || draw::<M>);
+            render_app
+        }
     };
 }
 
@@ -152,6 +152,7 @@ impl<M: ViewEffect> RenderAsset for Prepared<M> {
 
 #[derive(Resource)]
 struct ViewPipeline<M: ViewEffect> {
+    placement: Placement,
     view_layout: BindGroupLayoutDescriptor,
     material_layout: BindGroupLayoutDescriptor,
     vertex: VertexState,
@@ -160,6 +161,7 @@ struct ViewPipeline<M: ViewEffect> {
 }
 
 fn init_pipeline<M: ViewEffect>(
+    InMut(&mut placement): InMut<Placement>,
     mut commands: Commands,
     device: Res<RenderDevice>,
     assets: Res<AssetServer>,
@@ -167,6 +169,7 @@ fn init_pipeline<M: ViewEffect>(
 ) {
     commands.insert_resource(SpecializedRenderPipelines::<ViewPipeline<M>>::default());
     commands.insert_resource(ViewPipeline::<M> {
+        placement,
         view_layout: view_layout(texture_2d(UNFILTERED)),
         material_layout: M::bind_group_layout_descriptor(&device),
         vertex: fullscreen.to_vertex_state(),
@@ -191,13 +194,14 @@ impl<M: ViewEffect> SpecializedRenderPipeline for ViewPipeline<M> {
         let mut shader_defs = key.material.defs().to_vec();
         shader_defs.extend(["TARGET_VIEW".into(), number_def("MATERIAL_BIND_GROUP", 1)]);
         shader_defs.extend(key.tonemapping.into_iter().flat_map(tonemapping_defs));
+        shader_defs.extend((self.placement == Placement::Filter).then(|| "VIEW_FILTER".into()));
         match key.compositing {
             Some(CompositingSpace::Srgb) => shader_defs.push("SRGB_OUTPUT".into()),
             Some(CompositingSpace::Oklab) => shader_defs.push("OKLAB_OUTPUT".into()),
             _ => {}
         }
         let blend =
-            (M::PLACEMENT == Placement::Background).then_some(BlendState::PREMULTIPLIED_ALPHA_BLENDING);
+            (self.placement == Placement::Background).then_some(BlendState::PREMULTIPLIED_ALPHA_BLENDING);
         RenderPipelineDescriptor {
             label: Some(M::label().into()),
             layout: vec![self.view_layout.clone(), self.material_layout.clone()],
@@ -209,7 +213,7 @@ impl<M: ViewEffect> SpecializedRenderPipeline for ViewPipeline<M> {
                 ..default()
             }),
             // The triangle lies on the far plane, so pixels that the scene covers are never shaded.
-            depth_stencil: (M::PLACEMENT != Placement::Filter).then(|| DepthStencilState {
+            depth_stencil: (self.placement != Placement::Filter).then(|| DepthStencilState {
                 format: CORE_3D_DEPTH_FORMAT,
                 depth_write_enabled: Some(false),
                 depth_compare: Some(CompareFunction::GreaterEqual),
@@ -226,7 +230,6 @@ impl<M: ViewEffect> SpecializedRenderPipeline for ViewPipeline<M> {
 #[derive(Component)]
 struct ViewDraw<M: Asset> {
     material: AssetId<M>,
-    pipeline: Option<CachedRenderPipelineId>,
     /// A pass cannot read the texture that it draws to, so a sky reads this.
     copy: Option<CachedTexture>,
 }
@@ -240,14 +243,14 @@ fn extract<M: ViewEffect>(
         commands.entity(view).try_remove::<ViewDraw<M>>();
     }
     for (view, material) in &cameras {
-        commands.entity(view).try_insert(ViewDraw { material: material.0.id(), pipeline: None, copy: None });
+        commands.entity(view).try_insert(ViewDraw { material: material.0.id(), copy: None });
     }
 }
 
 fn specialize<M: ViewEffect>(
-    mut views: Query<(
+    views: Query<(
         Entity,
-        &mut ViewDraw<M>,
+        &ViewDraw<M>,
         &ExtractedCamera,
         &ExtractedView,
         &Msaa,
@@ -260,20 +263,18 @@ fn specialize<M: ViewEffect>(
     cache: Res<PipelineCache>,
     mut passes: ResMut<PassPipelines>,
 ) {
-    let background = M::PLACEMENT == Placement::Background;
-    for (entity, mut effect, camera, view, msaa, tonemapping, compositing) in &mut views {
-        effect.pipeline = materials.get(effect.material).map(|material| {
+    let background = pipeline.placement == Placement::Background;
+    for (entity, effect, camera, view, msaa, tonemapping, compositing) in &views {
+        if let Some(material) = materials.get(effect.material) {
             let key = ViewKey {
                 material: material.key,
                 format: view.target_format,
-                samples: if M::PLACEMENT == Placement::Filter { 1 } else { msaa.samples() },
+                samples: if pipeline.placement == Placement::Filter { 1 } else { msaa.samples() },
                 tonemapping: tonemapping.copied().filter(|_| background && !camera.hdr),
                 compositing: compositing_space(compositing),
             };
-            let id = pipelines.specialize(&cache, &pipeline, key);
-            passes.note(entity, M::label(), id);
-            id
-        });
+            passes.want(entity, M::label(), pipelines.specialize(&cache, &pipeline, key));
+        }
     }
 }
 
@@ -306,23 +307,25 @@ fn draw<M: ViewEffect>(
     materials: Res<RenderAssets<Prepared<M>>>,
     layouts: Res<ViewPipeline<M>>,
     cache: Res<PipelineCache>,
+    passes: Res<PassPipelines>,
     binder: ViewBinder,
     mut context: RenderContext,
 ) {
+    let pipeline = passes.chosen(view.entity(), M::label());
     let (effect, camera, target, depth, offset, tonemapping, resolution) = view.into_inner();
     let (Some(pipeline), Some(material)) =
-        (effect.pipeline.and_then(|id| cache.get_render_pipeline(id)), materials.get(effect.material))
+        (pipeline.and_then(|id| cache.get_render_pipeline(id)), materials.get(effect.material))
     else {
         return;
     };
-    if M::PLACEMENT == Placement::Sky {
+    if layouts.placement == Placement::Sky {
         let Some(copy) = &effect.copy else { return };
         let main = target.main_texture();
         let encoder = context.command_encoder();
         encoder.copy_texture_to_texture(main.as_image_copy(), copy.texture.as_image_copy(), main.size());
     }
 
-    let (picture, color, depth, viewport) = match M::PLACEMENT {
+    let (picture, color, depth, viewport) = match layouts.placement {
         Placement::Background | Placement::Sky => (
             effect.copy.as_ref().map(|copy| &copy.default_view),
             target.get_color_attachment(),

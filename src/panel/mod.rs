@@ -20,7 +20,7 @@ use bevy_egui::{
     PrimaryEguiContext, egui,
 };
 
-use crate::base::ShaderworksSystems;
+use crate::base::{AppExt, ShaderworksSystems, check_plugin, needs_plugin};
 
 /// Shows a window with a section for each [`PanelSection`] entity. It needs the feature `egui`,
 /// and the app must add bevy_egui's `EguiPlugin` itself.
@@ -48,7 +48,8 @@ pub struct PanelPlugin;
 
 impl Plugin for PanelPlugin {
     fn build(&self, app: &mut App) {
-        app.add_systems(EguiPrimaryContextPass, show_panel.in_set(ShaderworksSystems::Panel))
+        app.provide_anywhere::<PanelSection>()
+            .add_systems(EguiPrimaryContextPass, show_panel.in_set(ShaderworksSystems::Panel))
             .add_systems(
                 PostUpdate,
                 keep_a_context
@@ -96,12 +97,15 @@ type Write = dyn Fn(&mut World, Box<dyn Reflect>) -> Option<()> + Send + Sync;
 /// that it tunes. It is hidden while its subject is missing.
 #[derive(Component, Clone)]
 #[require(SectionState)]
+#[component(on_add = check_plugin::<Self>)]
 pub struct PanelSection {
     title: String,
     read: Arc<Read>,
     write: Arc<Write>,
     register: fn(&mut TypeRegistry),
 }
+
+needs_plugin!(PanelSection, "PanelPlugin");
 
 #[derive(Component, Default)]
 struct SectionState {

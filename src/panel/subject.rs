@@ -7,10 +7,19 @@ use bevy::{
 
 use crate::settings::preset::ReflectPreset;
 
-/// Handles, entities and paths are chosen in code, and a UV transform or channel belongs to its texture.
+/// Handles, entities and paths are chosen in code, clocks run by themselves, and a UV transform or channel belongs to its texture.
 pub(super) fn is_hidden(value: &dyn PartialReflect) -> bool {
-    let parts =
-        ["::Handle<", "::Entity", "::Affine2", "::UvChannel", "::FlyPath", "::RouteBook", "::BeamEnd"];
+    let parts = [
+        "::Handle<",
+        "::Entity",
+        "::Affine2",
+        "::UvChannel",
+        "::FlyPath",
+        "::RouteBook",
+        "::BeamEnd",
+        "::Playhead",
+        "::Staging",
+    ];
     value
         .get_represented_type_info()
         .is_none_or(|info| parts.iter().any(|part| info.type_path().contains(part)))

@@ -3,7 +3,10 @@
 use bevy::prelude::*;
 
 use crate::{
-    base::{AppExt, Private, Runtime, SchedulePlugin, ShaderworksSystems, ever_spawned, sanitize},
+    base::{
+        AppExt, Private, Runtime, SchedulePlugin, ShaderworksSystems, check_plugin, ever_spawned,
+        needs_plugin, sanitize,
+    },
     settings::{Clocks, Playback},
 };
 
@@ -12,13 +15,18 @@ pub struct MotionPlugin;
 
 impl Plugin for MotionPlugin {
     fn build(&self, app: &mut App) {
-        app.add_once(SchedulePlugin).register_type::<Spin>().register_type::<Orbit>().add_systems(
-            PostUpdate,
-            (spin.run_if(ever_spawned::<Spin>), orbit.run_if(ever_spawned::<Orbit>))
-                .chain()
-                .before(ShaderworksSystems::Effects)
-                .before(TransformSystems::Propagate),
-        );
+        app.add_once(SchedulePlugin)
+            .register_type::<Spin>()
+            .provide_anywhere::<Spin>()
+            .register_type::<Orbit>()
+            .provide_anywhere::<Orbit>()
+            .add_systems(
+                PostUpdate,
+                (spin.run_if(ever_spawned::<Spin>), orbit.run_if(ever_spawned::<Orbit>))
+                    .chain()
+                    .before(ShaderworksSystems::Effects)
+                    .before(TransformSystems::Propagate),
+            );
     }
 }
 
@@ -26,6 +34,7 @@ impl Plugin for MotionPlugin {
 #[derive(Component, Reflect, Clone, Debug)]
 #[reflect(Component, Default, Clone)]
 #[require(Transform)]
+#[component(on_add = check_plugin::<Self>)]
 #[type_path = "bevy_shaderworks::motion"]
 pub struct Spin {
     /// Radians per second about X, Y and Z.
@@ -37,6 +46,8 @@ pub struct Spin {
     #[reflect(ignore)]
     pub turned: Runtime<EulerAngles>,
 }
+
+needs_plugin!(Spin, "MotionPlugin");
 
 #[derive(Clone, Default)]
 pub struct EulerAngles(bevy::math::DVec3);
@@ -64,6 +75,7 @@ impl Spin {
 #[derive(Component, Reflect, Clone, Debug)]
 #[reflect(Component, Default, Clone)]
 #[require(Transform)]
+#[component(on_add = check_plugin::<Self>)]
 #[type_path = "bevy_shaderworks::motion"]
 pub struct Orbit {
     /// A point on the axis, in the parent's space.
@@ -80,6 +92,8 @@ pub struct Orbit {
     #[reflect(ignore)]
     pub _private: Private,
 }
+
+needs_plugin!(Orbit, "MotionPlugin");
 
 impl Default for Orbit {
     fn default() -> Self {

@@ -8,13 +8,14 @@ use bevy::{
         Render, RenderApp, RenderSystems,
         erased_render_asset::{ErasedRenderAsset, prepare_erased_assets},
         render_asset::prepare_assets,
-        render_resource::AsBindGroup,
+        render_resource::{AsBindGroup, AsBindGroupError},
+        renderer::RenderDevice,
         texture::GpuImage,
     },
 };
 
 use super::{DrawPlugin, PipelineKey, table::FitTextures};
-use crate::base::{AppExt, EffectSteps, Step, Warnings};
+use crate::base::{AppExt, EffectSteps, Step, Warnings, refresh_on_waking};
 
 #[cfg(not(feature = "2d"))]
 pub(crate) use bevy::pbr::Material as On2d;
@@ -33,10 +34,22 @@ pub trait Drawable: Clone + Send + Sync + 'static {
     fn bindings(&self) -> Self::Bindings;
     /// What the pipeline depends on.
     fn key(&self) -> PipelineKey;
+    /// The bytes of the uniform that a game has written, if any.
+    fn uniform_size() -> u64 {
+        0
+    }
+
     /// What is wrong with the settings, if the user should hear of it.
     fn warning(&self) -> Option<String> {
         None
     }
+}
+
+/// Keeps a material from being bound if the device would refuse its uniform, which ends the app.
+pub fn fits<M: Drawable>(device: &RenderDevice) -> Result<(), AsBindGroupError> {
+    (M::uniform_size() <= device.limits().max_uniform_buffer_binding_size)
+        .then_some(())
+        .ok_or(AsBindGroupError::RetryNextUpdate)
 }
 
 /// Implements `AsBindGroup` for a [`Drawable`]. Bevy's derive would make every binding a public
@@ -47,7 +60,7 @@ macro_rules! __bind_drawable {
     ($(<$parameter:ident: $bound:path>)? for $material:ty) => {
         const _: () = {
             use $crate::authoring::expansion::{
-                Drawable, PipelineKey,
+                Drawable, PipelineKey, fits,
                 bevy::{ecs::system::SystemParamItem, reflect::TypePath, render::{render_resource as gpu, renderer::RenderDevice}},
             };
 
@@ -63,7 +76,10 @@ macro_rules! __bind_drawable {
                     Drawable::key(self)
                 }
 
-                $crate::__bind_through!(|material, device, param, plain| (&Drawable::bindings(material), param, plain, None));
+                $crate::__bind_through!(|material, device, param, plain| {
+                    fits::<Self>(device)?;
+                    (&Drawable::bindings(material), param, plain, None)
+                });
 
                 fn bind_group_layout_entries(device: &RenderDevice, force_no_bindless: bool) -> Vec<gpu::BindGroupLayoutEntry> {
                     <<Self as Drawable>::Bindings as gpu::AsBindGroup>::bind_group_layout_entries(device, force_no_bindless)
@@ -80,6 +96,7 @@ pub(crate) fn add_material<M: Drawable + Material<Data = PipelineKey>>(app: &mut
     if app.draws() {
         app.add_plugins(MaterialPlugin::<M>::default());
         watch::<M>(app);
+        refresh_on_waking::<MeshMaterial3d<M>>(app);
         prepare_after_images::<MeshMaterial3d<M>>(app);
     } else if app.world().contains_resource::<AssetServer>() {
         app.init_asset::<M>();
@@ -106,6 +123,7 @@ where
 {
     if app.draws_2d() {
         app.add_plugins(bevy::sprite_render::Material2dPlugin::<M>::default());
+        refresh_on_waking::<MeshMaterial2d<M>>(app);
         super::compilation::watch_2d::<M>(app);
         crate::version::if_2d_is_erased!(prepare_after_images::<MeshMaterial2d<M>>(app));
     }
@@ -129,8 +147,17 @@ pub(crate) fn watch<M: Drawable + Asset>(app: &mut App) {
 fn report_problems<M: Drawable + Asset>(
     mut events: MessageReader<AssetEvent<M>>,
     materials: Res<Assets<M>>,
+    device: Res<RenderDevice>,
     mut warnings: ResMut<Warnings>,
 ) {
+    if fits::<M>(&device).is_err() {
+        warnings.once(format!(
+            "`{}` is not drawn: its `Uniform` is {} bytes, and this device takes at most {}. Put large data in its texture",
+            M::short_type_path(),
+            M::uniform_size(),
+            device.limits().max_uniform_buffer_binding_size
+        ));
+    }
     for event in events.read() {
         if let AssetEvent::Added { id } | AssetEvent::Modified { id } = event
             && let Some(problem) = materials.get(*id).and_then(M::warning)

@@ -19,13 +19,14 @@ mod warm_up;
 
 use bevy::prelude::*;
 
-pub(crate) use compilation::Compilation;
+pub(crate) use compilation::{Compilation, Readiness};
 pub use ground::OnGround;
 pub use key::{PipelineKey, ShaderDefs};
 pub(crate) use material::{Drawable, add_material, bind_drawable, rebind_when};
 pub(crate) use pass_order::AfterOpaque;
 pub(crate) use table::{MaterialTable, ShapeTable, Slot};
 pub(crate) use tag::{HasTexels, ReadsProgress, ReadsTint};
+pub(crate) use warm_up::Warming;
 pub use warm_up::{WarmUp, WarmedUp};
 
 use crate::{

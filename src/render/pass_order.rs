@@ -21,7 +21,27 @@ pub(crate) enum AfterOpaque {
 
 /// After every pass of Bevy's `PostProcess` set, and before all that follows that, such as the UI.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct AfterPostProcess;
+struct AfterPostProcess;
+
+/// One filter, by the order in which they were added.
+#[derive(SystemSet, Resource, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+struct Filter(u32);
+
+/// Adds a pass over the finished picture of 2D and 3D cameras, after those added before it.
+pub(crate) fn add_filter<S: IntoSystem<(), (), Marker>, Marker>(
+    render_app: &mut SubApp,
+    pass: impl Fn() -> S,
+) {
+    let before = *render_app.world_mut().get_resource_or_init::<Filter>();
+    let own = Filter(before.0 + 1);
+    render_app.insert_resource(own);
+    for schedule in [Core3d.intern(), Core2d.intern()] {
+        render_app.add_systems(
+            schedule,
+            IntoSystem::into_system(pass()).in_set(AfterPostProcess).in_set(own).after(before),
+        );
+    }
+}
 
 pub(super) struct PassOrderPlugin;
 

@@ -70,11 +70,9 @@ pub(crate) fn point_at<C: HasTexels, F: QueryFilter + 'static>(app: &mut App) {
     app.add_systems(EffectSteps, point.run_if(ever_spawned::<C>).in_set(Step::Tag).in_set(PointAtTexels));
 }
 
-/// What [`point_at`] would do later in the frame.
-pub(crate) fn point_now(entity: &mut EntityWorldMut, slot: &Slot) {
-    let tag = retagged(entity.get(), MARK | slot.address());
-    let own = loan::own::<MeshTag>(entity.get(), entity.get()).cloned();
-    entity.insert((tag.clone(), Loan::new(tag, own)));
+/// The tag by which a mesh finds these texels.
+pub(crate) fn pointing_at(slot: &Slot) -> MeshTag {
+    retagged(None, MARK | slot.address())
 }
 
 /// A shader of ours would take a tag of the game's that has our mark for an address.

@@ -1,18 +1,27 @@
 //! Compiles an effect's shaders before the game first needs them.
 
-use bevy::{camera::visibility::NoFrustumCulling, prelude::*};
+use bevy::{camera::visibility::NoFrustumCulling, ecs::entity::EntityHashMap, prelude::*};
 
-use super::{Compilation, compilation::Warming, helper::Helper};
-use crate::base::{EffectSteps, Frames, Step, ever_spawned};
+use super::{
+    Compilation,
+    compilation::{Answers, Shaders},
+    helper::Helper,
+};
+use crate::base::{AppExt, EffectSteps, Frames, Step, Warnings, check_plugin, ever_spawned, needs_plugin};
 
 /// Beyond any camera's view, so that the effect is drawn and lands on no pixel.
 const OUT_OF_SIGHT: Vec3 = Vec3::new(3.0e7, 5.0e7, 0.0);
 /// Assets take a frame each to reach the renderer, to be prepared and to ask for a pipeline.
 const READY_FRAMES: u8 = 4;
+/// How long it is out of every camera's sight before the game is told, if it has a mesh.
+const UNSEEN_FRAMES: u32 = 10;
+/// The same if it has none, since a scene may be loading.
+const EMPTY_SECONDS: f32 = 10.0;
 
 pub(crate) fn plugin(app: &mut App) {
     app.register_type::<WarmUp>()
-        .add_systems(EffectSteps, warm_up.run_if(ever_spawned::<WarmUp>).in_set(Step::Simulate));
+        .provide::<WarmUp>()
+        .add_systems(EffectSteps, warm_up.run_if(ever_spawned::<WarmUp>).in_set(Step::Input));
 }
 
 /// Draws this entity's effect out of sight until its shaders have compiled, then triggers
@@ -40,14 +49,31 @@ pub(crate) fn plugin(app: &mut App) {
 /// Shaders depend on the camera (HDR, MSAA, tonemapping, fog), so the game's own camera must be
 /// active meanwhile. The entity or its descendants must come to have a mesh; a scene that is
 /// still loading is waited for. The game's other shaders are not, nor is one that cannot compile.
+/// Every state of the effect is warmed: a [`Fade`](crate::Fade) both under way and at rest.
 /// Without a renderer it is ready at once.
 #[derive(Component, Reflect, Clone, Debug, Default)]
 #[reflect(Component, Default, Clone)]
 #[require(Transform, Visibility)]
+#[component(on_add = check_plugin::<Self>)]
 #[type_path = "bevy_shaderworks::warm_up"]
 pub struct WarmUp {
     #[reflect(ignore)]
     ready_frames: u8,
+    #[reflect(ignore)]
+    state: Warming,
+    #[reflect(ignore)]
+    unseen: (u32, f32),
+}
+
+needs_plugin!(WarmUp, "ShaderworksPlugins");
+
+/// On a [`WarmUp`] and its descendants, whose clocks stand still. It says which state they should show.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
+#[component(clone_behavior = Ignore)]
+pub(crate) enum Warming {
+    #[default]
+    UnderWay,
+    AtRest,
 }
 
 /// Triggered on a [`WarmUp`] entity just before it despawns.
@@ -63,29 +89,50 @@ fn warm_up(
     mut warming: Query<(Entity, &mut WarmUp, &mut Transform)>,
     children: Query<&Children>,
     helpers: Query<(Entity, &Helper)>,
-    meshes: Query<Has<Mesh3d>, Or<(With<Mesh3d>, With<Mesh2d>)>>,
-    mut compilation: Option<ResMut<Compilation>>,
-    clock: Res<Frames>,
+    meshes: Query<&ViewVisibility, Or<(With<Mesh3d>, With<Mesh2d>)>>,
+    mut renderer: Option<ResMut<Compilation>>,
+    answers: Option<Res<Answers>>,
+    (frames, time, mut warnings): (Res<Frames>, Res<Time<Real>>, ResMut<Warnings>),
 ) {
+    let mut helpers_of = EntityHashMap::<Vec<Entity>>::new();
+    for (helper, of) in helpers.iter().filter(|_| !warming.is_empty()) {
+        helpers_of.entry(of.owner).or_default().push(helper);
+    }
     for (entity, mut warm_up, mut transform) in &mut warming {
-        clock.request_another();
-        if let Some(compilation) = &mut compilation {
+        frames.request_another();
+        if let (Some(compilation), Some(answers)) = (&mut renderer, &answers) {
             transform.translation = OUT_OF_SIGHT;
-            let mut parts: Vec<_> = children.iter_descendants(entity).chain([entity]).collect();
-            for part in &parts {
-                commands.entity(*part).try_insert_if_new(NoFrustumCulling);
+            let family: Vec<_> = children.iter_descendants(entity).chain([entity]).collect();
+            let helping = family.iter().filter_map(|part| helpers_of.get(part)).flatten();
+            let parts: Vec<_> = family
+                .iter()
+                .chain(helping)
+                .filter_map(|part| Some((*part, meshes.get(*part).ok()?.get())))
+                .collect();
+            // A hidden part, such as a spare weapon, is never drawn and so never compiled.
+            let seen: Vec<_> = parts.iter().filter(|(_, is_seen)| *is_seen).map(|(part, _)| *part).collect();
+            let is_ready = !seen.is_empty()
+                && seen.iter().all(|mesh| answers.verdicts.shaders.get(mesh) == Some(&Shaders::Ready));
+            warm_up.unseen = if seen.is_empty() {
+                (warm_up.unseen.0 + u32::from(!parts.is_empty()), warm_up.unseen.1 + time.delta_secs())
+            } else {
+                default()
+            };
+            if warm_up.unseen.0 >= UNSEEN_FRAMES {
+                warnings.once("a `WarmUp` is waiting, since no active camera sees it; spawn the game's camera meanwhile, and check its `RenderLayers` and `Visibility`".into());
+            } else if parts.is_empty() && warm_up.unseen.1 >= EMPTY_SECONDS {
+                warnings.once("a `WarmUp` is waiting, since it has nothing to draw; put it on an effect, a mesh or a scene".into());
             }
-            let helping = helpers.iter().filter(|(_, helper)| parts.contains(&helper.owner));
-            parts.extend(helping.map(|(helper, _)| helper).collect::<Vec<_>>());
-            let meshes: Vec<_> =
-                parts.into_iter().filter_map(|part| Some((part, meshes.get(part).ok()?))).collect();
-            let ready =
-                !meshes.is_empty() && compilation.ready.lock().is_ok_and(|ready| ready.contains(&entity));
-            compilation.warming.push(Warming { entity, meshes });
+            compilation.watched.extend(seen);
 
-            let frames = &mut warm_up.ready_frames;
-            *frames = if ready { *frames + 1 } else { 0 };
-            if *frames < READY_FRAMES {
+            warm_up.ready_frames = if is_ready { warm_up.ready_frames + 1 } else { 0 };
+            if warm_up.ready_frames == READY_FRAMES && warm_up.state == Warming::UnderWay {
+                (warm_up.state, warm_up.ready_frames) = (Warming::AtRest, 0);
+            }
+            for part in family {
+                commands.entity(part).try_insert(warm_up.state).try_insert_if_new(NoFrustumCulling);
+            }
+            if warm_up.ready_frames < READY_FRAMES {
                 continue;
             }
         }

@@ -51,6 +51,10 @@ impl From<Entity> for BeamEnd {
 }
 
 impl BeamEnd {
+    pub(crate) fn entity(self) -> Option<Entity> {
+        if let Self::Entity(entity) = self { Some(entity) } else { None }
+    }
+
     /// Where it is in the space of the entity `effect`. `None` if either entity is gone.
     pub(crate) fn locate(self, effect: Entity, transforms: &TransformHelper) -> Option<Vec3> {
         match self {

@@ -9,6 +9,6 @@ pub(crate) mod ramp;
 pub use blending::Blending;
 pub use line::{BeamEnd, LineWidth};
 pub use playback::{Clock, Playback, Progress, Repeat};
-pub(crate) use playback::{Clocks, Stopwatch};
+pub(crate) use playback::{Clocks, Insertion, Stopwatch};
 pub use preset::Preset;
 pub use ramp::{Ramp, RampUniform};

@@ -20,6 +20,7 @@ pub(crate) use bevy::{
 };
 
 pub(crate) type OnAdd<'w, 't, C = ()> = On<'w, 't, Add, C>;
+pub(crate) type OnInsert<'w, 't, C> = On<'w, 't, Insert, C>;
 pub(crate) type OnRemove<'w, 't, C = ()> = On<'w, 't, Remove, C>;
 #[cfg(feature = "ui")]
 pub(crate) type WithInteraction = With<Interaction>;

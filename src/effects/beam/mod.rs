@@ -7,10 +7,10 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    base::{AppExt, EffectSteps, Private, Step, ever_spawned, hex},
+    base::{AppExt, EffectSteps, Private, Step, check_plugin, ever_spawned, hex, needs_plugin},
     kinds::shape,
-    render::DrawPlugin,
-    settings::{BeamEnd, Blending, Clocks, LineWidth, Playback, playback, preset},
+    render::{DrawPlugin, Readiness},
+    settings::{BeamEnd, Blending, Clocks, Insertion, LineWidth, Playback, playback, preset},
     version::embed_shaders,
 };
 
@@ -22,6 +22,7 @@ impl Plugin for BeamPlugin {
         app.add_once(DrawPlugin)
             .add_systems(EffectSteps, advance.run_if(ever_spawned::<Beam>).in_set(Step::Simulate));
         preset::add_component::<Beam>(app);
+        playback::keep_time::<Beam>(app, Insertion::Restarts, |beam| Some(&mut beam.playback));
         if app.draws() {
             embed_shaders!(app, "beam.wgsl");
             shape::add::<Beam>(app);
@@ -42,14 +43,15 @@ impl Plugin for BeamPlugin {
 ///
 /// # Usage notes
 ///
-/// - Beams share one mesh and one material, and so take over the entity's mesh components.
+/// - The entity keeps its own mesh or sprite. All beams share one draw call.
 /// - A [`Progress`](crate::Progress) on the entity is how far it reaches from `from`.
-/// - Its pattern is sized by its width, so it looks alike at any scale. Where only a `Camera2d` sees
-///   its layer it is 2D, with the feature `2d`.
+/// - Its pattern is sized by its width, so it looks alike at any scale. Under a `Camera2d` it
+///   is 2D, with the feature `2d`, and sorted halfway between its ends.
 #[derive(Component, Reflect, Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[reflect(Component, Default, Clone)]
 #[serde(default, deny_unknown_fields)]
 #[require(Transform, Visibility)]
+#[component(on_add = check_plugin::<Self>)]
 #[type_path = "bevy_shaderworks::beam"]
 pub struct Beam {
     /// Where it starts.
@@ -94,8 +96,12 @@ pub struct Beam {
     pub _private: Private,
 }
 
-fn advance(clocks: Clocks, mut beams: Query<&mut Beam>) {
-    for mut beam in &mut beams {
+needs_plugin!(Beam, "BeamPlugin");
+
+fn advance(clocks: Clocks, readiness: Readiness, mut beams: Query<(Entity, &mut Beam)>) {
+    for (_, mut beam) in
+        beams.iter_mut().filter(|(entity, beam)| !readiness.holds_back(*entity, &beam.playback))
+    {
         let beam = beam.bypass_change_detection();
         beam.playback.tick(&clocks);
         if [beam.surge, beam.jitter, beam.wave] != [0.0; 3] && beam.playback.is_moving(&clocks) {

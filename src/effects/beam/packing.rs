@@ -6,7 +6,7 @@ use super::Beam;
 use crate::{
     base::sanitize,
     kinds::shape::{Bounds, Form, Packing, Shape, ShapeMesh, ShapeShader, SharedLook},
-    settings::{Blending, Repeat},
+    settings::{BeamEnd, Blending, Repeat},
 };
 
 const MAX_STRANDS: u32 = 4;
@@ -18,6 +18,10 @@ impl ShapeShader for Beam {
     const SHADER: &str = "effects/beam/beam.wgsl";
     const MATERIAL_PATH: &str = "bevy_shaderworks::beam::packing::BeamMaterial";
     type Look = SharedLook;
+
+    fn kin(&self) -> impl Iterator<Item = Entity> {
+        [self.from, self.to].into_iter().filter_map(BeamEnd::entity)
+    }
 }
 
 impl Shape for Beam {
@@ -32,6 +36,8 @@ impl Shape for Beam {
         }
         let [from, to] = [self.from, self.to].map(|end| end.locate(packing.entity, transforms));
         let [from, to] = [from?, to?].map(|end| end.map(sanitize::finite));
+        let level = |end: Vec3| if packing.space.is_2d { end.with_z(from.z.midpoint(to.z)) } else { end };
+        let [from, to] = [from, to].map(level);
         let ends = [from, from.lerp(to, packing.progress.unwrap_or(1.0))];
 
         let [jitter, wave] = [self.jitter, self.wave].map(|widths| sanitize::within(widths, 0.0, 10.0));
@@ -58,6 +64,6 @@ impl Shape for Beam {
         ];
         packing.store(&texels)?;
         let bounds = Bounds::around(ends, 0.75 * room * self.width.packed());
-        Some(Form { mesh: ShapeMesh::Quads(1), look: default(), bounds, is_2d: packing.is_2d })
+        Some(Form { mesh: ShapeMesh::Quads(1), look: default(), bounds, is_2d: packing.space.is_2d })
     }
 }

@@ -1,7 +1,7 @@
 // A fluid's dye, as light, ink or smoke.
 
 #import bevy_shaderworks::{
-    canvas::{Fragment, canvas_uv, present, present_exact},
+    canvas::{Fragment, canvas_uv, present_with},
     color::straight,
     ramp::{Ramp, ramp_color},
 }
@@ -119,6 +119,7 @@ fn fragment(in: Fragment) -> @location(0) vec4<f32> {
     let behind = vec4(look.background.rgb, 1.0) * look.background.a;
 #endif
 
+    var added = 0.0;
     // Each gives premultiplied colour.
 #ifdef INK
     // Beer and Lambert's law, by which one unit of ink on white has the ink's colour. Thick ink also
@@ -138,12 +139,14 @@ fn fragment(in: Fragment) -> @location(0) vec4<f32> {
     let color = behind * (1.0 - covered) + vec4(own, covered);
 #else
     let own = rolled_off(vivid(dye.rgb) * shading(uv) + halo(uv)) * look.emissive_strength;
-    let covered = thickness(4.0 * brightest(own));
-    let color = vec4(behind.rgb + own, mix(behind.a, 1.0, covered));
+    let color = vec4(behind.rgb + own, 1.0);
+    // Light hides nothing, so only the background does.
+    added = 1.0 - behind.a;
 #endif
+
 #ifdef TONEMAPPED
-    return present(in, straight(color));
+    return present_with(in, straight(color), added, false);
 #else
-    return present_exact(in, straight(color));
+    return present_with(in, straight(color), added, true);
 #endif
 }

@@ -53,7 +53,12 @@ impl FlatEffect for FluidMaterial {
     }
 
     fn blending(&self) -> Option<Blending> {
-        (self.background.alpha() < 1.0).then_some(Blending::Normal)
+        let is_light = self.medium == DyeMedium::Light;
+        (self.background.alpha() < 1.0).then_some(if is_light {
+            Blending::Additive
+        } else {
+            Blending::Normal
+        })
     }
 
     fn texture(&self) -> Option<Handle<Image>> {
@@ -69,7 +74,6 @@ impl FlatEffect for FluidMaterial {
     }
 
     fn keep_from(&mut self, current: &Self) {
-        self.fluid.obstacles = current.fluid.obstacles.clone();
         self.dye_image = current.dye_image.clone();
     }
 }

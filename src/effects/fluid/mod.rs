@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     authoring::FlatEffectPlugin,
-    base::{AppExt, Runtime, hex},
+    base::{AppExt, Runtime, check_plugin, hex, needs_plugin},
     input::fluid::{FlowPlugin, Fluid},
     settings::Ramp,
     version::embed_shaders,
@@ -39,8 +39,11 @@ impl Plugin for FluidPlugin {
 /// ```
 #[derive(Component, Reflect, Clone, Debug, Default, Deref, DerefMut)]
 #[reflect(Component, Default, Clone)]
+#[component(on_add = check_plugin::<Self>)]
 #[type_path = "bevy_shaderworks::dye"]
 pub struct FluidBackground(pub FluidMaterial);
+
+needs_plugin!(FluidBackground, "FluidPlugin");
 
 /// Shows the dye of the [`Fluid`] on its entity, which is given one if it has none.
 ///

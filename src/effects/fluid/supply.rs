@@ -60,7 +60,7 @@ fn supply(
         let mut dye = None;
         if let Some((mut fluid, images)) = source.and_then(|source| fluids.get_mut(source).ok()) {
             fluid.offer(&mut commands, &material.fluid);
-            dye = images.map(|images| images.dye().clone());
+            dye = images.map(|images| images.dye_for_an_effect().clone());
             let others = holders.iter().filter(|holder| Some(**holder) != source);
             if let Some(images) =
                 images.filter(|_| others.filter_map(|other| seen.get(*other).ok()).any(is_seen))

@@ -5,7 +5,8 @@ use bevy::prelude::*;
 use super::{FlyLine, FlyPath, LinePace};
 use crate::{
     base::{EffectSteps, Step, ever_spawned, sanitize},
-    render::WarmUp,
+    kinds::shape::{In2d, Space},
+    render::{Readiness, Warming},
     settings::{Clocks, Progress, Repeat},
 };
 
@@ -80,9 +81,10 @@ pub(super) fn ends_reached(
 
 impl FlyLine {
     /// The seconds that one flight of `path` takes.
-    pub(super) fn flight_time(&self, path: &FlyPath) -> f32 {
-        match self.pace {
-            LinePace::Speed(speed) if path.length() > 0.0 => path.length() / sanitize::length(speed),
+    pub(super) fn flight_time(&self, path: &FlyPath, space: Space) -> f32 {
+        let path = path.laid_in(space);
+        match self.pace_in(space) {
+            LinePace::Speed(speed) if path.length() > 0.0 => path.length() / speed,
             LinePace::Speed(_) if self.flies_once() && path.spot().is_some() => 0.0,
             _ => self.playback.duration,
         }
@@ -92,12 +94,16 @@ impl FlyLine {
 fn fly(
     mut commands: Commands,
     clocks: Clocks,
-    mut lines: Query<(Entity, &mut FlyLine, Option<&Progress>), Without<WarmUp>>,
+    mut lines: Query<(Entity, &mut FlyLine, Option<&Progress>, Option<&In2d<FlyLine>>), Without<Warming>>,
+    readiness: Readiness,
     transforms: TransformHelper,
 ) {
-    for (entity, mut line, progress) in &mut lines {
+    for (entity, mut line, progress, in_2d) in &mut lines {
         let line = line.bypass_change_detection();
-        line.playback.set_period(line.flight_time(&line.path));
+        line.playback.set_period(line.flight_time(&line.path, Space::of(in_2d)));
+        if readiness.holds_back(entity, &line.playback) {
+            continue;
+        }
         let before = line.playback.cycles();
         line.playback.advance(&clocks);
         let after = line.playback.cycles();

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::{FlyLine, LineForm, path::position_among};
+use super::{FlyPath, LineForm, path::position_among};
 use crate::kinds::shape::{ShapeMesh, SharedLook};
 
 pub(super) const RIBBON: SharedLook = SharedLook { def: None, decal: false, ground: None };
@@ -18,10 +18,10 @@ pub(super) struct Geometry {
 }
 
 impl Geometry {
-    pub(super) fn of(line: &FlyLine) -> Self {
-        if let LineForm::Points(count) = line.form {
+    pub(super) fn of(form: LineForm, path: &FlyPath) -> Self {
+        if let LineForm::Points(count) = form {
             let places = (0..count).map(|point| point as f32 / (count - 1) as f32);
-            let corners = line.path.points();
+            let corners = path.points();
             return Self {
                 points: count as usize,
                 is_formula: false,
@@ -32,13 +32,13 @@ impl Geometry {
                 mesh: ShapeMesh::Quads(count),
             };
         }
-        let formula = line.path.formula();
+        let formula = path.formula();
         Self {
-            points: line.path.segments() + 1,
+            points: path.segments() + 1,
             is_formula: formula.is_some(),
-            texels: formula.map_or_else(|| line.path.points().into(), |formula| formula.texels().into()),
+            texels: formula.map_or_else(|| path.points().into(), |formula| formula.texels().into()),
             look: RIBBON,
-            mesh: ShapeMesh::Quads(line.path.segments() as u32),
+            mesh: ShapeMesh::Quads(path.segments() as u32),
         }
     }
 }

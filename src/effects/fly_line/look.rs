@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use super::{FlyLine, LineForm};
 use crate::{
     base::sanitize,
-    kinds::shape::SharedCurves,
+    kinds::shape::{SharedCurves, Space},
     render::{ShapeTable, Slot},
     settings::{Blending, Playback},
 };
@@ -33,7 +33,13 @@ impl Look {
     }
 
     /// As `read_line` in comet.wgsl takes them.
-    pub(super) fn settings(&self, line: &FlyLine, points: usize, is_formula: bool) -> [Vec4; HEADER - 1] {
+    pub(super) fn settings(
+        &self,
+        line: &FlyLine,
+        points: usize,
+        dashes: f32,
+        is_formula: bool,
+    ) -> [Vec4; HEADER - 1] {
         let width = line.width.packed();
         [
             Vec4::new(
@@ -47,7 +53,7 @@ impl Look {
             Vec4::new(
                 self.ramp.address() as f32,
                 f32::from(line.blending == Blending::Additive),
-                dashes(line, line.path.length()),
+                dashes,
                 f32::from(is_formula),
             ),
         ]
@@ -55,9 +61,9 @@ impl Look {
 }
 
 /// A whole number, so that the march has no seam from one flight to the next.
-pub(super) fn dashes(line: &FlyLine, length: f32) -> f32 {
+pub(super) fn dashes(line: &FlyLine, length: f32, space: Space) -> f32 {
     match line.form {
-        LineForm::Dashes => sanitize::within(length / line.dash_spacing, 1.0, 1.0e4).round(),
+        LineForm::Dashes => sanitize::within(length / line.dash_spacing_in(space), 1.0, 1.0e4).round(),
         _ => 0.0,
     }
 }

@@ -19,10 +19,10 @@ pub use path::FlyPath;
 pub use routes::{FlyRoute, FlyRouteArrived, FlyRouteHit, FlyRoutes};
 
 use crate::{
-    base::{AppExt, Private, hex},
+    base::{AppExt, Private, check_plugin, hex, needs_plugin},
     kinds::shape,
     render::DrawPlugin,
-    settings::{BeamEnd, Blending, LineWidth, Playback, Ramp, playback, preset},
+    settings::{BeamEnd, Blending, Insertion, LineWidth, Playback, Ramp, playback, preset},
     version::embed_shaders,
 };
 
@@ -33,6 +33,7 @@ impl Plugin for FlyLinePlugin {
     fn build(&self, app: &mut App) {
         app.add_once(DrawPlugin).add_plugins((arrival::plugin, routes::plugin));
         preset::add_component::<FlyLine>(app);
+        playback::keep_time::<FlyLine>(app, Insertion::Restarts, |line| Some(&mut line.playback));
         if app.draws() {
             embed_shaders!(
                 app,
@@ -67,18 +68,19 @@ impl Plugin for FlyLinePlugin {
 ///
 /// # Usage notes
 ///
-/// - Lines share their meshes and materials, whatever their settings, and so take over the
-///   entity's mesh components. Once spawned they upload nothing while they fly.
+/// - The entity keeps its own mesh or sprite. Lines share their draw calls, whatever their settings, and
+///   upload nothing while they fly.
 /// - For thousands that need no entity of their own, use [`FlyRoutes`].
 /// - Where lines of different forms or widths overlap, either may be drawn on top.
 /// - A line can lie on a floor or a globe. Among see-through things it is sorted by its middle.
 /// - A [`Progress`](crate::Progress) on the entity places the head, in place of `playback`.
-/// - They are unlit and cast no shadow. Where only a `Camera2d` sees their layer they are 2D, with
-///   the feature `2d`. Units are pixels there, so give them a faster `pace`.
+/// - They are unlit and cast no shadow. Under a `Camera2d` they are 2D, with the feature `2d`, and `z`
+///   is only their order. A named look's own `pace` and `dash_spacing` are fitted to the view there.
 #[derive(Component, Reflect, Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[reflect(Component, Default, Clone)]
 #[serde(default, deny_unknown_fields)]
 #[require(Transform, Visibility)]
+#[component(on_add = check_plugin::<Self>)]
 #[type_path = "bevy_shaderworks::fly_line"]
 pub struct FlyLine {
     /// Where it flies, in the entity's own space.
@@ -124,6 +126,8 @@ pub struct FlyLine {
     #[serde(skip)]
     pub _private: Private,
 }
+
+needs_plugin!(FlyLine, "FlyLinePlugin");
 
 /// How a [`FlyLine`] is drawn.
 #[derive(Reflect, Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

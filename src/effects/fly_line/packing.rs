@@ -20,6 +20,10 @@ impl ShapeShader for FlyLine {
     const SHADER: &str = "effects/fly_line/fly_line.wgsl";
     const MATERIAL_PATH: &str = "bevy_shaderworks::fly_line::material::LineMaterial";
     type Look = SharedLook;
+
+    fn kin(&self) -> impl Iterator<Item = Entity> {
+        self.path.followed_ends()
+    }
 }
 
 impl Shape for FlyLine {
@@ -63,18 +67,20 @@ fn problem(line: &FlyLine) -> Option<String> {
 
 fn write_settings(line: &FlyLine, look: &mut Option<Look>, packing: &mut Packing) -> Option<Form> {
     let problem = problem(line);
-    let is_drawable = problem.is_none() && line.path.segments() > 0;
+    let path = line.path.laid_in(packing.space);
+    let is_drawable = problem.is_none() && path.segments() > 0;
     if let Some(problem) = problem.or(line.ramp.problem()) {
         packing.warnings.once(problem);
     }
-    let geometry = is_drawable.then(|| Geometry::of(line))?;
+    let geometry = is_drawable.then(|| Geometry::of(line.form, &path))?;
     let address = packing.reserve(HEADER + geometry.texels.len())?;
     let look = look.insert(Look::new(line, packing.curves, packing.table)?);
-    packing.table.write(address + 1, &look.settings(line, geometry.points, geometry.is_formula));
+    let dashes = look::dashes(line, path.length(), packing.space);
+    packing.table.write(address + 1, &look.settings(line, geometry.points, dashes, geometry.is_formula));
     packing.table.write(address + HEADER as u32, &geometry.texels);
     let bounds =
-        Bounds::around(line.path.points().iter().map(|point| point.truncate()), 0.75 * line.width.packed());
-    Some(Form { mesh: geometry.mesh, look: geometry.look, bounds, is_2d: packing.is_2d })
+        Bounds::around(path.points().iter().map(|point| point.truncate()), 0.75 * line.width.packed());
+    Some(Form { mesh: geometry.mesh, look: geometry.look, bounds, is_2d: packing.space.is_2d })
 }
 
 /// Moves an anchor only when the shader would otherwise be wrong: after an edit or a seek, when

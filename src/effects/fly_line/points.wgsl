@@ -4,6 +4,7 @@
 
 #import bevy_shaderworks::{
     comet::{behind, comet_color, read_flight, read_line},
+    course::{place_of, position_of, read_course},
     finish::finish_blended,
     instance::{Vertex, mesh_matrix, mesh_tag},
     stroke::{half_width, lifted_depth},
@@ -30,7 +31,12 @@ fn place_corner(in: Vertex) -> Varyings {
     if index >= line.points {
         return out;
     }
-    let point = texel(line.first_point + index);
+    var point = texel(line.first_point + index);
+    // It has just become a ribbon, whose shader is still compiling.
+    if line.is_formula {
+        let course = read_course(line.first_point);
+        point = vec4(position_of(course, index), place_of(course, index));
+    }
     out.world_position = (mesh_matrix(in.instance) * vec4(point.xyz, 1.0)).xyz;
     let clip = clip_position(out.world_position);
     if clip.w <= 0.0 || clip.z > clip.w {

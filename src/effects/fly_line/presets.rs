@@ -4,9 +4,15 @@ use bevy::prelude::*;
 
 use super::{FlyLine, FlyPath, LineForm, LinePace};
 use crate::{
-    base::rgb,
+    base::{rgb, sanitize},
+    kinds::shape::Space,
     settings::{Blending, LineWidth, Playback, Preset, Ramp, Repeat},
 };
+
+const RIBBON_SPEED: f32 = 8.0;
+const TRACER_SPEED: f32 = 30.0;
+const MARCHING_SPEED: f32 = 1.0;
+const DASH_SPACING: f32 = 0.5;
 
 impl Default for FlyLine {
     fn default() -> Self {
@@ -26,7 +32,7 @@ impl FlyLine {
             width: LineWidth::Pixels(6.25),
             taper: 1.0,
             tail: 0.5,
-            dash_spacing: 0.5,
+            dash_spacing: DASH_SPACING,
             color: rgb(0xffff00),
             ramp: Ramp::fade_out(Color::WHITE),
             head_glow: 0.0,
@@ -53,7 +59,7 @@ impl FlyLine {
             tail: 0.4,
             color: rgb(0xffb03a),
             head_glow: 4.0,
-            pace: LinePace::Speed(8.0),
+            pace: LinePace::Speed(RIBBON_SPEED),
             playback: default(),
             ..Self::classic_look()
         }
@@ -69,7 +75,7 @@ impl FlyLine {
             color: Color::WHITE,
             ramp,
             blending: Blending::Additive,
-            pace: LinePace::Speed(30.0),
+            pace: LinePace::Speed(TRACER_SPEED),
             ..Self::new(path)
         }
     }
@@ -97,9 +103,23 @@ impl FlyLine {
             color: Color::WHITE,
             ramp: Ramp::even([Color::WHITE]),
             head_glow: 0.0,
-            pace: LinePace::Speed(1.0),
+            pace: LinePace::Speed(MARCHING_SPEED),
             ..Self::new(path)
         }
+    }
+}
+
+impl FlyLine {
+    pub(super) fn pace_in(&self, space: Space) -> LinePace {
+        let named = [RIBBON_SPEED, if self.form == LineForm::Dashes { MARCHING_SPEED } else { TRACER_SPEED }];
+        match self.pace {
+            LinePace::Speed(speed) => LinePace::Speed(sanitize::length(space.length(speed, &named))),
+            other => other,
+        }
+    }
+
+    pub(super) fn dash_spacing_in(&self, space: Space) -> f32 {
+        space.length(self.dash_spacing, &[DASH_SPACING])
     }
 }
 

@@ -4,8 +4,8 @@ use bevy::{prelude::*, render::render_resource::AsBindGroup};
 
 use super::{Inks, inks::InksUniform};
 use crate::{
-    base::shader,
-    kinds::view_pass::{Placement, ViewEffect},
+    base::{check_plugin, needs_plugin, shader},
+    kinds::view_pass::ViewEffect,
     render::{Drawable, MaterialTable, PipelineKey, ShaderDefs, bind_drawable},
 };
 use bevy::shader::ShaderRef;
@@ -24,8 +24,11 @@ use bevy::shader::ShaderRef;
 /// ```
 #[derive(Component, Reflect, Clone, Debug, Default, Deref, DerefMut)]
 #[reflect(Component, Default, Clone)]
+#[component(on_add = check_plugin::<Self>)]
 #[type_path = "bevy_shaderworks::halftone::filter"]
 pub struct PrintFilter(pub Inks);
+
+needs_plugin!(PrintFilter, "HalftonePlugin");
 
 #[derive(Asset, TypePath, Clone)]
 #[type_path = "bevy_shaderworks::halftone::filter"]
@@ -66,8 +69,6 @@ impl Drawable for FilterMaterial {
 bind_drawable!(for FilterMaterial);
 
 impl ViewEffect for FilterMaterial {
-    const PLACEMENT: Placement = Placement::Filter;
-
     fn fragment_shader() -> ShaderRef {
         shader("effects/halftone/filter.wgsl")
     }

@@ -23,7 +23,7 @@ use crate::{
     base::{AppExt, Private, hex, sanitize, shader},
     kinds::{
         surface::{Lighting, LitMaterial},
-        view_pass::add_view_effect,
+        view_pass::{Placement, add_view_effect},
     },
     settings::preset,
     version::embed_shaders,
@@ -38,7 +38,7 @@ pub struct HalftonePlugin;
 impl Plugin for HalftonePlugin {
     fn build(&self, app: &mut App) {
         app.add_plugins(StylePlugin::<Halftone>::default());
-        app.register_type::<PrintFilter>().add_plugins(page::plugin);
+        app.register_type::<PrintFilter>().provide::<PrintFilter>().add_plugins(page::plugin);
         preset::register::<Inks>(app);
         preset::apply_to_component::<PrintFilter, Inks>(app, |filter| &mut filter.0);
         if app.draws() {
@@ -53,7 +53,7 @@ impl Plugin for HalftonePlugin {
                 "sky.wgsl",
                 "toning.wgsl"
             );
-            add_view_effect(app, filter::FilterMaterial::new);
+            add_view_effect(app, Placement::Filter, filter::FilterMaterial::new);
         }
     }
 }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{DotScreen, DotShape, DotSize, Inks, filter::InkBindings};
 use crate::{
-    base::{AppExt, Private, sanitize, shader},
+    base::{AppExt, Private, check_plugin, needs_plugin, sanitize, shader},
     effects::ink_lines::{self, InkLines},
     kinds::view_pass::{Placement, ViewEffect, add_view_effect},
     render::{Drawable, PipelineKey, ShaderDefs, bind_drawable, table::ViewValues},
@@ -20,7 +20,7 @@ pub(super) fn plugin(app: &mut App) {
     preset::add_component::<PrintPage>(app);
     ink_lines::draw_for::<PrintPage>(app, |page| page.lines.as_ref());
     if app.draws() {
-        add_view_effect(app, SkyMaterial::new);
+        add_view_effect(app, Placement::Sky, SkyMaterial::new);
         let any_page = |pages: Extract<Query<(), With<PrintPage>>>| !pages.is_empty();
         app.sub_app_mut(RenderApp).add_systems(ExtractSchedule, extract.run_if(any_page)).add_systems(
             Render,
@@ -55,6 +55,7 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(Component, Reflect, Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[reflect(Component, Default, Clone)]
 #[serde(default, deny_unknown_fields)]
+#[component(on_add = check_plugin::<Self>)]
 #[type_path = "bevy_shaderworks::halftone::page"]
 pub struct PrintPage {
     /// Outlines and creases. An [`InkLines`] component on the camera takes their place.
@@ -74,6 +75,8 @@ pub struct PrintPage {
     #[serde(skip)]
     pub _private: Private,
 }
+
+needs_plugin!(PrintPage, "HalftonePlugin");
 
 /// The settings are read by `page_sky` in sky.wgsl.
 fn extract(
@@ -129,8 +132,6 @@ impl Drawable for SkyMaterial {
 bind_drawable!(for SkyMaterial);
 
 impl ViewEffect for SkyMaterial {
-    const PLACEMENT: Placement = Placement::Sky;
-
     fn fragment_shader() -> ShaderRef {
         shader("effects/halftone/page.wgsl")
     }

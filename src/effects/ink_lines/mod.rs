@@ -7,7 +7,7 @@ use bevy::{prelude::*, render::RenderApp};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    base::{AppExt, Private, hex},
+    base::{AppExt, Private, check_plugin, hex, needs_plugin},
     render::DrawPlugin,
     settings::{Preset, preset},
     version::embed_shaders,
@@ -66,6 +66,7 @@ pub(crate) fn draw_for<C: Component>(app: &mut App, lines: fn(&C) -> Option<&Ink
 #[derive(Component, Reflect, Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[reflect(Component, Default, Clone)]
 #[serde(default, deny_unknown_fields)]
+#[component(on_add = check_plugin::<Self>)]
 #[type_path = "bevy_shaderworks::ink_lines"]
 pub struct InkLines {
     /// The colour of lines where one surface hides another. Its alpha is their opacity.
@@ -98,6 +99,8 @@ pub struct InkLines {
     #[serde(skip)]
     pub _private: Private,
 }
+
+needs_plugin!(InkLines, "InkLinesPlugin");
 
 impl Default for InkLines {
     /// A steady black pen.

@@ -207,7 +207,7 @@ fn prepare(
         let tonemapping = tonemapping.copied().filter(|_| !camera.hdr && !exact);
         let mut pipeline = |pass, key| {
             let id = pipelines.specialize(&cache, &layouts, key);
-            passes.note(view, pass, id);
+            passes.want(view, pass, id);
             id
         };
         let mut texture = |label, format| {

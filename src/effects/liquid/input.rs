@@ -8,9 +8,9 @@ use crate::{
     base::{EffectSteps, Step, ever_stored, loan::Borrower},
     input::{
         fluid::FluidImages,
-        pointer::{PlaneHits, PlaneLender, PointerPlane, TrailImages, TrailMap},
+        pointer::{PlaneHits, PlaneLender, PointerPlane, SharedWith, TrailImages, TrailMap},
     },
-    settings::{Clocks, Stopwatch},
+    settings::{Clock, Clocks, Stopwatch},
 };
 
 /// In UV per second.
@@ -57,11 +57,13 @@ fn gather(
     mut commands: Commands,
     canvases: Canvases<LiquidMaterial>,
     mut planes: PlaneLender,
-    mut holders: Query<(&PlaneHits, Option<&TrailImages>, Borrower<TrailMap>), With<PointerPlane>>,
+    holders: Query<&PlaneHits, With<PointerPlane>>,
+    mut maps: Query<(Borrower<TrailMap>, Option<&TrailImages>, Option<&SharedWith>)>,
     fluids: Query<&FluidImages>,
     materials: Res<Assets<LiquidMaterial>>,
     mut touches: ResMut<Touches>,
 ) {
+    let mut stirred = HashMap::<_, (Clock, Vec<Entity>)>::new();
     for (entity, material) in canvases.iter() {
         if let Ok(fluid) = fluids.get(entity) {
             touches.0.entry(material).or_default().frame.carry.get_or_insert_with(|| fluid.carry().clone());
@@ -69,7 +71,7 @@ fn gather(
         }
         let Some(liquid) = materials.get(material).filter(|liquid| liquid.interactive) else { continue };
         planes.offer(entity);
-        let Ok((hits, trail, mut map)) = holders.get_mut(entity) else { continue };
+        let Ok(hits) = holders.get(entity) else { continue };
 
         let touch = touches.0.entry(material).or_default();
         if let Some(hit) = hits.first() {
@@ -78,11 +80,24 @@ fn gather(
         }
         touch.frame.pressed |= hits.iter().any(|hit| hit.pressed);
         if liquid.stir != 0.0 {
-            map.offer(
-                &mut commands,
-                &TrailMap { full_speed: 1.0, clock: liquid.playback.clock, ..default() },
-            );
-            touch.frame.flow = touch.frame.flow.take().or_else(|| Some(trail?.flow().clone()));
+            stirred.entry(material).or_insert((liquid.playback.clock, Vec::new())).1.push(entity);
+        }
+    }
+    // A material shows one map, so all of its entities paint on that.
+    for (material, (clock, mut entities)) in stirred {
+        // The game's own, or else one that is there already.
+        entities.sort_by_cached_key(|entity| {
+            (
+                maps.get_mut(*entity).ok().map(|(map, ..)| (map.current.is_none(), map.own().is_none())),
+                entity.index_u32(),
+            )
+        });
+        let (keeper, others) = (entities.remove(0), SharedWith(entities));
+        let Ok((mut map, trail, shared)) = maps.get_mut(keeper) else { continue };
+        map.offer(&mut commands, &TrailMap { full_speed: 1.0, clock, ..default() });
+        touches.0.entry(material).or_default().frame.flow = trail.map(|trail| trail.flow().clone());
+        if shared != Some(&others) {
+            commands.entity(keeper).try_insert(others);
         }
     }
 }

@@ -1,7 +1,7 @@
 // Liquid on a flat target, and lit by Bevy on a 3D mesh.
 
 #import bevy_shaderworks::{
-    canvas::{Fragment, canvas_aspect, present, read_canvas},
+    canvas::{Fragment, canvas_aspect, canvas_normal, present, read_canvas},
     color::decode_srgb,
     liquid_paint::{Paint, paint_by_position, paint_by_uv},
 }
@@ -12,7 +12,7 @@
 #endif
 #ifdef WORLD_NORMAL
 #import bevy_pbr::{mesh_bindings::mesh, pbr_functions::apply_pbr_lighting, pbr_types::pbr_input_new}
-#import bevy_shaderworks::view::{is_orthographic, safe_normalize, ssao_texel, toward_camera}
+#import bevy_shaderworks::view::{is_orthographic, ssao_texel, toward_camera}
 #ifdef SCREEN_SPACE_AMBIENT_OCCLUSION
 #import bevy_pbr::mesh_view_bindings::screen_space_ambient_occlusion_texture
 #endif
@@ -63,13 +63,7 @@ fn shaded(in: Fragment, color: vec3<f32>) -> vec3<f32> {
 #else
     surface.flags = mesh[in.instance_index].flags;
 #endif
-    // Both sides are drawn, so the normal is turned to the one that is seen.
-    let face = cross(safe_normalize(dpdy(in.world_position.xyz)), safe_normalize(dpdx(in.world_position.xyz)));
-    var normal = faceForward(face, -surface.V, face);
-#ifdef VERTEX_NORMALS
-    normal = faceForward(in.world_normal, -normal, in.world_normal);
-#endif
-    surface.N = safe_normalize(normal);
+    surface.N = canvas_normal(in);
     surface.world_normal = surface.N;
 #ifdef SCREEN_SPACE_AMBIENT_OCCLUSION
     surface.diffuse_occlusion = textureLoad(screen_space_ambient_occlusion_texture, ssao_texel(in.position.xy), 0).rrr;

@@ -136,6 +136,10 @@ impl FlatEffect for LiquidMaterial {
         (self.opacity < 1.0).then_some(Blending::Normal)
     }
 
+    fn reads_aspect(&self) -> bool {
+        self.keep_proportions
+    }
+
     fn texture(&self) -> Option<Handle<Image>> {
         self.response.flow.clone()
     }

@@ -3,14 +3,13 @@
 mod input;
 mod material;
 mod presets;
-mod proportions;
 
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::{
     authoring::FlatEffectPlugin,
-    base::{AppExt, Runtime, hex},
+    base::{AppExt, Runtime, check_plugin, hex, needs_plugin},
     input::fluid::FlowPlugin,
     kinds::surface::painted,
     settings::{Playback, Ramp, playback},
@@ -25,7 +24,7 @@ impl Plugin for LiquidPlugin {
         app.add_once(FlowPlugin).add_plugins(FlatEffectPlugin::<LiquidMaterial, LiquidBackground>::default());
         if app.draws() {
             embed_shaders!(app, "liquid.wgsl", "liquid_paint.wgsl", "surface_paint.wgsl");
-            app.add_plugins((input::plugin, proportions::plugin, painted::add_material::<LiquidMaterial>));
+            app.add_plugins((input::plugin, painted::add_material::<LiquidMaterial>));
         }
     }
 }
@@ -43,8 +42,11 @@ impl Plugin for LiquidPlugin {
 /// Pixels that opaque meshes cover cost nothing. The camera's tonemapping applies.
 #[derive(Component, Reflect, Clone, Debug, Default, Deref, DerefMut)]
 #[reflect(Component, Default, Clone)]
+#[component(on_add = check_plugin::<Self>)]
 #[type_path = "bevy_shaderworks::liquid"]
 pub struct LiquidBackground(pub LiquidMaterial);
+
+needs_plugin!(LiquidBackground, "LiquidPlugin");
 
 /// Slowly flowing, marbled colour that the pointer stirs: noise, warped by noise.
 ///
@@ -62,8 +64,8 @@ pub struct LiquidBackground(pub LiquidMaterial);
 ///
 /// # Usage notes
 ///
-/// - While `interactive`, a camera, a UI node or a flat mesh centred on its origin is given a
-///   [`PointerPlane`](crate::PointerPlane) if it has none. Add one yourself to any other mesh.
+/// - While `interactive`, a camera, a UI node or a mesh of any shape is given a
+///   [`PointerPlane`](crate::PointerPlane) if it has none.
 /// - A [`Fluid`](crate::Fluid) on the entity carries it, in place of hovering, pressing and `stir`.
 ///   That is only for [`LiquidMapping::Uv`].
 /// - Entities that share a material react together, and stir by one trail map or fluid.
@@ -133,8 +135,8 @@ pub struct LiquidMaterial {
     /// Tightens the veins. Holding a button or finger down adds up to 2.
     #[reflect(@0.0..=3.0_f32)]
     pub press: f32,
-    /// How far the pointer's trail drags the liquid along, in UV. Above 0, the entity is given a
-    /// [`TrailMap`](crate::TrailMap) if it has none. Only for [`LiquidMapping::Uv`].
+    /// How far the pointer's trail drags the liquid along, in UV. Above 0, one of its entities is given a
+    /// [`TrailMap`](crate::TrailMap) if none has one. Only for [`LiquidMapping::Uv`].
     #[reflect(@0.0..=0.5_f32)]
     pub stir: f32,
     /// One run of its `motion`.

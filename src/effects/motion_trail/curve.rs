@@ -7,6 +7,10 @@ use super::history::{Edge, Place};
 /// In radians: the most that one piece turns.
 const SMOOTH_TURN: f32 = 0.09;
 const MAX_PIECES: usize = 12;
+/// About the most points of one stroke, which a long one shares among its spans.
+const MAX_POINTS: usize = 2000;
+/// How many times as far from its chord a span may lean at one end as at the other.
+const LOPSIDED: f32 = 4.0;
 /// The cosine of the turn beyond which a place is a corner, as at a bounce.
 const CORNER: f32 = -0.2;
 
@@ -27,6 +31,12 @@ fn span([before, start, end, after]: [Vec3; 4]) -> (CubicSegment<Vec3>, f32) {
     let (first, last) = (tangent(before, start, end), tangent(start, end, after));
     let [first, last] =
         [first.or(last.map(mirrored)), last.or(first.map(mirrored))].map(|found| found.unwrap_or(way));
+    // A span from a straight into a corner stays straight, and does not swing wide for it.
+    let leans = [first, last].map(|tangent| tangent.angle_between(way));
+    let most = LOPSIDED * leans[0].min(leans[1]);
+    let [first, last] = [(first, leans[0]), (last, leans[1])].map(|(tangent, lean)| {
+        if lean > most { way.lerp(tangent, most / lean).normalize_or(way) } else { tangent }
+    });
     // The handle that makes a Bézier curve closest to a circle.
     let handle = |tangent: Vec3| tangent * length * 2.0 / (3.0 * (1.0 + tangent.dot(way).max(0.0)));
     let curve = CubicSegment::new_bezier([start, start + handle(first), end - handle(last), end]);
@@ -44,7 +54,8 @@ pub(super) fn resample(stroke: &[Place], now: f64, lifetime: f64, mut visit: imp
         let base = span(bases);
         // A ribbon's are the same.
         let tip = if tips == bases { base } else { span(tips) };
-        let pieces = ((base.1.max(tip.1) / SMOOTH_TURN).ceil() as usize).clamp(1, MAX_PIECES);
+        let pieces = ((base.1.max(tip.1) / SMOOTH_TURN).ceil() as usize)
+            .clamp(1, (MAX_POINTS / stroke.len()).clamp(1, MAX_PIECES));
         let (young, old) = (age(end), age(end - 1));
         let reach = if old > 1.0 { (1.0 - young) / (old - young) } else { 1.0 };
         for piece in 1..=pieces {

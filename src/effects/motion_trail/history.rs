@@ -1,14 +1,16 @@
 //! Where an entity has been.
 
-use bevy::prelude::*;
+use bevy::{math::FloatOrd, prelude::*};
 
-use super::MotionTrail;
+use super::strides::{Stride, Strides, Verdict};
 use crate::base::sanitize;
 
-/// However high the frame rate, a trail remembers about this many places.
-const MAX_PLACES: f64 = 40.0;
-/// A long move is a teleport if it is this many times as fast as the last.
-const SUDDEN: f32 = 6.0;
+/// Where it goes straight, a trail remembers about this many places, however high the frame rate.
+const USUAL_PLACES: f64 = 40.0;
+/// Where it bends, up to this many.
+const MAX_PLACES: usize = 1000;
+/// In radians: a place at which it turns this much is remembered.
+const BEND: f32 = 0.2;
 
 /// A blade's base and tip in the world, or a ribbon's point twice.
 pub(super) type Edge = [Vec3; 2];
@@ -19,8 +21,24 @@ pub(super) struct Place {
     pub(super) time: f64,
 }
 
-fn distance(a: Edge, b: Edge) -> f32 {
-    a[0].distance(b[0]).max(a[1].distance(b[1]))
+/// The longer of the moves of its two points.
+fn way(from: Edge, to: Edge) -> Vec3 {
+    let [base, tip] = [to[0] - from[0], to[1] - from[1]];
+    if base.length_squared() > tip.length_squared() { base } else { tip }
+}
+
+fn turn(before: Edge, at: Edge, after: Edge) -> f32 {
+    way(before, at)
+        .try_normalize()
+        .zip(way(at, after).try_normalize())
+        .map_or(0.0, |(a, b)| a.angle_between(b))
+}
+
+/// A trail's settings, in the units of its world.
+pub(super) struct Rules {
+    pub(super) lifetime: f64,
+    pub(super) min_spacing: f32,
+    pub(super) teleport_distance: f32,
 }
 
 #[derive(Default)]
@@ -29,69 +47,174 @@ pub(super) struct History {
     pub(super) strokes: Vec<Vec<Place>>,
     is_open: bool,
     pub(super) now: f64,
-    /// Of the last move.
-    speed: f32,
+    strides: Strides,
+    /// Where and when each move that is in doubt began.
+    in_doubt: Vec<Place>,
 }
 
 impl History {
     /// `edge` is `None` while nothing is being laid.
-    pub(super) fn advance(&mut self, seconds: f64, edge: Option<Edge>, trail: &MotionTrail) {
-        let (before, lifetime) = (self.now, trail.seconds());
+    pub(super) fn advance(&mut self, seconds: f64, edge: Option<Edge>, rules: &Rules) {
+        let before = self.now;
         self.now += seconds;
-        match edge.filter(|edge| {
-            edge.iter().all(|point| point.abs().max_element() < sanitize::FARTHEST && point.is_finite())
-        }) {
-            Some(edge) => self.extend(Place { edge, time: self.now }, before, trail),
+        let is_usable = |point: &Vec3| point.abs().max_element() < sanitize::FARTHEST && point.is_finite();
+        match edge.filter(|edge| edge.iter().all(is_usable)) {
+            Some(edge) => self.extend(Place { edge, time: self.now }, before, rules),
             None => self.is_open = false,
         }
-        // One place beyond the end stays, for the end to slide towards.
-        for stroke in &mut self.strokes {
-            while stroke.get(1).is_some_and(|next| self.now - next.time >= lifetime) {
-                stroke.remove(0);
-            }
-        }
-        let closed = self.strokes.len() - usize::from(self.is_open);
-        let mut index = 0..;
-        self.strokes.retain(|stroke| index.next() >= Some(closed) || stroke.len() > 1);
+        self.forget_the_old(rules);
     }
 
-    fn extend(&mut self, place: Place, frame_before: f64, trail: &MotionTrail) {
-        let stroke = self.strokes.last_mut().filter(|_| self.is_open);
-        if let Some((head, stroke)) = stroke.and_then(|stroke| Some((*stroke.last()?, stroke))) {
-            let moved = distance(head.edge, place.edge);
-            if moved == 0.0 {
-                return;
-            }
-            let speed = moved / (place.time - frame_before).max(1.0e-3) as f32;
-            let is_teleport = moved > trail.teleport_distance && speed > SUDDEN * self.speed;
-            self.speed = speed;
-            if !is_teleport {
-                let interval = trail.seconds() / MAX_PLACES;
-                let is_crowded = |earlier: &Place| {
-                    distance(earlier.edge, head.edge) < trail.min_spacing
-                        || head.time - earlier.time < interval
-                };
-                if frame_before - head.time > interval {
-                    // It has rested, and set off only in this frame.
-                    stroke.push(Place { time: frame_before, ..head });
-                } else if stroke.iter().nth_back(1).is_some_and(is_crowded) {
-                    stroke.pop();
-                }
-                return stroke.push(place);
-            }
-        }
-        self.strokes.push([place].into());
-        self.is_open = true;
+    /// Time passes, and the entity is out of sight.
+    pub(super) fn wait(&mut self, seconds: f64, rules: &Rules) {
+        self.now += seconds;
+        self.forget_the_old(rules);
+    }
+
+    /// [`Self::advance`], for the whole way that the entity has come while it was out of sight.
+    pub(super) fn rejoin(&mut self, seconds: f64, edge: Edge, rules: &Rules) {
+        let unseen = self.head().map_or(0.0, |head| self.now - head.time);
+        self.now -= unseen;
+        self.advance(seconds + unseen, Some(edge), &Rules { teleport_distance: f32::INFINITY, ..*rules });
+    }
+
+    /// Whether an entity that was out of sight is where it was, or has gone on as it was going.
+    pub(super) fn leads_to(&self, edge: Edge, time: f64) -> bool {
+        let expected = self.strides.carried_on(time);
+        let moved = self.head().map_or(Vec3::ZERO, |head| way(head.edge, edge));
+        moved == Vec3::ZERO || moved.distance(expected) < 0.5 * expected.length()
+    }
+
+    pub(super) fn edit_points(&mut self, edit: impl Fn(Vec3) -> Vec3) {
+        self.strokes
+            .iter_mut()
+            .flatten()
+            .chain(&mut self.in_doubt)
+            .for_each(|place| place.edge = place.edge.map(&edit));
     }
 
     /// Whether nothing is left to draw.
     pub(super) fn is_empty(&self) -> bool {
         self.strokes.iter().all(|stroke| stroke.len() < 2)
     }
+
+    fn head(&self) -> Option<Place> {
+        self.strokes.last().filter(|_| self.is_open)?.last().copied()
+    }
+
+    fn forget_the_old(&mut self, rules: &Rules) {
+        // One place beyond the end stays, for the end to slide towards.
+        for stroke in &mut self.strokes {
+            let gone = stroke.partition_point(|place| self.now - place.time >= rules.lifetime);
+            stroke.drain(..gone.saturating_sub(1));
+        }
+        // The stroke before a move in doubt may yet go on.
+        let closed =
+            self.strokes.len().saturating_sub(usize::from(self.is_open) + self.in_doubt.len().min(1));
+        let mut index = 0..;
+        self.strokes.retain(|stroke| index.next() >= Some(closed) || stroke.len() > 1);
+    }
+
+    fn extend(&mut self, place: Place, frame_before: f64, rules: &Rules) {
+        let Some(head) = self.head() else {
+            self.strokes.push([place].into());
+            (self.is_open, self.strides, self.in_doubt) = (true, default(), default());
+            return;
+        };
+        let stride = Stride { way: way(head.edge, place.edge), start: frame_before, end: place.time };
+        if stride.way.try_normalize().is_none() {
+            return;
+        }
+        let set_off = Place { time: frame_before, ..head };
+        match self.strides.judge(stride, rules.teleport_distance) {
+            Verdict::Doubtful => {
+                if !self.in_doubt.is_empty() {
+                    self.strokes.pop();
+                }
+                self.in_doubt.push(set_off);
+                self.in_doubt.drain(..self.in_doubt.len().saturating_sub(3));
+                self.strokes.push([place].into());
+            }
+            Verdict::Flight(earlier) => {
+                let doubted = core::mem::take(&mut self.in_doubt);
+                let flown = &doubted[doubted.len().saturating_sub(earlier)..];
+                if let Some(first) = flown.first() {
+                    self.strokes.pop();
+                    if self
+                        .strokes
+                        .last()
+                        .and_then(|stroke| stroke.last())
+                        .is_none_or(|last| last.edge != first.edge)
+                    {
+                        self.strokes.push([*first].into());
+                    }
+                    for pair in [flown, &[head]].concat().windows(2) {
+                        self.lay(pair[1], pair[0].time, rules);
+                    }
+                }
+                self.lay(place, frame_before, rules);
+            }
+        }
+    }
+
+    /// Adds a place to the last stroke, for which the entity set off at `frame_before`.
+    fn lay(&mut self, place: Place, frame_before: f64, rules: &Rules) {
+        let Some(stroke) = self.strokes.last_mut() else { return };
+        let interval = rules.lifetime / USUAL_PLACES;
+        match stroke[..] {
+            // It has rested.
+            [.., head] if frame_before - head.time > interval.min(0.1) => {
+                stroke.push(Place { time: frame_before, ..head })
+            }
+            [.., earlier, head] => {
+                // The place after a corner holds the straight that follows it.
+                let follows_corner = matches!(stroke[..], [.., first, _, _] if turn(first.edge, earlier.edge, head.edge) > 2.0 * BEND);
+                let is_telling = follows_corner || turn(earlier.edge, head.edge, place.edge) > BEND;
+                if way(earlier.edge, head.edge).length() < rules.min_spacing
+                    || head.time - earlier.time < interval && !is_telling
+                {
+                    stroke.pop();
+                }
+            }
+            _ => {}
+        }
+        stroke.push(place);
+        if stroke.len() > MAX_PLACES {
+            let area = |index: &usize| {
+                let [before, at, after] = [index - 1, *index, index + 1].map(|index| stroke[index].edge);
+                FloatOrd(way(before, at).cross(way(at, after)).length_squared())
+            };
+            (1..stroke.len() - 2).min_by_key(area).into_iter().for_each(|least| _ = stroke.remove(least));
+        }
+    }
 }
 
-impl MotionTrail {
-    pub(super) fn seconds(&self) -> f64 {
-        sanitize::within(self.lifetime, 1.0e-3, 1.0e4).into()
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::{super::curve, *};
+
+    proptest! {
+        #![proptest_config(crate::version::seeded())]
+
+        #[test]
+        fn a_trail_of_any_lifetime_keeps_to_a_square_at_any_frame_rate(
+            lifetime in 1.0_f64..30.0, rate in 30_u16..240, side_seconds in 0.3_f64..1.5,
+        ) {
+            let corners = [vec3(-1.0, -1.0, 0.0), vec3(1.0, -1.0, 0.0), vec3(1.0, 1.0, 0.0), vec3(-1.0, 1.0, 0.0)];
+            let (mut history, rules) = (History::default(), Rules { lifetime, min_spacing: 0.02, teleport_distance: 3.0 });
+            let frame = f64::from(rate).recip();
+            for sides in (0..6 * rate).map(|index| f64::from(index) * frame / side_seconds) {
+                let point = corners[sides as usize % 4].lerp(corners[(sides as usize + 1) % 4], sides.fract() as f32);
+                history.advance(frame, Some([point; 2]), &rules);
+            }
+            let [stroke] = &history.strokes[..] else { panic!("it is broken") };
+            let mut furthest = 0.0_f32;
+            curve::resample(stroke, history.now, lifetime, |edge, _| furthest = furthest.max((edge[0].abs().max_element() - 1.0).abs()));
+            // A corner that falls between two frames is cut.
+            prop_assert!(f64::from(furthest) < 0.02 + frame / side_seconds, "{furthest}");
+            prop_assert!(stroke.len() < 200);
+        }
     }
 }

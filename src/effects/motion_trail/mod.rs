@@ -4,13 +4,14 @@ mod curve;
 mod history;
 mod packing;
 mod presets;
+mod strides;
 mod wake;
 
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    base::{AppExt, Private},
+    base::{AppExt, Private, check_plugin, needs_plugin},
     render::DrawPlugin,
     settings::{Blending, Clock, LineWidth, Ramp, preset},
     version::embed_shaders,
@@ -47,12 +48,16 @@ impl Plugin for MotionTrailPlugin {
 ///   world, and fades out after the entity or this component has gone.
 /// - It is a smooth curve through the entity's places in each frame, so an arc stays round even
 ///   in a few frames. It shares the entity's visibility and render layers.
-/// - Where only a `Camera2d` sees its layer it is 2D, with the feature `2d`, and lies just behind its
-///   entity.
+/// - An entity that comes out of a pool, by `Disabled` or by `Visibility`, starts a new trail.
+/// - [`ClearTrails`] and [`ShiftTrails`] act on all of them, for a change of level or a floating origin.
+///   One whose entity is despawned while its clock is paused goes at once.
+/// - Under a `Camera2d` it is 2D, with the feature `2d`, and lies just behind its entity. The usual
+///   `teleport_distance` is fitted to the view there.
 #[derive(Component, Reflect, Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[reflect(Component, Default, Clone)]
 #[serde(default, deny_unknown_fields)]
 #[require(Transform)]
+#[component(on_add = check_plugin::<Self>)]
 #[type_path = "bevy_shaderworks::motion_trail"]
 pub struct MotionTrail {
     /// Whether more is being laid. What is there already still fades.
@@ -78,7 +83,7 @@ pub struct MotionTrail {
     /// The least distance between the places that it remembers, in world units. More irons out jitter.
     #[reflect(@0.0..=1.0_f32)]
     pub min_spacing: f32,
-    /// A move this long in one frame breaks the trail, if it is also much faster than the last.
+    /// A move this long in one frame breaks the trail, unless the moves around it go the same way as fast.
     #[reflect(@0.1..=50.0_f32)]
     pub teleport_distance: f32,
     /// Which of Bevy's clocks it fades by.
@@ -88,6 +93,8 @@ pub struct MotionTrail {
     #[serde(skip)]
     pub _private: Private,
 }
+
+needs_plugin!(MotionTrail, "MotionTrailPlugin");
 
 /// How a [`MotionTrail`] lies.
 #[derive(Reflect, Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -105,3 +112,20 @@ pub enum TrailForm {
         tip: Vec3,
     },
 }
+
+/// Trigger this to erase every [`MotionTrail`] that has been laid, also while the game is paused.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_shaderworks::prelude::*;
+/// fn leave_level(mut commands: Commands) {
+///     commands.trigger(ClearTrails);
+/// }
+/// ```
+#[derive(Event, Clone, Copy, Debug, Default)]
+pub struct ClearTrails;
+
+/// Trigger this to move every [`MotionTrail`] by an offset, in the frame when the game moves its whole
+/// world by the same: a floating origin.
+#[derive(Event, Clone, Copy, Debug, Default)]
+pub struct ShiftTrails(pub Vec3);

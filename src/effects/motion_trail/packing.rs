@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use super::{TrailForm, curve, wake::Wake};
 use crate::{
     base::sanitize,
-    kinds::shape::{self, Bounds, Form, Packing, Shape, ShapeMesh, ShapeShader, SharedLook, chunks},
+    kinds::shape::{self, Bounds, Form, Packing, Shape, ShapeMesh, ShapeShader, SharedLook},
     render::Slot,
     settings::Blending,
 };
@@ -13,13 +13,12 @@ use crate::{
 // These mirror motion_trail.wgsl.
 const HEADER: usize = 2;
 const BREAK: Vec4 = Vec4::NEG_W;
-/// Far more than the places that a trail remembers can need.
-const MAX_TEXELS: usize = 2048;
+/// Room for a blade with the most points that a stroke is given.
+const MAX_TEXELS: usize = 4096;
 const FEWEST_TEXELS: usize = 32;
 
 pub(super) fn plugin(app: &mut App) {
     shape::add::<Wake>(app);
-    chunks::sweep_strays::<Wake>(app);
 }
 
 /// Positions from the helper, with their ages in `w`. A blade has two to a point.
@@ -42,6 +41,10 @@ impl ShapeShader for Wake {
     const SHADER: &str = "effects/motion_trail/motion_trail.wgsl";
     const MATERIAL_PATH: &str = "bevy_shaderworks::motion_trail::packing::TrailMaterial";
     type Look = SharedLook;
+
+    fn kin(&self) -> impl Iterator<Item = Entity> {
+        [self.owner].into_iter()
+    }
 }
 
 impl Shape for Wake {
@@ -84,7 +87,7 @@ impl Shape for Wake {
             mesh: ShapeMesh::Quads((room / per_point) as u32),
             look: SharedLook { def: is_blade.then_some("BLADE"), decal: is_blade, ground: None },
             bounds: Bounds::around(places, if is_blade { Vec2::ZERO } else { 0.75 * width }),
-            is_2d: packing.is_2d,
+            is_2d: packing.space.is_2d,
         })
     }
 }

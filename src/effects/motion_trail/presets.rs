@@ -2,11 +2,18 @@
 
 use bevy::prelude::*;
 
-use super::{MotionTrail, TrailForm};
+use super::{
+    MotionTrail, TrailForm,
+    history::{Edge, Rules},
+};
 use crate::{
-    base::{brightened, rgb},
+    base::{brightened, rgb, sanitize},
+    kinds::shape::Space,
     settings::{LineWidth, Preset, Ramp},
 };
+
+const TELEPORT_DISTANCE: f32 = 3.0;
+const BLADE: [Vec3; 2] = [Vec3::ZERO, Vec3::Y];
 
 impl Default for MotionTrail {
     /// A streak of pale blue light.
@@ -26,7 +33,7 @@ impl Default for MotionTrail {
             ]),
             blending: default(),
             min_spacing: 0.02,
-            teleport_distance: 3.0,
+            teleport_distance: TELEPORT_DISTANCE,
             clock: default(),
             _private: default(),
         }
@@ -71,11 +78,33 @@ impl MotionTrail {
     }
 }
 
+impl MotionTrail {
+    pub(super) fn seconds(&self) -> f64 {
+        sanitize::within(self.lifetime, 1.0e-3, 1.0e4).into()
+    }
+
+    pub(super) fn rules_in(&self, space: Space) -> Rules {
+        let teleport_distance = space.length(self.teleport_distance, &[TELEPORT_DISTANCE]);
+        Rules { lifetime: self.seconds(), min_spacing: self.min_spacing, teleport_distance }
+    }
+
+    /// The two points of the entity that lay it. `scale` is the entity's.
+    pub(super) fn edge_in(&self, space: Space, scale: f32) -> Edge {
+        match self.form {
+            TrailForm::Ribbon => [Vec3::ZERO; 2],
+            TrailForm::Blade { base, tip } if [base, tip] == BLADE => {
+                BLADE.map(|point| point * (space.metre / scale.max(1.0)).max(1.0))
+            }
+            TrailForm::Blade { base, tip } => [base, tip],
+        }
+    }
+}
+
 impl Preset for MotionTrail {
     const KIND: &str = "motion_trail";
 
     fn presets() -> Vec<(&'static str, Self)> {
-        let blade = Self::blade(Vec3::ZERO, Vec3::Y);
+        let blade = Self::blade(BLADE[0], BLADE[1]);
         vec![("streak", default()), ("fire", Self::fire()), ("contrail", Self::contrail()), ("blade", blade)]
     }
 

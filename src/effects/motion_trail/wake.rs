@@ -2,16 +2,21 @@
 
 use bevy::{ecs::entity_disabling::Disabled, prelude::*};
 
-use super::{MotionTrail, TrailForm, history::History};
+use super::{ClearTrails, MotionTrail, ShiftTrails, TrailForm, history::History};
 use crate::{
-    base::{EffectSteps, Step, ever_spawned},
-    render::helper::{Detached, Helper, Lease},
+    base::{EffectSteps, Step, clear_after, ever_spawned, refresh_on_waking, sanitize},
+    kinds::shape::{In2d, Space},
+    render::helper::{Detached, Lease},
     settings::{Clocks, Stopwatch},
 };
 
 pub(super) fn plugin(app: &mut App) {
-    let systems = (spawn_wakes, follow).chain().run_if(ever_spawned::<MotionTrail>);
-    app.add_systems(EffectSteps, systems.in_set(Step::Simulate));
+    let systems = (spawn_wakes.in_set(Step::Load), (drop_the_paused, follow).chain().in_set(Step::Simulate));
+    app.add_systems(EffectSteps, systems.run_if(ever_spawned::<MotionTrail>))
+        .add_observer(clear)
+        .add_observer(shift);
+    clear_after::<MotionTrail, HasWake>(app);
+    refresh_on_waking::<MotionTrail>(app);
 }
 
 #[derive(Component)]
@@ -27,45 +32,86 @@ pub(super) struct Wake {
     pub(super) history: History,
     /// Where its entity last was, and so where the helper is.
     pub(super) origin: Vec3,
+    pub(super) owner: Entity,
+    sight: Sight,
     stopwatch: Stopwatch,
     _lease: Lease,
 }
 
+/// What had become of its entity in the last frame.
+#[derive(Clone, Copy, PartialEq)]
+enum Sight {
+    Shown,
+    Hidden,
+    Gone,
+}
+
+fn clear(_: On<ClearTrails>, mut wakes: Query<&mut Wake>) {
+    wakes.iter_mut().for_each(|mut wake| wake.history = default());
+}
+
+fn shift(offset: On<ShiftTrails>, mut wakes: Query<(&mut Wake, &mut Transform)>) {
+    let offset = offset.0.map(sanitize::finite);
+    for (mut wake, mut transform) in &mut wakes {
+        wake.history.edit_points(|point| point + offset);
+        wake.origin += offset;
+        transform.translation = wake.origin;
+    }
+}
+
 fn spawn_wakes(
     mut commands: Commands,
-    owners: Query<(Entity, AnyOf<(&MotionTrail, &HasWake)>)>,
+    owners: Query<(Entity, &MotionTrail, Option<&HasWake>)>,
     wakes: Query<(), With<Wake>>,
 ) {
-    for (owner, (trail, has)) in &owners {
-        match trail {
-            None => _ = commands.entity(owner).try_remove::<HasWake>(),
-            // A game that clears its world between levels takes the wake too.
-            Some(trail) if has.is_none_or(|has| !wakes.contains(has.0)) => {
-                let lease = Lease::spawn(&mut commands, owner, (Detached, Transform::default()));
-                commands.entity(owner).try_insert(HasWake(lease.helper));
-                commands.entity(lease.helper).insert(Wake {
-                    trail: trail.clone(),
-                    history: default(),
-                    origin: Vec3::ZERO,
-                    stopwatch: default(),
-                    _lease: lease,
-                });
-            }
-            Some(_) => {}
-        }
+    // A game that clears its world between levels takes the wake too.
+    for (owner, trail, _) in owners.iter().filter(|(.., has)| has.is_none_or(|has| !wakes.contains(has.0))) {
+        let lease = Lease::spawn(&mut commands, owner, (Detached, Transform::default()));
+        commands.entity(owner).try_insert(HasWake(lease.helper));
+        commands.entity(lease.helper).insert(Wake {
+            trail: trail.clone(),
+            history: default(),
+            origin: Vec3::ZERO,
+            owner,
+            sight: Sight::Shown,
+            stopwatch: default(),
+            _lease: lease,
+        });
     }
+}
+
+/// A game that despawns a trail's entity while it is paused is leaving its level. That trail, and those that
+/// had outlived their entities before, would otherwise hang in the menu for as long as the pause lasts.
+fn drop_the_paused(
+    mut wakes: Query<&mut Wake>,
+    owners: Query<(), (With<MotionTrail>, Allow<Disabled>)>,
+    clocks: Clocks,
+) {
+    let is_stranded = |wake: &Wake| !clocks.is_running(wake.trail.clock) && !owners.contains(wake.owner);
+    if wakes.iter().any(|wake| wake.sight != Sight::Gone && is_stranded(wake)) {
+        wakes.iter_mut().filter(|wake| is_stranded(wake)).for_each(|mut wake| wake.history = default());
+    }
+}
+
+/// As `InheritedVisibility` will be later in this frame.
+fn is_shown(entity: Entity, family: &Query<(Option<&Visibility>, Option<&ChildOf>)>) -> bool {
+    let line =
+        core::iter::successors(family.get(entity).ok(), |(_, parent)| family.get((*parent)?.parent()).ok());
+    line.filter_map(|(visibility, _)| visibility).find(|visibility| **visibility != Visibility::Inherited)
+        != Some(&Visibility::Hidden)
 }
 
 fn follow(
     mut commands: Commands,
-    mut wakes: Query<(Entity, &Helper, &mut Wake)>,
+    mut wakes: Query<(Entity, &mut Wake, Option<&In2d<Wake>>)>,
     owners: Query<(&MotionTrail, &HasWake, Has<Disabled>)>,
+    family: Query<(Option<&Visibility>, Option<&ChildOf>)>,
     transforms: TransformHelper,
     clocks: Clocks,
 ) {
-    for (entity, helper, mut changed) in &mut wakes {
-        let wake = changed.bypass_change_detection();
-        let owner = owners.get(helper.owner).ok().filter(|(_, has, _)| has.0 == entity);
+    for (entity, mut changed, in_2d) in &mut wakes {
+        let (wake, space) = (changed.bypass_change_detection(), Space::of(in_2d));
+        let owner = owners.get(wake.owner).ok().filter(|(_, has, _)| has.0 == entity);
         // An entity that wakes from a pool is somewhere else, and starts afresh.
         if owner.is_some_and(|(.., is_disabled)| is_disabled) {
             changed.history = default();
@@ -79,16 +125,19 @@ fn follow(
             }
             wake.trail = trail.clone();
         }
-
-        let transform = owner.and_then(|_| transforms.compute_global_transform(helper.owner).ok());
-        let points = match wake.trail.form {
-            TrailForm::Ribbon => [Vec3::ZERO; 2],
-            TrailForm::Blade { base, tip } => [base, tip],
+        let transform = owner.and_then(|_| transforms.compute_global_transform(wake.owner).ok());
+        let origin = transform.map(|at| at.translation()).filter(|at| at.is_finite() && *at != wake.origin);
+        if let Some(origin) = origin {
+            wake.origin = origin;
+            commands.entity(entity).try_insert(Transform::from_translation(origin));
+        }
+        let sight = match owner {
+            Some(_) if is_shown(wake.owner, &family) => Sight::Shown,
+            Some(_) => Sight::Hidden,
+            None => Sight::Gone,
         };
-        let edge =
-            transform.filter(|_| wake.trail.emitting).map(|at| points.map(|point| at.transform_point(point)));
         let seconds = wake.stopwatch.lap(wake.trail.clock, &clocks);
-        wake.history.advance(seconds, edge, &wake.trail);
+        wake.record(transform, sight, seconds, space);
 
         let is_empty = wake.history.is_empty();
         if is_empty && owner.is_none() {
@@ -98,13 +147,34 @@ fn follow(
         if !is_empty && clocks.is_running(wake.trail.clock) {
             clocks.frames.request_another();
         }
-        let origin = transform.map(|at| at.translation()).filter(|at| at.is_finite() && *at != wake.origin);
-        if let Some(origin) = origin {
-            wake.origin = origin;
-            commands.entity(entity).try_insert(Transform::from_translation(origin));
-        }
         if !(was_empty && is_empty) || edited.is_some() {
             changed.set_changed();
+        }
+    }
+}
+
+impl Wake {
+    fn record(&mut self, transform: Option<GlobalTransform>, sight: Sight, seconds: f64, space: Space) {
+        let rules = self.trail.rules_in(space);
+        let was_hidden = core::mem::replace(&mut self.sight, sight) == Sight::Hidden;
+        if sight == Sight::Hidden {
+            return self.history.wait(seconds, &rules);
+        }
+        // In 2D, z is the entity's order, and the whole trail takes the latest.
+        let z = self.origin.z;
+        let level = |point: Vec3| if space.is_2d { point.with_z(z) } else { point };
+        if space.is_2d {
+            self.history.edit_points(level);
+        }
+        let edge = transform.filter(|_| self.trail.emitting).map(|at| {
+            self.trail.edge_in(space, at.scale().y.abs()).map(|point| level(at.transform_point(point)))
+        });
+        if was_hidden && !edge.is_some_and(|edge| self.history.leads_to(edge, self.history.now + seconds)) {
+            self.history = default();
+        }
+        match edge.filter(|_| was_hidden) {
+            Some(edge) => self.history.rejoin(seconds, edge, &rules),
+            None => self.history.advance(seconds, edge, &rules),
         }
     }
 }

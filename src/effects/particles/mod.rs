@@ -8,10 +8,14 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    base::{AppExt, EffectSteps, Runtime, Step, ever_spawned, hex, sanitize},
-    input::{fluid::FlowPlugin, pointer::TrailMap},
-    settings::{Blending, Clocks, Playback, playback, preset},
-    version::embed_shaders,
+    base::{AppExt, EffectSteps, Step, check_plugin, ever_spawned, hex, loan, needs_plugin, sanitize},
+    input::{
+        fluid::FlowPlugin,
+        pointer::{PointerPlane, TrailMap},
+    },
+    render::Readiness,
+    settings::{Blending, Clocks, Insertion, Playback, playback, preset},
+    version::{OnAdd, embed_shaders},
 };
 
 /// Adds [`PictureParticles`].
@@ -24,6 +28,16 @@ impl Plugin for ParticlesPlugin {
             advance.run_if(ever_spawned::<PictureParticles>).in_set(Step::Simulate),
         );
         preset::add_component::<PictureParticles>(app);
+        playback::keep_time::<PictureParticles>(app, Insertion::Restarts, |particles| {
+            Some(&mut particles.playback)
+        });
+        // What an earlier effect was lent is now required, and must not keep that effect's shape.
+        app.add_observer(|added: OnAdd<PictureParticles>, mut commands: Commands| {
+            commands
+                .entity(added.entity)
+                .queue_silenced(loan::end::<TrailMap>)
+                .queue_silenced(loan::end::<PointerPlane>);
+        });
         if app.draws() {
             embed_shaders!(app, "particles.wgsl");
             app.add_plugins(sheets::plugin);
@@ -51,12 +65,13 @@ impl Plugin for ParticlesPlugin {
 /// - All motion is in the vertex shader: no particle has a buffer or any CPU time of its own.
 /// - Entities with the same settings and image are batched while nothing touches them, so
 ///   take many icons from one `atlas`.
-/// - Particles are unlit and cast no shadow. Where only a `Camera2d` sees their layer they are 2D,
-///   with the feature `2d`. Units are pixels there, so raise `size` and `lift`.
+/// - Particles are unlit and cast no shadow. Under a `Camera2d` they are 2D, with the feature `2d`. A
+///   named look's own `size` is fitted to the view there, and its other lengths to `size`.
 #[derive(Component, Reflect, Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[reflect(Component, Default, Clone)]
 #[serde(default, deny_unknown_fields)]
 #[require(TrailMap)]
+#[component(on_add = check_plugin::<Self>)]
 #[type_path = "bevy_shaderworks::particles"]
 pub struct PictureParticles {
     /// Any 2D image, a camera's render target included. Transparent pixels draw nothing. Setting
@@ -108,10 +123,11 @@ pub struct PictureParticles {
     #[serde(deserialize_with = "playback::deserialize::<PictureParticles, _>")]
     pub playback: Playback,
     #[doc(hidden)]
-    #[reflect(ignore)]
     #[serde(skip)]
-    pub staging: Runtime<Staging>,
+    pub staging: Staging,
 }
+
+needs_plugin!(PictureParticles, "ParticlesPlugin");
 
 /// The outline of each of the [`PictureParticles`].
 #[derive(Reflect, Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -139,16 +155,28 @@ pub enum ParticleColoring {
     Picture,
 }
 
-/// Which pictures are on their way in and out.
-#[derive(Clone, Default)]
+/// Which pictures are on their way in and out. It is no setting, so comparisons ignore it. Scenes keep it, by
+/// these names.
+#[derive(Reflect, Clone, Debug, Default, Serialize, Deserialize)]
+#[reflect(opaque, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[type_path = "bevy_shaderworks::particles"]
 pub struct Staging {
     /// 0 when the picture is whole, 1 when it has scattered to nothing.
     scatter: f32,
     leaving: bool,
     /// The picture before a transition, and its scatter.
+    #[serde(skip)]
     outgoing: Option<(Handle<Image>, f32)>,
     /// Holds a transition back until its picture is there to see.
+    #[serde(skip)]
     loading: bool,
+}
+
+impl PartialEq for Staging {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
 }
 
 impl PictureParticles {
@@ -160,7 +188,7 @@ impl PictureParticles {
     /// Scatters the present picture as this one gathers, once it has loaded.
     pub fn transition_to(&mut self, picture: Handle<Image>) {
         if picture != self.picture {
-            let staging = &mut *self.staging;
+            let staging = &mut self.staging;
             let previous = core::mem::replace(&mut self.picture, picture);
             // Of two pictures in flight, the one more in sight stays to be scattered.
             if staging
@@ -176,7 +204,7 @@ impl PictureParticles {
 
     /// Gathers the picture out of nothing.
     pub fn scatter_in(&mut self) {
-        let staging = &mut *self.staging;
+        let staging = &mut self.staging;
         if !staging.leaving {
             staging.scatter = 1.0;
         }
@@ -195,8 +223,8 @@ impl PictureParticles {
     }
 }
 
-fn advance(clocks: Clocks, mut effects: Query<&mut PictureParticles>) {
-    for mut particles in &mut effects {
+fn advance(clocks: Clocks, readiness: Readiness, mut effects: Query<(Entity, &mut PictureParticles)>) {
+    for (entity, mut particles) in &mut effects {
         let particles = particles.bypass_change_detection();
         let seconds = particles.playback.tick(&clocks).abs() as f32;
         let step = seconds / sanitize::within(particles.transition_time, 1.0e-3, sanitize::FARTHEST);
@@ -204,8 +232,8 @@ fn advance(clocks: Clocks, mut effects: Query<&mut PictureParticles>) {
         {
             clocks.frames.request_another();
         }
-        let staging = &mut *particles.staging;
-        if !staging.loading {
+        let staging = &mut particles.staging;
+        if !staging.loading && !readiness.is_compiling(entity) {
             staging.scatter =
                 sanitize::fraction(staging.scatter + if staging.leaving { step } else { -step });
             staging.outgoing = staging

@@ -218,6 +218,13 @@ fn vertex(in: Vertex) -> Varyings {
         size = 1.0 - gone * gone * gone;
     }
 
+#ifdef TARGET_MESH_2D
+    // In 2D, z is only an order. So a lifted particle spreads and grows, as if seen from twice the picture's size away.
+    let nearness = 1.0 / max(1.0 - local.z / max(2.0 * max(particles.extent.x, particles.extent.y), 1.0e-9), 0.5);
+    local = vec3(local.xy * nearness, 0.0);
+    size *= nearness;
+#endif
+
     let world_position = (world_from_local * vec4(local, 1.0)).xyz;
     var clip = clip_position(world_position);
 #ifdef DRIFT

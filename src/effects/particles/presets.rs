@@ -5,6 +5,7 @@ use bevy::prelude::*;
 use super::{ParticleColoring, ParticleShape, PictureParticles};
 use crate::{
     base::rgb,
+    kinds::shape::Space,
     settings::{Blending, Playback, Preset},
 };
 
@@ -81,6 +82,23 @@ impl PictureParticles {
             particle_size: 1.35,
             ..default()
         }
+    }
+}
+
+impl PictureParticles {
+    /// With its lengths in the entity's units.
+    pub(super) fn fitted_to(&self, space: Space) -> Self {
+        let looks = [Self::default(), Self::confetti(), Self::hologram()];
+        let fit = |space: Space, length: fn(&Self) -> f32| {
+            space.length(length(self), &looks.each_ref().map(length))
+        };
+        let size = fit(space, |look| look.size);
+        // The rest keep their share of the picture.
+        let picture = Space { metre: if space.metre > 1.0 { size / looks[0].size } else { 1.0 }, ..space };
+        let [lift, push, drift] =
+            [|look: &Self| look.lift, |look: &Self| look.push, |look: &Self| look.drift]
+                .map(|length| fit(picture, length));
+        Self { size, lift, push, drift, ..self.clone() }
     }
 }
 

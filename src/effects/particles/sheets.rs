@@ -18,12 +18,12 @@ use crate::{
     base::{EffectSteps, Step, Warnings, clear_after, ever_spawned, sanitize, texture},
     input::{
         fluid::FluidImages,
-        pointer::{PointerPlane, TrailImages},
+        pointer::{LiesIn2d, PointerPlane, TrailImages},
     },
-    kinds::shape::{self, In2d, ShapeMaterial, ShapeMesh, SortBias, chunks},
+    kinds::shape::{self, In2d, ShapeMaterial, ShapeMesh, SortBias, Space, helpers},
     render::{
         Compilation, ShapeTable, Slot,
-        helper::{Helper, Lease},
+        helper::Lease,
         tag::retagged,
         variants::{self, variant},
     },
@@ -33,10 +33,10 @@ const MAX_DENSITY: u32 = 4096;
 
 pub(super) fn plugin(app: &mut App) {
     shape::add_shader::<PictureParticles>(app);
-    chunks::sweep_strays::<PictureParticles>(app);
     // An edited image may have a new GPU texture, which only a new bind group would see.
     variants::follow_edits::<Image>(app);
     clear_after::<PictureParticles, Sheets>(app);
+    clear_after::<PictureParticles, LiesIn2d>(app);
     app.register_required_components::<PictureParticles, Sheets>()
         .add_systems(Startup, add_stand_ins)
         .add_systems(EffectSteps, update_sheets.in_set(Step::Build).run_if(ever_spawned::<PictureParticles>));
@@ -78,7 +78,7 @@ impl Sheet {
             for (helper, tag) in tags {
                 if let Ok(mut helper) = world.get_entity_mut(helper) {
                     helper.insert((retagged(None, tag), bounds));
-                    chunks::attach(helper, mesh.clone(), material.clone(), is_2d);
+                    helpers::attach(&mut helper, mesh.clone(), material.clone(), is_2d);
                 }
             }
         }
@@ -95,18 +95,23 @@ fn update_sheets(
             &mut Sheets,
             &mut PointerPlane,
             (&TrailImages, Option<&FluidImages>),
-            Has<In2d>,
+            (Option<&In2d<PictureParticles>>, Has<LiesIn2d>),
         ),
         Allow<Disabled>,
     >,
-    helpers: Query<(), With<Helper>>,
     mut compilation: ResMut<Compilation>,
     (images, server): (Res<Assets<Image>>, Res<AssetServer>),
     layouts: Option<Res<Assets<TextureAtlasLayout>>>,
     mut table: ResMut<ShapeTable>,
     mut warnings: ResMut<Warnings>,
 ) {
-    for (entity, mut particles, mut sheets, mut plane, (trail, fluid), is_2d) in &mut effects {
+    for (entity, mut particles, mut sheets, mut plane, (trail, fluid), (in_2d, lies_in_2d)) in &mut effects {
+        let space @ Space { is_2d, .. } = Space::of(in_2d);
+        match (is_2d, lies_in_2d) {
+            (true, false) => _ = commands.entity(entity).try_insert(LiesIn2d),
+            (false, true) => _ = commands.entity(entity).try_remove::<LiesIn2d>(),
+            _ => {}
+        }
         let is_edited = particles.is_changed();
         let particles = particles.bypass_change_detection();
         let (current, atlas) = (particles.picture.id(), particles.atlas.clone());
@@ -133,6 +138,8 @@ fn update_sheets(
         // Bevy has logged the cause of a failure, so a transition only needs to stop waiting.
         particles.staging.loading =
             form_of(&particles.picture).is_none() && !server.load_state(&particles.picture).is_failed();
+        let fitted = is_2d.then(|| particles.fitted_to(space));
+        let particles = fitted.as_ref().unwrap_or(particles);
         if let Some(Ok(form)) = form_of(&particles.picture) {
             plane
                 .reborrow()
@@ -192,14 +199,13 @@ fn update_sheets(
 
             let total = form.grid(particles.density).element_product();
             let count = total.div_ceil(ShapeMesh::TRIANGLES) as usize;
-            // A game that clears its world between levels takes the chunks too.
-            let intact = sheet.chunks.iter().all(|(chunk, _)| helpers.contains(chunk.helper));
+            let intact = sheet.chunks.iter().all(|(chunk, _)| chunk.is_alive());
             sheet.chunks.truncate(if intact { count } else { 0 });
             let kept = sheet.chunks.len();
             for index in kept..count {
                 let Some(slot) = table.allocate(2) else { break };
                 // They must be drawn in order, far to near.
-                let place = (SortBias(index as f32 * chunks::SPACING), NoAutoAabb);
+                let place = (SortBias(index as f32 * helpers::SPACING), NoAutoAabb);
                 sheet.chunks.push((Lease::spawn(&mut commands, entity, place), slot));
             }
             for (index, (_, slot)) in sheet.chunks.iter().enumerate().filter(|_| is_staged) {

@@ -5,13 +5,14 @@ use serde::{Deserialize, Serialize};
 
 use super::RingDirection;
 use crate::{
-    base::{EffectSteps, Private, Step, brightened, ever_spawned, rgb},
-    render::WarmUp,
-    settings::{Blending, Clocks, Playback, Preset, Progress, Ramp, Repeat, playback, preset},
+    base::{EffectSteps, Private, Step, brightened, check_plugin, ever_spawned, needs_plugin, rgb},
+    render::{Readiness, Warming},
+    settings::{Blending, Clocks, Insertion, Playback, Preset, Progress, Ramp, Repeat, playback, preset},
 };
 
 pub(super) fn plugin(app: &mut App) {
     preset::add_component::<RingPulse>(app);
+    playback::keep_time::<RingPulse>(app, Insertion::Restarts, |pulse| Some(&mut pulse.playback));
     app.add_systems(EffectSteps, advance.run_if(ever_spawned::<RingPulse>).in_set(Step::Simulate));
 }
 
@@ -25,16 +26,18 @@ pub(super) fn plugin(app: &mut App) {
 /// # }
 /// ```
 ///
-/// It can lie exactly on a floor, or on hills with [`OnGround`](crate::OnGround). All pulses share one mesh and one material, whatever their
-/// settings, and so take over the entity's mesh components. A [`Progress`] on the entity holds
-/// the pulse at that point of its life.
+/// It can lie exactly on a floor, or on hills with [`OnGround`](crate::OnGround). All pulses share one
+/// draw call, whatever their settings. The entity keeps its own mesh or sprite: to keep the entity too,
+/// turn `despawn` off. A [`Progress`] on it holds the pulse at that point of its life.
 #[derive(Component, Reflect, Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[reflect(Component, Default, Clone)]
 #[serde(default, deny_unknown_fields)]
 #[require(Transform, Visibility)]
+#[component(on_add = check_plugin::<Self>)]
 #[type_path = "bevy_shaderworks::patterns::pulse"]
 pub struct RingPulse {
-    /// How far it goes, in the entity's units.
+    /// How far it goes, in the entity's units. In 2D, a radius that would be under 5 pixels counts as
+    /// metres, of which the view is 12 high.
     #[reflect(@0.1..=20.0_f32)]
     pub radius: f32,
     /// A ring's width, as a share of `radius`.
@@ -68,6 +71,8 @@ pub struct RingPulse {
     pub _private: Private,
 }
 
+needs_plugin!(RingPulse, "PatternsPlugin");
+
 /// Triggered on a [`RingPulse`] that plays once, when it ends and before it is despawned.
 #[derive(EntityEvent, Clone, Debug)]
 #[non_exhaustive]
@@ -81,7 +86,7 @@ pub struct RingPulseEnded {
 #[non_exhaustive]
 #[type_path = "bevy_shaderworks::patterns::pulse"]
 pub enum PulsePlane {
-    /// In the entity's XZ plane, for 3D cameras. Where only 2D ones see it, it is `World2d`.
+    /// In the entity's XZ plane, for 3D cameras. Under a 2D one it is `World2d`.
     #[default]
     Floor,
     /// In the entity's XY plane, for 2D cameras. It needs the feature `2d`.
@@ -161,9 +166,13 @@ impl Preset for RingPulse {
 fn advance(
     mut commands: Commands,
     clocks: Clocks,
-    mut pulses: Query<(Entity, &mut RingPulse, Has<Progress>), Without<WarmUp>>,
+    readiness: Readiness,
+    mut pulses: Query<(Entity, &mut RingPulse, Has<Progress>), Without<Warming>>,
 ) {
     for (entity, mut pulse, held) in &mut pulses {
+        if readiness.holds_back(entity, &pulse.playback) {
+            continue;
+        }
         pulse.bypass_change_detection().playback.tick(&clocks);
         if !held && pulse.playback.is_moving(&clocks) {
             clocks.frames.request_another();

@@ -8,7 +8,9 @@ use super::{
 };
 use crate::{
     base::sanitize,
-    kinds::shape::{self, Bounds, Form, Packing, Shape, ShapeMaterial, ShapeMesh, ShapeShader, SharedLook},
+    kinds::shape::{
+        self, Bounds, Form, Packing, Shape, ShapeMaterial, ShapeMesh, ShapeShader, SharedLook, Space,
+    },
     render::{
         OnGround,
         ground::{self, SceneDepth},
@@ -19,6 +21,8 @@ use crate::{
 
 /// Mirrored in pulse.wgsl.
 const SEGMENTS: u32 = 15;
+/// In 2D, a radius under this many pixels and units shows no ring, and can only be meant as metres.
+const SMALLEST: f32 = 5.0;
 
 pub(super) fn plugin(app: &mut App) {
     shape::add::<RingPulse>(app);
@@ -37,7 +41,7 @@ impl Shape for RingPulse {
     type Param = Res<'static, SceneDepth>;
 
     fn pack(&self, _: &mut (), packing: &mut Packing, scene: &Res<SceneDepth>) -> Option<Form> {
-        let is_2d = packing.is_2d || self.plane == PulsePlane::World2d;
+        let is_2d = packing.space.is_2d || self.plane == PulsePlane::World2d;
         if packing.unedited.is_none() {
             if let Some(problem) = self.life.problem().or(count_problem("RingPulse", self.count)) {
                 packing.warnings.once(problem);
@@ -48,6 +52,8 @@ impl Shape for RingPulse {
         }
 
         let (held, radius) = (packing.progress, sanitize::length(self.radius));
+        let Space { metre, pixel, .. } = packing.space;
+        let radius = if radius < SMALLEST * pixel.min(1.0) { radius * metre } else { radius };
         let motion = Vec4::new(
             if held.is_none() && self.playback.is_waiting() { 0.0 } else { radius },
             held.unwrap_or_else(|| self.playback.progress()),

@@ -15,7 +15,7 @@ use super::{
     strokes::Strokes,
 };
 use crate::{
-    base::{EffectSteps, Step, Warnings, ever_spawned},
+    base::{EffectSteps, Step, Warnings, clear_after, ever_spawned},
     render::helper::Helper,
     settings::{Clocks, Stopwatch},
 };
@@ -28,6 +28,8 @@ const ROUNDING: f64 = 1.0e-3;
 const GRACE_SECONDS: f64 = 0.5;
 
 pub(super) fn plugin(app: &mut App) {
+    clear_after::<Fluid, Flow>(app);
+    clear_after::<Fluid, FluidImages>(app);
     app.add_systems(EffectSteps, (equip, drive).chain().run_if(ever_spawned::<Fluid>).in_set(Step::Simulate))
         .add_systems(Last, note_seen.run_if(any_with_component::<Flow>));
 }
@@ -52,7 +54,6 @@ struct Flow {
 fn equip(
     mut commands: Commands,
     mut fluids: Query<(Place, &Fluid, Option<&mut Flow>, Option<&FluidImages>)>,
-    ended: Query<Entity, (With<Flow>, Without<Fluid>)>,
     around: Surroundings,
     mut assets: ResMut<Assets<Image>>,
     clocks: Clocks,
@@ -79,9 +80,6 @@ fn equip(
                 &mut assets,
             ));
         }
-    }
-    for entity in &ended {
-        commands.entity(entity).try_remove::<(Flow, FluidImages)>();
     }
 }
 
@@ -194,6 +192,10 @@ fn note_seen(
     meshes: Query<&ViewVisibility, Or<(With<Mesh3d>, With<Mesh2d>)>>,
     #[cfg(feature = "ui")] nodes: Query<&ComputedNode>,
     helpers: Query<(&Helper, &ViewVisibility)>,
+    (others, materials): (
+        Query<(&MeshMaterial3d<StandardMaterial>, &ViewVisibility)>,
+        Res<Assets<StandardMaterial>>,
+    ),
     clocks: Clocks,
 ) {
     let mut drawn_by_helpers = EntityHashMap::<bool>::new();
@@ -207,7 +209,11 @@ fn note_seen(
         #[cfg(feature = "ui")]
         let is_drawn = is_drawn.or(nodes.get(entity).ok().map(|node| !node.is_empty()));
         let is_seen = is_drawn != Some(false) && (camera.is_some() || shown.is_none_or(|shown| shown.get()));
-        if images.take_seen_elsewhere() || is_seen {
+        let shows_it = |(material, seen): (&MeshMaterial3d<StandardMaterial>, &ViewVisibility)| {
+            seen.get()
+                && materials.get(material).is_some_and(|material| images.is_among_dependencies_of(material))
+        };
+        if images.take_seen_elsewhere() || is_seen || images.is_lent_out() && others.iter().any(shows_it) {
             if flow.unseen_seconds >= GRACE_SECONDS {
                 clocks.frames.request_another();
             }

@@ -97,11 +97,13 @@ struct Demand {
     dye: AtomicBool,
     carry: AtomicBool,
     seen_elsewhere: AtomicBool,
+    by_the_game: AtomicBool,
 }
 
 impl FluidImages {
     /// Red and green hold the flow, right and down, in UV a second.
     pub fn velocity(&self) -> &Handle<Image> {
+        self.demand.by_the_game.store(true, Relaxed);
         &self.velocity
     }
 
@@ -109,6 +111,11 @@ impl FluidImages {
     ///
     /// A fluid that carries a picture, or whose `dye` is 0, spends nothing on dye until this has been called.
     pub fn dye(&self) -> &Handle<Image> {
+        self.demand.by_the_game.store(true, Relaxed);
+        self.dye_for_an_effect()
+    }
+
+    pub(crate) fn dye_for_an_effect(&self) -> &Handle<Image> {
         self.demand.dye.store(true, Relaxed);
         &self.dye
     }
@@ -126,6 +133,17 @@ impl FluidImages {
 
     pub(super) fn take_seen_elsewhere(&self) -> bool {
         self.demand.seen_elsewhere.swap(false, Relaxed)
+    }
+
+    /// Whether the game has asked for an image, and so may show it on a mesh of its own.
+    pub(super) fn is_lent_out(&self) -> bool {
+        self.demand.by_the_game.load(Relaxed)
+    }
+
+    pub(super) fn is_among_dependencies_of(&self, material: &impl Asset) -> bool {
+        let mut is_found = false;
+        material.visit_dependencies(&mut |id| is_found |= id == self.dye.id() || id == self.velocity.id());
+        is_found
     }
 
     pub(super) fn carries(&self) -> bool {

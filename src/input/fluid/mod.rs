@@ -18,7 +18,7 @@ pub use images::{FluidImages, FluidQuality};
 pub use splash::Splash;
 
 use crate::{
-    base::{AppExt, Runtime},
+    base::{AppExt, Runtime, check_plugin, needs_plugin},
     input::pointer::PointerPlanePlugin,
     settings::{Clock, Ramp, preset},
 };
@@ -60,8 +60,8 @@ impl Plugin for FlowPlugin {
 ///
 /// # Usage notes
 ///
-/// - A camera, a UI node or a flat mesh centred on its origin is given a plane if it has none. Add
-///   one yourself to any other mesh. Lengths are shares of the plane's shorter side.
+/// - A camera, a UI node or a mesh of any shape is given a plane if it has none.
+///   Lengths are shares of the plane's shorter side.
 /// - On a camera, a brush pushes wherever it is seen. On a UI node, its `map` must name the node.
 /// - It steps 60 times a second at any frame rate, and at most 4 times in a frame: below 15 frames
 ///   a second it slows down.
@@ -70,6 +70,7 @@ impl Plugin for FlowPlugin {
 #[derive(Component, Reflect, Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[reflect(Component, Default, Clone)]
 #[serde(default, deny_unknown_fields)]
+#[component(on_add = check_plugin::<Self>)]
 #[type_path = "bevy_shaderworks::fluid"]
 pub struct Fluid {
     /// The radius of a stroke.
@@ -123,6 +124,8 @@ pub struct Fluid {
     #[serde(skip)]
     pub exchange: Runtime<Exchange>,
 }
+
+needs_plugin!(Fluid, "FluidPlugin");
 
 /// What passes between a game and its running fluid.
 #[derive(Clone, Default)]

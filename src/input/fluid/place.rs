@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     base::{EffectSteps, Step, ever_spawned, sanitize},
-    input::pointer::{PlaneHits, PlaneLender, PointerPlane, TrailBrush},
+    input::pointer::{IsPlane2d, PlaneHits, PlaneLender, PointerPlane, TrailBrush},
 };
 
 /// A longer plane gets cells that are not square.
@@ -38,6 +38,7 @@ pub(super) struct Place {
 pub(super) struct Surroundings<'w, 's> {
     brushes: Query<'w, 's, (Entity, &'static TrailBrush)>,
     cameras: Query<'w, 's, &'static Camera>,
+    planes_2d: Query<'w, 's, (), IsPlane2d>,
     transforms: TransformHelper<'w, 's>,
 }
 
@@ -81,21 +82,32 @@ impl PlaceItem<'_, '_> {
                 node.normalize_point(*transform, around.seen_at(camera, position)? * viewport)? + 0.5,
             );
         }
+        let reach = if around.planes_2d.contains(self.entity) { f32::INFINITY } else { brush.reach };
         match self.camera {
             Some(_) => around.seen_at(self.entity, position),
-            None => self.plane?.0.uv_beneath(&around.transform(self.entity), position, brush.reach),
+            None => self.plane?.0.uv_beneath(&around.transform(self.entity), position, reach),
         }
     }
 
     pub(super) fn touches(&self, fluid: &Fluid, around: &Surroundings) -> Vec<Touch> {
         let pointers = (self.plane.iter().flat_map(|(_, hits)| hits.iter()))
             .filter(|hit| hit.pressed || !fluid.needs_press)
-            .map(|hit| Touch { hand: Hand::Pointer(hit.pointer, hit.camera), uv: hit.uv, scale: 1.0 });
+            .map(|hit| Touch {
+                hand: Hand::Pointer(hit.pointer, hit.camera),
+                uv: hit.uv,
+                scale: 1.0,
+                has_jumped: hit.previous_uv.is_none(),
+            });
         let brushes =
             around.brushes.iter().filter(|(_, brush)| brush.map.is_none_or(|map| map == self.entity));
         let brushes = brushes.filter_map(|(entity, brush)| {
             let uv = self.under(brush, around.transform(entity).translation(), around)?;
-            Some(Touch { hand: Hand::Brush(entity), uv, scale: sanitize::within(brush.scale, 0.0, 100.0) })
+            Some(Touch {
+                hand: Hand::Brush(entity),
+                uv,
+                scale: sanitize::within(brush.scale, 0.0, 100.0),
+                has_jumped: false,
+            })
         });
         pointers.chain(brushes).collect()
     }

@@ -16,6 +16,8 @@ pub(super) struct Touch {
     pub(super) hand: Hand,
     pub(super) uv: Vec2,
     pub(super) scale: f32,
+    /// Whether it has come here without passing the places between, as across a seam.
+    pub(super) has_jumped: bool,
 }
 
 struct Track {
@@ -38,7 +40,7 @@ impl Strokes {
         touches.retain(|touch| touch.uv.is_finite());
         for track in &mut self.tracks {
             track.last_frame = track.this_frame;
-            match touches.iter().position(|touch| Some(touch.hand) == track.hand) {
+            match touches.iter().position(|touch| Some(touch.hand) == track.hand && !touch.has_jumped) {
                 Some(index) => {
                     let touch = touches.remove(index);
                     (track.this_frame, track.scale) = (touch.uv, touch.scale);
@@ -46,7 +48,7 @@ impl Strokes {
                 None => track.hand = None,
             }
         }
-        self.tracks.extend(touches.into_iter().map(|Touch { hand, uv, scale }| Track {
+        self.tracks.extend(touches.into_iter().map(|Touch { hand, uv, scale, .. }| Track {
             hand: Some(hand),
             scale,
             drawn_to: uv,

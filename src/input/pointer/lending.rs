@@ -1,13 +1,19 @@
 //! Gives a plane to an entity whose effect needs one.
 
-use bevy::{camera::primitives::Aabb, ecs::system::SystemParam, prelude::*};
+use bevy::{camera::primitives::Aabb, ecs::system::SystemParam, platform::collections::HashMap, prelude::*};
 
 use super::{PlaneHits, PointerPlane, TrailMap};
-use crate::base::loan::{self, Borrower, Lendable, Loan};
+use crate::base::{
+    EffectSteps,
+    loan::{self, Borrower, Lendable, Loan, TakeBack},
+    proportions::Stretch,
+};
 
 pub(super) fn plugin(app: &mut App) {
     loan::add::<PointerPlane>(app);
     loan::add::<TrailMap>(app);
+    // A map requires its plane.
+    app.configure_sets(EffectSteps, TakeBack::of::<TrailMap>().before(TakeBack::of::<PointerPlane>()));
     loan::migrate(app, |LentPlane(plane), entity| _ = entity.insert(Loan::new(plane, None)));
     loan::migrate(app, |Helpers { plane, trail }, entity| {
         fn mark_lent<C: Lendable>(entity: &mut EntityWorldMut, is_lent: bool) {
@@ -21,8 +27,8 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 impl Lendable for PointerPlane {
-    fn remove(entity: &mut EntityCommands) {
-        entity.try_remove::<(Self, PlaneHits)>();
+    fn remove(entity: &mut EntityWorldMut) {
+        entity.remove::<(Self, PlaneHits)>();
     }
 }
 
@@ -31,18 +37,34 @@ impl Lendable for TrailMap {}
 #[derive(SystemParam)]
 pub(crate) struct PlaneLender<'w, 's> {
     commands: Commands<'w, 's>,
-    entities: Query<'w, 's, (Borrower<PointerPlane>, Option<&'static Aabb>, Has<Mesh3d>, Has<Mesh2d>)>,
+    entities: Query<
+        'w,
+        's,
+        (Borrower<PointerPlane>, Option<&'static Aabb>, (Option<&'static Mesh3d>, Option<&'static Mesh2d>)),
+    >,
+    meshes: Option<Res<'w, Assets<Mesh>>>,
+    /// The size of the picture on each curved mesh, which is measured again when its bounds change.
+    sizes: Local<'s, HashMap<AssetId<Mesh>, (Aabb, Vec2)>>,
 }
 
 impl PlaneLender<'_, '_> {
-    /// Offers a plane for this frame, unless the entity has a mesh that none fits.
+    /// Offers a plane for this frame. A mesh has one once it has bounds.
     pub(crate) fn offer(&mut self, entity: Entity) {
-        let Ok((mut borrower, bounds, is_3d, is_2d)) = self.entities.get_mut(entity) else { return };
-        if let Some(plane) =
-            if is_3d || is_2d { bounds.and_then(PointerPlane::fitted) } else { Some(default()) }
-        {
-            borrower.offer(&mut self.commands, &plane);
-        }
+        let Ok((mut borrower, bounds, (in_3d, in_2d))) = self.entities.get_mut(entity) else { return };
+        let plane = match (in_3d.map(|mesh| mesh.id()).or(in_2d.map(|mesh| mesh.id())), bounds) {
+            (None, _) => default(),
+            (Some(_), None) => return,
+            (Some(id), Some(bounds)) => PointerPlane::fitted(bounds).unwrap_or_else(|| {
+                let mesh = |id| self.meshes.as_ref()?.get(id);
+                if self.sizes.get(&id).is_none_or(|(known, _)| known != bounds) {
+                    self.sizes.retain(|known, _| mesh(*known).is_some());
+                    let stretch = mesh(id).and_then(Stretch::of_mesh).unwrap_or(Stretch::of_bounds(bounds));
+                    self.sizes.insert(id, (*bounds, vec2(stretch.aspect(Vec3::ONE), 1.0)));
+                }
+                PointerPlane { on_mesh: true, ..PointerPlane::new(self.sizes[&id].1) }
+            }),
+        };
+        borrower.offer(&mut self.commands, &plane);
     }
 }
 

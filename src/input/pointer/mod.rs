@@ -2,6 +2,7 @@
 
 mod aim;
 mod lending;
+mod mesh_surface;
 mod plane;
 mod trail;
 mod trail_field;
@@ -9,7 +10,9 @@ mod trail_field;
 use bevy::prelude::*;
 
 pub(crate) use lending::PlaneLender;
+pub(crate) use plane::{IsPlane2d, LiesIn2d};
 pub use plane::{PlaneHit, PlaneHits, PointerPlane};
+pub(crate) use trail::SharedWith;
 pub use trail::{TrailBrush, TrailImages, TrailMap};
 
 use crate::base::{AppExt, SchedulePlugin};

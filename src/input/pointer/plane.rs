@@ -11,11 +11,18 @@ use bevy::{
     window::WindowEvent,
 };
 
-use super::aim::{Aim, Interface, Pointers, View};
-use crate::base::{Private, ShaderworksSystems};
+use super::{
+    aim::{Aim, Interface, Pointers, View},
+    mesh_surface,
+};
+use crate::base::{AppExt, Is2d, Private, ShaderworksSystems, check_plugin, needs_plugin};
+
+/// On a mesh, a longer move in UV has crossed a seam.
+const SEAM: f32 = 0.3;
 
 pub(super) fn plugin(app: &mut App) {
     app.register_type::<PointerPlane>()
+        .provide_anywhere::<PointerPlane>()
         .add_message::<WindowEvent>()
         .add_message::<bevy::picking::pointer::PointerInput>()
         .add_systems(PreUpdate, find_hits.in_set(ShaderworksSystems::Pointers));
@@ -44,16 +51,21 @@ pub(super) fn plugin(app: &mut App) {
 ///   a 2D one if the entity has a `Mesh2d`, and otherwise a 3D one if there is any.
 /// - On a camera it covers the viewport, and on a UI node (feature `ui`) the node. `size` and
 ///   `rotation` are then not used.
-/// - It has no mesh, so it never blocks the game's picking, and meshes do not block it.
+/// - With `on_mesh`, it is the entity's own mesh, of any shape.
+/// - It never blocks the game's picking, and meshes do not block it.
 #[derive(Component, Reflect, Clone, Debug, PartialEq)]
 #[reflect(Component, Default, Clone)]
 #[require(Transform, Visibility, PlaneHits)]
+#[component(on_add = check_plugin::<Self>)]
 #[type_path = "bevy_shaderworks::pointer::plane"]
 pub struct PointerPlane {
     /// Width and height, in the entity's own units, about its origin.
     pub size: Vec2,
     /// Turns the plane from the entity's XY plane, where it lies as a `Rectangle` mesh does.
     pub rotation: Quat,
+    /// Follows the entity's mesh and its UVs, in its rest pose, in place of a rectangle. `size` then gives
+    /// only the proportions of its picture. A [`TrailBrush`](crate::TrailBrush) does not paint on it.
+    pub on_mesh: bool,
     /// Ignores a pointer over an egui window (feature `egui`), or over a UI node (feature `ui`)
     /// with `Interaction`, `Hovered` or an observer. Bare layout nodes never block.
     pub blocked_by_ui: bool,
@@ -61,6 +73,8 @@ pub struct PointerPlane {
     #[reflect(ignore)]
     pub _private: Private,
 }
+
+needs_plugin!(PointerPlane, "PointerPlanePlugin");
 
 impl Default for PointerPlane {
     fn default() -> Self {
@@ -71,7 +85,7 @@ impl Default for PointerPlane {
 impl PointerPlane {
     /// Upright, matching a `Rectangle` mesh of this size.
     pub fn new(size: Vec2) -> Self {
-        Self { size, rotation: Quat::IDENTITY, blocked_by_ui: true, _private: default() }
+        Self { size, rotation: Quat::IDENTITY, on_mesh: false, blocked_by_ui: true, _private: default() }
     }
 
     /// Level, matching a default `Plane3d` mesh of this size.
@@ -89,6 +103,9 @@ impl PointerPlane {
     }
 
     pub(crate) fn world_size(&self, transform: &GlobalTransform) -> Vec2 {
+        if self.on_mesh {
+            return self.size;
+        }
         let axes = self.world_from_uv(transform).matrix3;
         Vec2::new(axes.x_axis.length(), axes.y_axis.length())
     }
@@ -98,7 +115,8 @@ impl PointerPlane {
         let world_from_uv = self.world_from_uv(transform);
         let normal = world_from_uv.matrix3.x_axis.cross(world_from_uv.matrix3.y_axis).normalize();
         let height = (Vec3A::from(position) - world_from_uv.translation).dot(normal);
-        (height.abs() <= reach).then(|| world_from_uv.inverse().transform_point3(position).xy())
+        (height.abs() <= reach && !self.on_mesh)
+            .then(|| world_from_uv.inverse().transform_point3(position).xy())
     }
 
     /// Takes `(u, v, 0)` to the world.
@@ -110,6 +128,14 @@ impl PointerPlane {
             * Affine3A::from_translation(Vec3::new(-0.5, -0.5, 0.0))
     }
 }
+
+/// On a plane with no 2D mesh of its own, whose effect is drawn in 2D.
+#[derive(Component)]
+#[component(clone_behavior = Ignore)]
+pub(crate) struct LiesIn2d;
+
+/// On these, `z` is an order and no height, so every brush is within reach.
+pub(crate) type IsPlane2d = Or<(Is2d, With<LiesIn2d>)>;
 
 /// The pointers on a [`PointerPlane`] this frame, ready before `Update`.
 #[derive(Component, Clone, Debug, Default)]
@@ -138,7 +164,7 @@ pub struct PlaneHit {
     pub camera: Entity,
     /// From (0, 0) at the plane's top-left corner to (1, 1), as textures are.
     pub uv: Vec2,
-    /// `uv` in the frame before, or `None` if the pointer has just arrived.
+    /// `uv` in the frame before, or `None` if the pointer has just arrived, or crossed a mesh's seam.
     pub previous_uv: Option<Vec2>,
     /// In the world. On a camera or a node, it is on the camera's near plane.
     pub position: Vec3,
@@ -157,7 +183,7 @@ struct Place {
     transform: &'static GlobalTransform,
     visibility: &'static InheritedVisibility,
     layers: Option<&'static RenderLayers>,
-    is_2d: Has<Mesh2d>,
+    mesh: (Option<&'static Mesh3d>, Option<&'static Mesh2d>, Option<&'static Aabb>),
     is_camera: Has<Camera>,
     #[cfg(feature = "ui")]
     node: Option<(&'static ComputedNode, &'static UiGlobalTransform, &'static ComputedUiTargetCamera)>,
@@ -171,7 +197,7 @@ struct Meeting<'a> {
 }
 
 impl PlaceItem<'_, '_> {
-    fn meet<'a>(&self, aim: &'a Aim) -> Option<Meeting<'a>> {
+    fn meet<'a>(&self, aim: &'a Aim, is_2d: bool, meshes: Option<&Assets<Mesh>>) -> Option<Meeting<'a>> {
         let in_viewport =
             |view: &'a View, uv, size| Meeting { view, uv, position: view.ray.origin, flat_size: Some(size) };
         if self.is_camera {
@@ -191,8 +217,14 @@ impl PlaceItem<'_, '_> {
         }
 
         let sees = |view: &&View| view.layers.intersects(self.layers.unwrap_or_default());
-        let wants_2d = self.is_2d || aim.views.iter().all(|view| view.is_2d);
+        let wants_2d = is_2d || aim.views.iter().all(|view| view.is_2d);
         let view = aim.views.iter().filter(sees).find(|view| view.is_2d == wants_2d)?;
+        if self.plane.on_mesh {
+            let (in_3d, in_2d, bounds) = self.mesh;
+            let mesh = meshes?.get(in_3d.map(|mesh| &mesh.0).or(in_2d.map(|mesh| &mesh.0))?);
+            let (uv, position) = mesh_surface::meet(view.ray, mesh, bounds?, self.transform)?;
+            return Some(Meeting { view, uv, position, flat_size: None });
+        }
         let uv_from_world = self.plane.world_from_uv(self.transform).inverse();
         let (origin, direction) = (
             uv_from_world.transform_point3(view.ray.origin),
@@ -212,6 +244,8 @@ fn find_hits(
     mut pointers: Pointers,
     interface: Interface,
     mut planes: Query<(Place, &mut PlaneHits)>,
+    planes_2d: Query<(), IsPlane2d>,
+    meshes: Option<Res<Assets<Mesh>>>,
     time: Res<Time<Real>>,
 ) {
     pointers.read_events();
@@ -222,8 +256,9 @@ fn find_hits(
     for (place, mut hits) in &mut planes {
         let mut found = PlaneHits { hits: Vec::new(), flat_aspect: hits.flat_aspect };
         for aim in aims.iter().filter(|_| place.visibility.get()) {
-            let Some(meeting) =
-                place.meet(aim).filter(|meeting| Rect::new(0.0, 0.0, 1.0, 1.0).contains(meeting.uv))
+            let Some(meeting) = place
+                .meet(aim, planes_2d.contains(place.entity), meshes.as_deref())
+                .filter(|meeting| Rect::new(0.0, 0.0, 1.0, 1.0).contains(meeting.uv))
             else {
                 continue;
             };
@@ -233,7 +268,8 @@ fn find_hits(
             let previous_uv = hits
                 .iter()
                 .find(|hit| hit.pointer == aim.pointer && hit.camera == meeting.view.camera)
-                .map(|hit| hit.uv);
+                .map(|hit| hit.uv)
+                .filter(|previous| !place.plane.on_mesh || previous.distance(meeting.uv) < SEAM);
             let velocity = previous_uv.map(|previous| (meeting.uv - previous) / time.delta_secs());
             found.flat_aspect = meeting.flat_size.map(|size| size.x / size.y);
             found.hits.push(PlaneHit {

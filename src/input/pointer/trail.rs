@@ -6,21 +6,21 @@ use std::sync::{
 };
 
 use bevy::{
-    asset::RenderAssetUsages,
-    ecs::{entity::EntityHashMap, entity_disabling::Disabled},
-    image::ImageSampler,
-    prelude::*,
-    render::render_resource::TextureFormat,
+    asset::RenderAssetUsages, ecs::entity_disabling::Disabled, image::ImageSampler,
+    platform::collections::HashMap, prelude::*, render::render_resource::TextureFormat,
 };
 use half::f16;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    PlaneHits, PointerPlane,
+    IsPlane2d, PlaneHits, PointerPlane,
     trail_field::{Stroke, TrailField},
 };
 use crate::{
-    base::{EffectSteps, Private, Step, Warnings, ever_spawned, sanitize, texture},
+    base::{
+        AppExt, EffectSteps, Private, Step, Warnings, check_plugin, clear_after, ever_spawned, needs_plugin,
+        sanitize, texture,
+    },
     settings::{Clock, Clocks, Stopwatch},
     version::OnAdd,
 };
@@ -28,12 +28,19 @@ use crate::{
 const MAX_RESOLUTION: u32 = 1024;
 
 pub(super) fn plugin(app: &mut App) {
-    app.register_type::<TrailMap>().register_type::<TrailBrush>().add_observer(add_images).add_systems(
-        EffectSteps,
-        (paint_trails.in_set(Step::Simulate), upload_on_request.in_set(Step::Upload))
-            .run_if(resource_exists::<Assets<Image>>)
-            .run_if(ever_spawned::<TrailMap>),
-    );
+    clear_after::<TrailMap, Trail>(app);
+    clear_after::<TrailMap, TrailImages>(app);
+    clear_after::<TrailMap, SharedWith>(app);
+    app.register_type::<TrailMap>()
+        .register_type::<TrailBrush>()
+        .provide_anywhere::<TrailBrush>()
+        .add_observer(add_images)
+        .add_systems(
+            EffectSteps,
+            (paint_trails.in_set(Step::Simulate), upload_on_request.in_set(Step::Upload))
+                .run_if(resource_exists::<Assets<Image>>)
+                .run_if(ever_spawned::<TrailMap>),
+        );
 }
 
 /// Paints a fading trail wherever a pointer or a [`TrailBrush`] moves on this entity's
@@ -165,12 +172,13 @@ fn upload_on_request(maps: Query<&TrailImages, Allow<Disabled>>, mut images: Res
 #[derive(Component, Reflect, Clone, Debug, PartialEq)]
 #[reflect(Component, Default, Clone)]
 #[require(Transform)]
+#[component(on_add = check_plugin::<Self>)]
 #[type_path = "bevy_shaderworks::pointer::trail"]
 pub struct TrailBrush {
     /// Multiplies each map's own radius.
     #[reflect(@0.1..=4.0_f32)]
     pub scale: f32,
-    /// How far from a plane it still paints, in world units.
+    /// How far from a plane it still paints, in world units. In 2D it has no limit.
     #[reflect(@0.0..=10.0_f32)]
     pub reach: f32,
     /// Touches this entity's map or fluid only.
@@ -180,6 +188,8 @@ pub struct TrailBrush {
     #[reflect(ignore)]
     pub _private: Private,
 }
+
+needs_plugin!(TrailBrush, "PointerPlanePlugin");
 
 impl Default for TrailBrush {
     fn default() -> Self {
@@ -192,9 +202,14 @@ impl Default for TrailBrush {
 struct Trail {
     field: TrailField,
     stopwatch: Stopwatch,
-    /// Where each brush within reach was in the frame before.
-    brushes: EntityHashMap<Vec2>,
+    /// Where each brush was on each plane in the frame before, if it was within reach.
+    brushes: HashMap<(Entity, Entity), Vec2>,
 }
+
+/// Other planes on which a pointer or a brush paints this entity's map too.
+#[derive(Component, Default, PartialEq)]
+#[component(clone_behavior = Ignore)]
+pub(crate) struct SharedWith(pub(crate) Vec<Entity>);
 
 impl TrailMap {
     fn usable_resolution(&self) -> Option<u32> {
@@ -218,16 +233,24 @@ fn add_images(
 }
 
 fn paint_trails(
-    mut commands: Commands,
-    mut maps: Query<(Entity, &TrailMap, &PointerPlane, &PlaneHits, &mut Trail, &mut TrailImages)>,
-    removed: Query<Entity, (With<Trail>, Without<TrailMap>)>,
+    mut maps: Query<(
+        Entity,
+        &TrailMap,
+        &PointerPlane,
+        &PlaneHits,
+        &mut Trail,
+        &mut TrailImages,
+        Option<&SharedWith>,
+    )>,
+    planes: Query<(Entity, &PointerPlane, &PlaneHits)>,
+    planes_2d: Query<(), IsPlane2d>,
     brushes: Query<(Entity, &TrailBrush)>,
     transforms: TransformHelper,
     mut images: ResMut<Assets<Image>>,
     mut warnings: ResMut<Warnings>,
     clocks: Clocks,
 ) {
-    for (entity, map, plane, hits, mut trail, mut handles) in &mut maps {
+    for (entity, map, plane, hits, mut trail, mut handles, shared) in &mut maps {
         match map.usable_resolution() {
             Some(resolution) if resolution != trail.field.resolution() => {
                 trail.field = TrailField::new(resolution);
@@ -243,27 +266,31 @@ fn paint_trails(
         let transform = transforms.compute_global_transform(entity).unwrap_or_default();
         let sides = hits.flat_aspect.map_or(plane.world_size(&transform), |aspect| Vec2::new(aspect, 1.0));
         let radius = sanitize::within(map.radius, 0.0, 2.0);
-        let mut strokes: Vec<_> = hits
-            .iter()
-            .filter_map(|hit| Some(Stroke { from: hit.previous_uv?, to: hit.uv, radius }))
-            .collect();
-
         // After a time disabled, a brush has not come straight from where it was last seen.
         let is_continuous = trail.stopwatch.was_read_last_frame(&clocks);
         let before = Some(core::mem::take(&mut trail.brushes)).filter(|_| is_continuous).unwrap_or_default();
-        for (painter, brush) in brushes.iter().filter(|(_, brush)| brush.map.is_none_or(|map| map == entity))
-        {
-            let position = transforms.compute_global_transform(painter).ok().map(|at| at.translation());
-            if let Some(to) = position.and_then(|at| plane.uv_beneath(&transform, at, brush.reach)) {
-                trail.brushes.insert(painter, to);
-                strokes.extend(before.get(&painter).map(|&from| Stroke {
-                    from,
-                    to,
-                    radius: radius * sanitize::within(brush.scale, 0.0, 100.0),
-                }));
+        let mut strokes = Vec::new();
+        let others = shared.iter().flat_map(|shared| &shared.0).filter_map(|other| planes.get(*other).ok());
+        for (canvas, plane, hits) in [(entity, plane, hits)].into_iter().chain(others) {
+            strokes.extend(
+                hits.iter().filter_map(|hit| Some(Stroke { from: hit.previous_uv?, to: hit.uv, radius })),
+            );
+            for (painter, brush) in
+                brushes.iter().filter(|(_, brush)| brush.map.is_none_or(|map| map == canvas))
+            {
+                let [Ok(place), Ok(at)] =
+                    [canvas, painter].map(|entity| transforms.compute_global_transform(entity))
+                else {
+                    continue;
+                };
+                let reach = if planes_2d.contains(canvas) { f32::INFINITY } else { brush.reach };
+                let radius = radius * sanitize::within(brush.scale, 0.0, 100.0);
+                if let Some(to) = plane.uv_beneath(&place, at.translation(), reach) {
+                    trail.brushes.insert((canvas, painter), to);
+                    strokes.extend(before.get(&(canvas, painter)).map(|&from| Stroke { from, to, radius }));
+                }
             }
         }
-
         let seconds = trail.stopwatch.lap(map.clock, &clocks) as f32;
         if trail.field.advance(seconds, map.fade_time, map.full_speed, sides / sides.max_element(), &strokes)
         {
@@ -277,8 +304,5 @@ fn paint_trails(
             }
         }
         handles.bypass_change_detection().is_black = trail.field.is_black();
-    }
-    for entity in &removed {
-        commands.entity(entity).try_remove::<(Trail, TrailImages)>();
     }
 }

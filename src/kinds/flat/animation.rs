@@ -4,7 +4,11 @@
 
 use core::ops::DerefMut;
 
-use bevy::{ecs::component::Mutable, platform::collections::HashMap, prelude::*};
+use bevy::{
+    ecs::component::Mutable,
+    platform::collections::{HashMap, HashSet},
+    prelude::*,
+};
 
 use super::{
     Canvases, FlatEffect,
@@ -13,12 +17,12 @@ use super::{
 use crate::{
     base::{AppExt, EffectSteps, Frames, Holder, Step, ever_spawned, ever_stored, sanitize},
     kinds::view_pass::ViewMaterial,
-    render::{MaterialTable, ReadsProgress, Slot, material_kinds},
-    settings::{Clocks, Playback, Progress},
+    render::{MaterialTable, Readiness, ReadsProgress, Slot, material_kinds},
+    settings::{
+        Clocks, Insertion, Playback, Progress,
+        playback::{self, Playhead},
+    },
 };
-
-#[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
-struct Animate;
 
 pub(super) fn add_systems<E: FlatMaterial, B: Component<Mutability = Mutable> + DerefMut<Target = E>>(
     app: &mut App,
@@ -27,9 +31,11 @@ pub(super) fn add_systems<E: FlatMaterial, B: Component<Mutability = Mutable> + 
         EffectSteps,
         advance_backgrounds::<E, B>.run_if(ever_spawned::<B>).in_set(Step::Simulate),
     );
+    playback::keep_time::<B>(app, Insertion::GoesOn, |background| Playback::find_mut(&mut **background));
     if app.world().contains_resource::<Assets<E>>() {
-        let animate = animate::<E>.pipe(redraw_if_seen::<E>).run_if(ever_stored::<E>);
-        app.add_systems(EffectSteps, animate.in_set(Step::Write).in_set(Animate));
+        let animate =
+            unseen_materials::<E>.pipe(animate::<E>).pipe(redraw_if_seen::<E>).run_if(ever_stored::<E>);
+        app.add_systems(EffectSteps, animate.in_set(Step::Animate));
     }
     if app.draws() {
         hold_by_progress::<E, ViewMaterial<E>>(app);
@@ -53,7 +59,7 @@ fn advance_backgrounds<E: FlatEffect, B: Component<Mutability = Mutable> + Deref
     mut backgrounds: Query<&mut B>,
 ) {
     for mut background in &mut backgrounds {
-        step(&mut **background.bypass_change_detection(), &clocks);
+        step(&mut **background.bypass_change_detection(), &clocks, false);
     }
 }
 
@@ -64,10 +70,10 @@ struct Stepped {
     is_biding: bool,
 }
 
-fn step(effect: &mut impl FlatEffect, clocks: &Clocks) -> Option<Stepped> {
+fn step(effect: &mut impl FlatEffect, clocks: &Clocks, is_unseen: bool) -> Option<Stepped> {
     let playback = Playback::find_mut(effect)?;
     let before = playback.progress();
-    let seconds = playback.tick(clocks);
+    let seconds = if is_unseen && playback.is_starting_its_one_run() { 0.0 } else { playback.tick(clocks) };
     let progress = playback.progress();
     let is_biding = seconds != 0.0 && progress == before && playback.is_moving(clocks);
     Some(Stepped { value: effect.animate(progress, seconds).map(sanitize::finite), is_biding })
@@ -76,21 +82,35 @@ fn step(effect: &mut impl FlatEffect, clocks: &Clocks) -> Option<Stepped> {
 /// The materials that changed in this frame, each with whether only its progress did.
 type Moving<E> = HashMap<AssetId<E>, bool>;
 
+/// Those with a mesh whose shader is still compiling.
+fn unseen_materials<E: FlatMaterial>(canvases: Canvases<E>, readiness: Readiness) -> HashSet<AssetId<E>> {
+    let canvases = canvases.iter().take_while(|_| readiness.is_any_compiling());
+    canvases.filter(|(entity, _)| readiness.is_compiling(*entity)).map(|(_, material)| material).collect()
+}
+
 fn animate<E: FlatEffect>(
+    In(unseen): In<HashSet<AssetId<E>>>,
     clocks: Clocks,
     mut materials: ResMut<Assets<E>>,
     mut table: Option<ResMut<MaterialTable>>,
     mut texels: Local<HashMap<AssetId<E>, Slot>>,
+    mut playheads: Local<HashMap<AssetId<E>, Playhead>>,
 ) -> Moving<E> {
     texels.retain(|id, _| materials.contains(*id));
+    let earlier = core::mem::take(&mut *playheads);
     let mut moving = Moving::new();
     for id in materials.ids().collect::<Vec<_>>() {
         let Some(mut material) = materials.get_mut(id) else { continue };
-        let (Some(Stepped { value, is_biding }), Some(table)) =
-            (step(material.bypass_change_detection(), &clocks), &mut table)
-        else {
-            continue;
-        };
+        // As `keep_time` does for a component.
+        let endless =
+            Playback::find_mut(material.bypass_change_detection()).filter(|playback| playback.is_endless());
+        if let Some((playback, playhead)) = endless.zip(earlier.get(&id)) {
+            playback.take_over(playhead);
+        }
+        let stepped = step(material.bypass_change_detection(), &clocks, unseen.contains(&id));
+        let endless = Playback::find(&*material).filter(|playback| playback.is_endless());
+        playheads.extend(endless.map(|playback| (id, playback.playhead.clone())));
+        let (Some(Stepped { value, is_biding }), Some(table)) = (stepped, &mut table) else { continue };
         let Some(slot) = texels.get(&id).cloned().or_else(|| table.store(&[value])) else { continue };
         let (address, before) = (slot.address(), table.read(slot.address()));
         if value != before || is_biding {
@@ -139,5 +159,5 @@ fn hold_by_progress<E: FlatEffect, H: Holder<Material = E>>(app: &mut App) {
                 }
             }
         };
-    app.add_systems(EffectSteps, hold.run_if(ever_spawned::<Progress>).in_set(Step::Write).after(Animate));
+    app.add_systems(EffectSteps, hold.run_if(ever_spawned::<Progress>).in_set(Step::Write));
 }

@@ -2,7 +2,12 @@
 
 #define_import_path bevy_shaderworks::canvas
 
-#import bevy_shaderworks::{finish::{finish, finish_covered, fog_at}, table::{tagged_address, texel}, view::viewport}
+#import bevy_shaderworks::{
+    color::straight,
+    finish::{finish_with, fog_at, from_compositing_space},
+    table::{tagged_address, texel},
+    view::{safe_normalize, toward_camera, viewport},
+}
 
 #ifdef VISIBILITY_RANGE_DITHER
 #import bevy_pbr::pbr_functions::visibility_range_dither
@@ -17,6 +22,10 @@
 
 // In `x`, the address of the texel that `FlatEffect::animate` fills.
 @group(#{MATERIAL_BIND_GROUP}) @binding(2) var<uniform> live_address: vec4<u32>;
+
+#ifdef VIEW_FILTER
+@group(0) @binding(1) var finished_picture: texture_2d<f32>;
+#endif
 
 struct Canvas {
     // From 0 at the top-left corner to 1.
@@ -34,7 +43,7 @@ struct Fragment {
     @builtin(position) position: vec4<f32>,
 #ifdef TARGET_MESH_3D
     @location(0) world_position: vec4<f32>,
-#ifdef WORLD_NORMAL
+#ifndef ON_GROUND
     @location(1) world_normal: vec3<f32>,
 #endif
 #ifdef VERTEX_UVS_A
@@ -95,7 +104,9 @@ fn canvas_uv(in: Fragment) -> vec2<f32> {
     uv = in.uv;
 #endif
 #else
+#ifndef VIEW_FILTER
     uv = in.uv;
+#endif
 #endif
     return uv;
 }
@@ -112,7 +123,7 @@ fn own_texels(in: Fragment) -> u32 {
 #endif
 }
 
-// Width over height. For a mesh it is 1, unless the entity has `Proportioned`.
+// Width over height. For a mesh it is 1, unless the effect `reads_aspect`.
 fn canvas_aspect(in: Fragment) -> f32 {
     var aspect = viewport().z / viewport().w;
     let own = own_texels(in);
@@ -122,6 +133,44 @@ fn canvas_aspect(in: Fragment) -> f32 {
     aspect = select(1.0, texel(own).y, own != 0u);
 #endif
     return aspect;
+}
+
+// In the world, as are the next. On 2D meshes, nodes and cameras both are +Z.
+fn canvas_toward_eye(in: Fragment) -> vec3<f32> {
+#ifdef ON_GROUND
+    return toward_camera(ground_under(in).position);
+#else ifdef TARGET_MESH_3D
+    return toward_camera(in.world_position.xyz);
+#else
+    return vec3(0.0, 0.0, 1.0);
+#endif
+}
+
+// Both sides of a mesh are drawn, so it is turned to the one that is seen.
+fn canvas_normal(in: Fragment) -> vec3<f32> {
+#ifdef ON_GROUND
+    return safe_normalize(in.ground_height.xyz);
+#else ifdef TARGET_MESH_3D
+    let face = cross(safe_normalize(dpdy(in.world_position.xyz)), safe_normalize(dpdx(in.world_position.xyz)));
+    var seen = faceForward(face, -canvas_toward_eye(in), face);
+#ifdef VERTEX_NORMALS
+    seen = faceForward(in.world_normal, -seen, in.world_normal);
+#endif
+    return safe_normalize(seen);
+#else
+    return vec3(0.0, 0.0, 1.0);
+#endif
+}
+
+// The finished picture under a `ViewFilter`, in linear light with straight alpha. Elsewhere it is clear.
+fn scene_color(uv: vec2<f32>) -> vec4<f32> {
+#ifdef VIEW_FILTER
+    let pixel = viewport().xy + clamp(uv * viewport().zw, vec2(0.5), viewport().zw - 0.5);
+    let stored = straight(textureLoad(finished_picture, vec2<i32>(pixel), 0));
+    return vec4(from_compositing_space(stored.rgb), stored.a);
+#else
+    return vec4(0.0);
+#endif
 }
 
 fn read_canvas(in: Fragment) -> Canvas {
@@ -156,47 +205,53 @@ fn inside_rounded_corners(in: Fragment) -> f32 {
 }
 #endif
 
-// Takes a linear colour with straight alpha, and applies the target's fog, tonemapping and blending.
-fn present(in: Fragment, painted: vec4<f32>) -> vec4<f32> {
+// `added` is the share of its alpha that hides nothing behind it, which needs `Blending::Additive`.
+fn present_with(in: Fragment, painted: vec4<f32>, added: f32, is_exact: bool) -> vec4<f32> {
+    var color = painted;
 #ifdef OPAQUE
-    let color = vec4(painted.rgb, 1.0);
-#else
-    let color = painted;
+    color.a = 1.0;
 #endif
 #ifdef VISIBILITY_RANGE_DITHER
     visibility_range_dither(in.position, in.crossfade);
 #endif
+    var frag_coord = in.position;
+    var place = vec3(0.0);
 #ifdef ON_GROUND
     let beneath = ground_under(in);
-    return finish(vec4(color.rgb, color.a * beneath.opacity), beneath.frag_coord, beneath.position);
+    color.a *= beneath.opacity;
+    frag_coord = beneath.frag_coord;
+    place = beneath.position;
 #else ifdef TARGET_MESH_3D
-    return finish(color, in.position, in.world_position.xyz);
-#else ifdef TARGET_UI
-    return finish(color, in.position, vec3(0.0)) * inside_rounded_corners(in);
+    place = in.world_position.xyz;
+#endif
+    var untouched = vec4(0.0);
+#ifdef TONEMAP_IN_SHADER
+    untouched = select(untouched, vec4(color.rgb, 1.0), is_exact);
+#endif
+    let finished = finish_with(color, untouched, added, fog_at(frag_coord, place), frag_coord);
+#ifdef TARGET_UI
+    return finished * inside_rounded_corners(in);
+#else ifdef VIEW_FILTER
+    // Cameras share the picture, so what lies outside this one's viewport is copied.
+    let uv = (in.position.xy - viewport().xy) / viewport().zw;
+    return select(textureLoad(finished_picture, vec2<i32>(in.position.xy), 0), finished, all(uv == saturate(uv)));
 #else
-    return finish(color, in.position, vec3(0.0));
+    return finished;
 #endif
 }
 
-// `present`, without the tonemapping that a shader does for a camera that is not HDR: white stays
-// white. Not for markings on the ground.
+#ifdef ADDITIVE
+const ADDED: f32 = 1.0;
+#else
+const ADDED: f32 = 0.0;
+#endif
+
+// Takes a linear colour with straight alpha, and applies the target's fog, tonemapping and blending.
+fn present(in: Fragment, painted: vec4<f32>) -> vec4<f32> {
+    return present_with(in, painted, ADDED, false);
+}
+
+// `present`, without the tonemapping that a shader does for a camera that is not HDR: white stays white.
 fn present_exact(in: Fragment, painted: vec4<f32>) -> vec4<f32> {
-#ifdef TONEMAP_IN_SHADER
-#ifdef OPAQUE
-    let color = vec4(painted.rgb, 1.0);
-#else
-    let color = painted;
-#endif
-#ifdef VISIBILITY_RANGE_DITHER
-    visibility_range_dither(in.position, in.crossfade);
-#endif
-#ifdef TARGET_MESH_3D
-    let position = in.world_position.xyz;
-#else
-    let position = vec3(0.0);
-#endif
-    return finish_covered(color, vec4(color.rgb, 1.0), fog_at(in.position, position), in.position);
-#else
-    return present(in, painted);
-#endif
+    return present_with(in, painted, ADDED, true);
 }

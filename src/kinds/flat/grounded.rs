@@ -17,7 +17,8 @@ use crate::{
     render::{
         self, Drawable, OnGround, PipelineKey, bind_drawable,
         ground::{self, SCENE_DEPTH, SceneDepth},
-        rebind_when, stand_in,
+        rebind_when,
+        stand_in::{self, Changeover},
         variants::variant,
     },
 };
@@ -25,7 +26,9 @@ use crate::{
 pub(super) fn add<E: FlatMaterial>(app: &mut App) {
     render::add_material::<Grounded<E>>(app);
     rebind_when::<Grounded<E>, _>(app, ground::was_replaced);
-    stand_in::add::<E, OnGround>(app, |world, _, original| {
+    stand_in::add::<E, OnGround>(app, Changeover::AtOnce, |world, mesh, original| {
+        world.get::<OnGround>(mesh)?;
+        let original = original.typed::<E>();
         let max_samples = world.resource::<SceneDepth>().max_samples;
         let make = move |&max_samples: &u32, world: &World| {
             Some(Grounded { effect: world.resource::<Assets<E>>().get(original)?.clone(), max_samples })
@@ -46,6 +49,10 @@ impl<E: FlatEffect> Drawable for Grounded<E> {
 
     fn bindings(&self) -> Self::Bindings {
         FlatBindings { ground: Some(SCENE_DEPTH), ..self.effect.bindings() }
+    }
+
+    fn uniform_size() -> u64 {
+        E::uniform_size()
     }
 
     fn key(&self) -> PipelineKey {

@@ -14,8 +14,8 @@ use bevy::{
 
 use super::FlatEffect;
 use crate::{
-    base::shader,
-    kinds::view_pass::{Placement, ViewEffect},
+    base::{keep_handles, shader},
+    kinds::view_pass::ViewEffect,
     render::{
         Drawable, MaterialTable, PipelineKey, ShaderDefs,
         material::{On2d, VERTEX_3D},
@@ -29,8 +29,12 @@ use bevy::pbr::Material as OnUi;
 use bevy::prelude::UiMaterial as OnUi;
 
 /// A [`FlatEffect`] that [`flat_material!`](crate::authoring::flat_material) has been called on.
-#[diagnostic::on_unimplemented(note = "implement `FlatEffect`, and call `flat_material!({Self});`")]
+#[diagnostic::on_unimplemented(
+    message = "`flat_material!({Self});` is missing",
+    note = "implement `FlatEffect`, and call that macro beside it"
+)]
 pub trait FlatMaterial: FlatEffect + Preset + Material<Data = PipelineKey> + On2d + OnUi {}
+#[diagnostic::do_not_recommend]
 impl<E: FlatEffect + Preset + Material<Data = PipelineKey> + On2d + OnUi> FlatMaterial for E {}
 
 #[derive(AsBindGroup)]
@@ -71,14 +75,16 @@ impl<E: FlatEffect> Drawable for E {
         }
     }
 
+    fn uniform_size() -> u64 {
+        E::Uniform::min_size().get()
+    }
+
     fn warning(&self) -> Option<String> {
         self.problem()
     }
 }
 
 impl<E: FlatMaterial> ViewEffect for E {
-    const PLACEMENT: Placement = Placement::Background;
-
     fn fragment_shader() -> ShaderRef {
         E::shader()
     }
@@ -92,6 +98,7 @@ pub(crate) fn live_address(effect: &impl FlatEffect) -> u32 {
 /// The body of `Preset::apply_preset`.
 pub fn apply_preset<E: FlatEffect>(effect: &mut E, look: E) {
     let current = core::mem::replace(effect, look);
+    keep_handles(effect, &current);
     effect.keep_from(&current);
     if let (Some(playback), Some(earlier)) = (Playback::find_mut(effect), Playback::find(&current)) {
         playback.continue_from(earlier);

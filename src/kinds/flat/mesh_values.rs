@@ -1,11 +1,21 @@
 //! What one mesh has apart from the others with its material: a [`Progress`], its
 //! proportions, or a place on the ground.
 
-use bevy::{camera::primitives::Aabb, prelude::*};
+use core::any::TypeId;
 
-use super::proportions::{Proportioned, Stretch, picture_axes};
+use bevy::{
+    camera::primitives::Aabb,
+    ecs::{entity::EntityHashSet, entity_disabling::Disabled},
+    prelude::*,
+};
+
+use super::{Canvases, material::FlatMaterial};
 use crate::{
-    base::{EffectSteps, Step, ever_spawned, modified, sanitize},
+    base::{
+        EffectSteps, Step, ever_spawned, modified,
+        proportions::{Stretch, picture_axes},
+        sanitize,
+    },
     render::{HasTexels, MaterialTable, OnGround, ReadsProgress, Slot, tag},
     settings::Progress,
     version::mesh_bounds,
@@ -16,6 +26,38 @@ pub(super) fn plugin(app: &mut App) {
         ever_spawned::<Progress>.or_else(ever_spawned::<OnGround>).or_else(ever_spawned::<Proportioned>);
     app.add_systems(EffectSteps, write_mesh_values.run_if(is_used).in_set(Step::Write));
     tag::point_at::<MeshValues, With<ReadsProgress>>(app);
+}
+
+/// Makes `canvas_aspect` in canvas.wgsl true for this mesh. It holds the type of the effect that reads it.
+#[derive(Component)]
+#[component(clone_behavior = Ignore)]
+pub(super) struct Proportioned(TypeId);
+
+pub(super) fn mark_proportioned<E: FlatMaterial>(
+    mut commands: Commands,
+    canvases: Canvases<E>,
+    marked: Query<(Entity, &Proportioned)>,
+    materials: Res<Assets<E>>,
+) {
+    let is_read = materials.iter().any(|(_, effect)| effect.reads_aspect());
+    let readers = canvases
+        .iter()
+        .take_while(|_| is_read)
+        .filter(|(_, id)| materials.get(*id).is_some_and(E::reads_aspect));
+    let mut wanted: EntityHashSet = readers.map(|(entity, _)| entity).collect();
+    for (entity, _) in
+        marked.iter().filter(|(entity, mark)| mark.0 == TypeId::of::<E>() && !wanted.remove(entity))
+    {
+        // Another effect may have taken its place already.
+        commands.entity(entity).queue_silenced(|mut entity: EntityWorldMut| {
+            if entity.get::<Proportioned>().is_some_and(|mark| mark.0 == TypeId::of::<E>()) {
+                entity.remove::<Proportioned>();
+            }
+        });
+    }
+    wanted
+        .into_iter()
+        .for_each(|entity| _ = commands.entity(entity).try_insert(Proportioned(TypeId::of::<E>())));
 }
 
 #[derive(Component)]
@@ -49,7 +91,7 @@ fn write_mesh_values(
             (Option<&Mesh3d>, Option<&Mesh2d>, Option<&Aabb>),
             Option<&mut MeshValues>,
         ),
-        With<ReadsProgress>,
+        (With<ReadsProgress>, Allow<Disabled>),
     >,
     finished: Query<
         Entity,

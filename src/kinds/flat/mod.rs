@@ -4,9 +4,8 @@ mod animation;
 mod grounded;
 pub(crate) mod material;
 mod mesh_values;
-mod proportions;
 
-use core::{marker::PhantomData, ops::DerefMut};
+use core::{any::TypeId, marker::PhantomData, ops::DerefMut};
 
 use bevy::{
     ecs::{component::Mutable, system::SystemParam},
@@ -18,15 +17,14 @@ use bevy::{
 use serde::{Serialize, de::DeserializeOwned};
 
 use crate::{
-    base::{AppExt, Holder},
-    kinds::view_pass::{ViewMaterial, add_view_effect},
+    base::{AppExt, EffectSteps, Holder, NeedsPlugin, Step, check_plugin, ever_stored},
+    kinds::view_pass::{Placement, ViewMaterial, add_view_effect},
     render::{self, ShaderDefs, ground::GroundPlugin},
     settings::{Blending, Playback, preset},
     version::embed_shaders,
 };
 use material::FlatMaterial;
 pub(crate) use material::live_address;
-pub(crate) use proportions::Proportioned;
 
 /// Settings that one fragment shader paints onto a square: a shield, a portal or a dial.
 ///
@@ -69,6 +67,11 @@ pub trait FlatEffect:
         None
     }
 
+    /// Whether the shader calls `canvas_aspect`, for which each mesh is then measured.
+    fn reads_aspect(&self) -> bool {
+        false
+    }
+
     /// Called each frame if there is a [`Playback`], with its progress and the seconds that it has
     /// moved on. The result is the canvas's `progress`, and then the three numbers of its `live`.
     fn animate(&mut self, progress: f32, _seconds: f64) -> Vec4 {
@@ -85,21 +88,45 @@ pub trait FlatEffect:
         vec![("default", Self::default())]
     }
 
-    /// Copies what a preset file does not hold, such as handles, from the settings being replaced.
+    /// Copies what a preset file does not hold from the settings being replaced. Handles are kept already.
     fn keep_from(&mut self, _current: &Self) {}
 }
 
 /// Paints a [`FlatEffect`] behind everything that this 2D or 3D camera draws.
 #[derive(Component, Reflect, Clone, Debug, Default, Deref, DerefMut)]
 #[reflect(Component, Default, Clone)]
+#[component(on_add = check_plugin::<Self>)]
 #[type_path = "bevy_shaderworks::flat"]
 pub struct Background<E: FlatEffect>(pub E);
 
+/// Paints a [`FlatEffect`] over this 2D or 3D camera's finished picture, which its shader reads with
+/// `scene_color`. It comes before the UI, and after the filters whose plugins were added earlier.
+#[derive(Component, Reflect, Clone, Debug, Default, Deref, DerefMut)]
+#[reflect(Component, Default, Clone)]
+#[component(on_add = check_plugin::<Self>)]
+#[type_path = "bevy_shaderworks::flat"]
+pub struct ViewFilter<E: FlatEffect>(pub E);
+
+/// A [`FlatEffectPlugin`] whose camera component is a [`ViewFilter`], in place of a [`Background`].
+pub type ViewFilterPlugin<E> = FlatEffectPlugin<E, ViewFilter<E>>;
+
+impl<E: FlatEffect> NeedsPlugin for Background<E> {
+    fn names() -> [String; 2] {
+        [Self::short_type_path().into(), format!("FlatEffectPlugin::<{}>::default()", E::short_type_path())]
+    }
+}
+
+impl<E: FlatEffect> NeedsPlugin for ViewFilter<E> {
+    fn names() -> [String; 2] {
+        [Self::short_type_path().into(), format!("ViewFilterPlugin::<{}>::default()", E::short_type_path())]
+    }
+}
+
 /// Adds the [`FlatEffect`] `E` to every target, with its clock and its preset files. `B` is the
 /// camera component that shows it.
-pub struct FlatEffectPlugin<E, B = Background<E>>(PhantomData<fn() -> (E, B)>);
+pub struct FlatEffectPlugin<E: FlatMaterial, B = Background<E>>(PhantomData<fn() -> (E, B)>);
 
-impl<E, B> Default for FlatEffectPlugin<E, B> {
+impl<E: FlatMaterial, B> Default for FlatEffectPlugin<E, B> {
     fn default() -> Self {
         Self(PhantomData)
     }
@@ -111,7 +138,7 @@ where
     B: Component<Mutability = Mutable> + Reflectable + DerefMut<Target = E>,
 {
     fn build(&self, app: &mut App) {
-        app.add_once(CanvasPlugin).register_type::<B>();
+        app.add_once(CanvasPlugin).register_type::<B>().provide::<B>();
         // Each of Bevy's material plugins replaces the asset store, so they are added together.
         render::add_material::<E>(app);
         preset::apply_to_material::<MeshMaterial3d<E>, E>(app, |material| material);
@@ -124,12 +151,16 @@ where
         {
             if app.draws() && app.is_plugin_added::<bevy::ui_render::UiRenderPlugin>() {
                 app.add_plugins(UiMaterialPlugin::<E>::default());
-                render::compilation::wait_for_edits::<MaterialNode<E>>(app);
+                render::compilation::watch_nodes::<E>(app);
             }
             preset::apply_to_material::<MaterialNode<E>, E>(app, |material| material);
         }
         if app.draws() {
-            add_view_effect::<B, E>(app, |background| E::clone(background));
+            let is_filter = TypeId::of::<B>() == TypeId::of::<ViewFilter<E>>();
+            let placement = if is_filter { Placement::Filter } else { Placement::Background };
+            add_view_effect::<B, E>(app, placement, |component| E::clone(component));
+            let mark = mesh_values::mark_proportioned::<E>.run_if(ever_stored::<E>);
+            app.add_systems(EffectSteps, mark.in_set(Step::Bind));
             if !E::SOLID {
                 grounded::add::<E>(app);
             }

@@ -5,13 +5,13 @@ use bevy::{
     prelude::*,
 };
 
-use crate::base::sanitize;
+use crate::{base::sanitize, render::helper::FollowOwners};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(
         PostUpdate,
         fit.run_if(any_with_component::<Bounds>)
-            .after(TransformSystems::Propagate)
+            .after(FollowOwners)
             .after(CameraUpdateSystems)
             .before(VisibilitySystems::CheckVisibility),
     );

@@ -31,6 +31,11 @@ pub(crate) trait ShapeShader: Component<Mutability = Mutable> {
     const MATERIAL_PATH: &str;
     /// What tells one of its materials from another.
     type Look: Drawable;
+
+    /// The other entities whose sprite or mesh says whether it is meant for 2D.
+    fn kin(&self) -> impl Iterator<Item = Entity> {
+        core::iter::empty()
+    }
 }
 
 #[derive(Asset)]

@@ -1,19 +1,27 @@
 //! What a shape is, and the system that puts each in the table.
 
 use bevy::{
+    camera::visibility::NoAutoAabb,
     ecs::system::{StaticSystemParam, SystemParam, SystemParamItem},
+    pbr::PreviousGlobalTransform,
     prelude::*,
 };
 
-use super::{Bounds, In2d, ShapeMaterial, ShapeMesh, ShapeShader, SharedCurves, SharedLook};
+use super::{
+    Bounds, In2d, ShapeMaterial, ShapeMesh, ShapeShader, SharedCurves, SharedLook, SortBias, Space, helpers,
+};
 use crate::{
     base::{Warnings, sanitize},
-    render::{OnGround, ShapeTable, Slot},
+    render::{
+        OnGround, ShapeTable, Slot,
+        helper::{Helper, Lease},
+        tag,
+    },
     settings::Progress,
 };
 
-/// An effect that is one mesh on its own entity. It writes its texels and says what [`Form`] it has. Its
-/// mesh, material, bounds and tag follow from that.
+/// An effect that is one mesh. It writes its texels and says what [`Form`] it has. Its
+/// helper's mesh, material, bounds and tag follow from that. One that is on a helper already is drawn there.
 pub(crate) trait Shape: ShapeShader<Look = SharedLook> {
     /// How much nearer than its middle it is sorted.
     const SORT_BIAS: f32 = 0.0;
@@ -45,8 +53,7 @@ pub(crate) struct Packing<'a> {
     pub(crate) entity: Entity,
     /// Its form, if it is drawn already and has not been edited since.
     pub(crate) unedited: Option<Form>,
-    /// Whether only 2D cameras see it.
-    pub(crate) is_2d: bool,
+    pub(crate) space: Space,
     /// Its [`Progress`], from 0 to 1.
     pub(crate) progress: Option<f32>,
     pub(crate) ground: Option<&'a OnGround>,
@@ -79,36 +86,40 @@ impl Packing<'_> {
     }
 }
 
-/// On a shape while it is drawn. It is marked as changed when its mesh components must be put on anew.
+/// On a shape while it is drawn.
 #[derive(Component)]
 #[component(clone_behavior = Ignore)]
 pub(super) struct Packed<S: Shape> {
-    pub(super) slot: Slot,
-    pub(super) form: Form,
+    slot: Slot,
+    form: Form,
     state: S::State,
+    lease: Option<Lease>,
 }
 
-/// Returns the shapes that were not drawn before.
+/// Returns the shapes whose helper must be made or changed, with the `Packed` of each that has none yet.
 pub(super) fn pack<S: Shape>(
     mut commands: Commands,
     mut shapes: Query<(
         Entity,
         Ref<S>,
         Option<&mut Packed<S>>,
-        Has<In2d>,
+        Option<&In2d<S>>,
         Option<&Progress>,
         Option<&OnGround>,
     )>,
     (mut table, mut curves, mut warnings): (ResMut<ShapeTable>, ResMut<SharedCurves>, ResMut<Warnings>),
     mut materials: ResMut<Assets<ShapeMaterial<S>>>,
     param: StaticSystemParam<S::Param>,
-) -> Vec<(Entity, Packed<S>)> {
+) -> Vec<(Entity, Option<Packed<S>>)> {
     let (table, curves, warnings) = (&mut *table, &mut *curves, &mut *warnings);
-    let mut newcomers = Vec::new();
-    for (entity, shape, mut packed, is_2d, progress, ground) in &mut shapes {
+    let mut changed = Vec::new();
+    for (entity, shape, mut packed, in_2d, progress, ground) in &mut shapes {
+        let has_helper =
+            packed.as_ref().is_some_and(|packed| packed.lease.as_ref().is_none_or(Lease::is_alive));
+        let drawn_as = packed.as_ref().map(|packed| packed.form);
         let mut fresh = S::State::default();
         let (current, unedited, state) = match packed.as_mut().map(Mut::bypass_change_detection) {
-            Some(Packed { slot, form, state }) => {
+            Some(Packed { slot, form, state, .. }) => {
                 (Some(&*slot), (!shape.is_changed()).then_some(*form), state)
             }
             None => (None, None, &mut fresh),
@@ -117,7 +128,7 @@ pub(super) fn pack<S: Shape>(
         let mut packing = Packing {
             entity,
             unedited,
-            is_2d,
+            space: Space::of(in_2d),
             progress,
             ground,
             table,
@@ -127,7 +138,8 @@ pub(super) fn pack<S: Shape>(
             replacement: None,
         };
         let form = shape.pack(state, &mut packing, &param);
-        if form.is_some() && form == unedited && packing.replacement.is_none() {
+        let is_in_place = has_helper && packing.replacement.is_none();
+        if is_in_place && form == drawn_as {
             continue;
         }
 
@@ -136,11 +148,59 @@ pub(super) fn pack<S: Shape>(
             form.look.made_in(&mut materials);
         }
         match (drawn, packed) {
-            (Some((form, slot)), Some(mut packed)) => (packed.form, packed.slot) = (form, slot),
-            (Some((form, slot)), None) => newcomers.push((entity, Packed::<S> { slot, form, state: fresh })),
+            (Some((form, slot)), Some(mut packed)) => {
+                (packed.form, packed.slot) = (form, slot);
+                changed.push((entity, None));
+            }
+            (Some((form, slot)), None) => {
+                changed.push((entity, Some(Packed::<S> { slot, form, state: fresh, lease: None })))
+            }
             (None, Some(_)) => _ = commands.entity(entity).try_remove::<Packed<S>>(),
             (None, None) => {}
         }
     }
-    newcomers
+    changed
+}
+
+/// As one command, since a system's queue keeps the size of its busiest frame.
+pub(super) fn show_all<S: Shape>(In(shapes): In<Vec<(Entity, Option<Packed<S>>)>>, mut commands: Commands) {
+    commands.queue(|world: &mut World| {
+        shapes.into_iter().for_each(|(entity, packed)| _ = show(world, entity, packed))
+    });
+}
+
+fn show<S: Shape>(world: &mut World, entity: Entity, newly_packed: Option<Packed<S>>) -> Option<()> {
+    let mut owner = world.get_entity_mut(entity).ok()?;
+    if let Some(packed) = newly_packed {
+        owner.insert(packed);
+    }
+    let Packed { slot, form, lease, .. } = owner.get::<Packed<S>>()?;
+    let (Form { mesh, look, bounds, is_2d }, tag) = (*form, tag::pointing_at(slot));
+    let known = lease.as_ref().filter(|lease| lease.is_alive()).map(|lease| lease.helper);
+    let place = (bounds, bounds.core, NoAutoAabb, SortBias(S::SORT_BIAS));
+    let helper = match known.or(owner.contains::<Helper>().then_some(entity)) {
+        Some(helper) => {
+            let mut helper = world.get_entity_mut(helper).ok()?;
+            if helper.insert(place).get() != Some(&tag) {
+                helper.insert(tag);
+            }
+            helper.id()
+        }
+        None => {
+            // All at once, since each archetype that a crowd passes through keeps room for it, for good.
+            // Bevy would add the previous transform a frame later. No shape has motion vectors.
+            let parts = (place, tag, PreviousGlobalTransform::default());
+            let lease = match is_2d {
+                false => Lease::spawn_now(
+                    world,
+                    entity,
+                    (parts, Mesh3d(mesh.handle()), MeshMaterial3d(look.id::<ShapeMaterial<S>>())),
+                ),
+                true => Lease::spawn_now(world, entity, parts),
+            };
+            world.get_mut::<Packed<S>>(entity)?.lease.insert(lease).helper
+        }
+    };
+    helpers::attach::<S>(&mut world.get_entity_mut(helper).ok()?, mesh.handle(), look.id(), is_2d);
+    Some(())
 }

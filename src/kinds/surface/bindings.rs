@@ -21,7 +21,7 @@ use bevy::{
 use super::{
     LitMaterial, Style, StyleValues, inputs::SurfaceUniform, lighting::RigUniform, paint::PaintUniform,
 };
-use crate::render::{Drawable, MaterialTable, PipelineKey, ShaderDefs};
+use crate::render::{Drawable, MaterialTable, PipelineKey, ShaderDefs, material::fits};
 
 /// The style's uniform. Bevy's derive cannot make a generic one bindless, so it is added by hand.
 const STYLE: u32 = 0;
@@ -39,7 +39,7 @@ struct LitUniform {
 
 #[derive(AsBindGroup)]
 #[data(2, LitUniform, binding_array(11))]
-#[bindless(index_table(range(0..15)))]
+#[bindless(index_table(range(0..13)))]
 pub struct LitBindings {
     uniform: LitUniform,
     #[texture(1, sample_type = "float", filterable = false)]
@@ -59,9 +59,35 @@ pub struct LitBindings {
     #[texture(11)]
     #[sampler(12)]
     metallic_roughness: Option<Handle<Image>>,
-    #[texture(13)]
-    #[sampler(14)]
-    occlusion: Option<Handle<Image>>,
+}
+
+/// Where the occlusion map is bound. It has no binding of its own, since with the table that would be
+/// one more texture than `StandardMaterial` has, and many devices allow a stage only 16.
+#[derive(Clone, Copy, PartialEq)]
+enum Lodging {
+    Roughness,
+    Emissive,
+    Normal,
+    Style,
+}
+
+impl<S: Style> LitMaterial<S> {
+    /// The first binding that is free, or has that same image, as a glTF file's often does.
+    fn occlusion_lodging(&self) -> Option<Lodging> {
+        let (surface, occlusion) = (&self.surface, self.surface.occlusion_texture.as_ref()?);
+        let maps = [
+            (
+                Lodging::Roughness,
+                surface.metallic_roughness_texture.clone().filter(|_| self.style.metal_and_roughness()),
+            ),
+            (Lodging::Emissive, surface.emissive_texture.clone()),
+            (Lodging::Normal, surface.normal_map_texture.clone()),
+            (Lodging::Style, self.style.texture()),
+        ];
+        maps.into_iter()
+            .find(|(_, map)| map.as_ref().is_none_or(|map| map == occlusion))
+            .map(|(lodging, _)| lodging)
+    }
 }
 
 impl From<&LitBindings> for LitUniform {
@@ -74,7 +100,10 @@ impl<S: Style> Drawable for LitMaterial<S> {
     type Bindings = LitBindings;
 
     fn bindings(&self) -> LitBindings {
-        let paint = self.variation.paint.as_deref();
+        let (paint, lodging) = (self.variation.paint.as_deref(), self.occlusion_lodging());
+        let or_occlusion = |binding, own: &Option<_>| {
+            if lodging == Some(binding) { &self.surface.occlusion_texture } else { own }.clone()
+        };
         LitBindings {
             uniform: LitUniform {
                 surface: self.surface.uniform(),
@@ -85,22 +114,34 @@ impl<S: Style> Drawable for LitMaterial<S> {
             },
             table: MaterialTable::IMAGE,
             base_color: paint.map_or(&self.surface.base_color_texture, |paint| &paint.texture).clone(),
-            emissive: self.surface.emissive_texture.clone(),
-            normal: self.surface.normal_map_texture.clone(),
-            style_texture: self.style.texture(),
-            metallic_roughness: self.surface.metallic_roughness_texture.clone(),
-            occlusion: self.surface.occlusion_texture.clone(),
+            emissive: or_occlusion(Lodging::Emissive, &self.surface.emissive_texture),
+            normal: or_occlusion(Lodging::Normal, &self.surface.normal_map_texture),
+            style_texture: or_occlusion(Lodging::Style, &self.style.texture()),
+            metallic_roughness: or_occlusion(Lodging::Roughness, &self.surface.metallic_roughness_texture),
         }
     }
 
     fn key(&self) -> PipelineKey {
         let defs = self.style.lighting().defs(self.style.defs(ShaderDefs::default()));
         let defs = self.variation.paint.iter().fold(defs, |defs, paint| paint.defs(defs));
+        let lodging = self.occlusion_lodging();
+        let defs = defs
+            .flag("OCCLUSION_IN_ROUGHNESS", lodging == Some(Lodging::Roughness))
+            .flag("OCCLUSION_IN_EMISSIVE", lodging == Some(Lodging::Emissive))
+            .flag("OCCLUSION_IN_NORMAL", lodging == Some(Lodging::Normal))
+            .flag("OCCLUSION_IN_STYLE", lodging == Some(Lodging::Style));
         self.surface.key(defs.flag("FADES", self.variation.fades), self.style.metal_and_roughness())
     }
 
+    fn uniform_size() -> u64 {
+        S::Uniform::min_size().get()
+    }
+
     fn warning(&self) -> Option<String> {
-        self.style.problem().or_else(|| self.style.lighting().problem())
+        let is_crowded = self.surface.occlusion_texture.is_some() && self.occlusion_lodging().is_none();
+        self.style.problem().or_else(|| self.style.lighting().problem()).or(is_crowded.then(|| {
+            "a lit material with all six textures leaves out its occlusion map; pack that into the red of its metal and roughness map".into()
+        }))
     }
 }
 
@@ -140,6 +181,7 @@ impl<S: Style> AsBindGroup for LitMaterial<S> {
     }
 
     crate::__bind_through!(|material, device, param, force_no_bindless| {
+        fits::<Self>(device)?;
         let (values, param) = param;
         let mut bindings = material.bindings();
         bindings.uniform.values_address = values.address_for(&material.style);

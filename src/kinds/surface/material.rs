@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Style, Surface, lighting::MAX_LIGHTS, paint::Paint};
 use crate::{
-    base::{Runtime, shader},
+    base::{Runtime, keep_handles, shader},
     render::Slot,
     settings::Preset,
 };
@@ -71,6 +71,7 @@ impl<S: Style> Preset for LitMaterial<S> {
     fn apply_preset(&mut self, look: Self) {
         let current = core::mem::replace(self, look);
         self.surface.keep_textures_from(&current.surface);
+        keep_handles(&mut self.style, &current.style);
         self.style.keep_from(&current.style);
         (self.followed, self.variation) = (current.followed, current.variation);
     }

@@ -17,7 +17,7 @@ pub struct StylePlugin<S: Style>(PhantomData<S>);
 
 impl<S: Style> Plugin for StylePlugin<S> {
     fn build(&self, app: &mut App) {
-        app.add_once(SurfacePlugin).register_type::<Restyle<S>>();
+        app.add_once(SurfacePlugin).register_type::<Restyle<S>>().provide::<Restyle<S>>();
         render::add_material::<LitMaterial<S>>(app);
         app.register_asset_reflect::<LitMaterial<S>>();
         preset::register::<S>(app);

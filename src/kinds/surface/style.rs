@@ -10,7 +10,7 @@ use serde::{Serialize, de::DeserializeOwned};
 
 use super::Lighting;
 use crate::{
-    base::shader,
+    base::{keep_handles, shader},
     render::{ShaderDefs, material::VERTEX_3D},
     settings::Preset,
 };
@@ -64,7 +64,7 @@ pub trait Style:
         defs
     }
 
-    /// Bound at `@binding(9)`, with its sampler at 10.
+    /// The shader reads it with `sample_style_texture`.
     fn texture(&self) -> Option<Handle<Image>> {
         None
     }
@@ -84,7 +84,7 @@ pub trait Style:
         vec![("default", Self::default())]
     }
 
-    /// Copies what a preset file does not hold, such as handles, from the settings being replaced.
+    /// Copies what a preset file does not hold from the settings being replaced. Handles are kept already.
     fn keep_from(&mut self, _current: &Self) {}
 }
 
@@ -96,6 +96,7 @@ impl<S: Style> Preset for S {
     }
 
     fn apply_preset(&mut self, mut look: Self) {
+        keep_handles(&mut look, self);
         look.keep_from(self);
         *self = look;
     }

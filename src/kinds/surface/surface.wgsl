@@ -126,7 +126,7 @@ fn receive_light(point: Point, shininess: f32) -> Received {
 fn ambient_openness(in: Varyings, uvs: vec4<f32>, color: vec3<f32>) -> vec3<f32> {
     var share = vec3(1.0);
 #ifdef OCCLUSION_TEXTURE
-    share *= bindings::sample_map(bindings::occlusion_texture, bindings::occlusion_sampler, uvs, OCCLUSION_SECOND).r;
+    share *= bindings::occlusion_map(uvs, OCCLUSION_SECOND);
 #endif
 #ifdef SCREEN_SPACE_AMBIENT_OCCLUSION
 #ifdef SCENE_LIGHTS

@@ -62,7 +62,7 @@ struct Lit {
 
 #ifdef BINDLESS
 // For each material, where each of its bindings is in the arrays.
-@group(#{MATERIAL_BIND_GROUP}) @binding(0) var<storage> places: array<array<u32, 15>>;
+@group(#{MATERIAL_BIND_GROUP}) @binding(0) var<storage> places: array<array<u32, 13>>;
 @group(#{MATERIAL_BIND_GROUP}) @binding(11) var<storage> all_lit: array<Lit>;
 
 // `choose_material` fills these in. A texture or a sampler is its index.
@@ -78,8 +78,6 @@ var<private> style_texture: u32;
 var<private> style_sampler: u32;
 var<private> roughness_texture: u32;
 var<private> roughness_sampler: u32;
-var<private> occlusion_texture: u32;
-var<private> occlusion_sampler: u32;
 #else
 @group(#{MATERIAL_BIND_GROUP}) @binding(2) var<uniform> lit: Lit;
 @group(#{MATERIAL_BIND_GROUP}) @binding(3) var base_color_texture: texture_2d<f32>;
@@ -90,12 +88,8 @@ var<private> occlusion_sampler: u32;
 @group(#{MATERIAL_BIND_GROUP}) @binding(8) var normal_sampler: sampler;
 @group(#{MATERIAL_BIND_GROUP}) @binding(11) var roughness_texture: texture_2d<f32>;
 @group(#{MATERIAL_BIND_GROUP}) @binding(12) var roughness_sampler: sampler;
-@group(#{MATERIAL_BIND_GROUP}) @binding(13) var occlusion_texture: texture_2d<f32>;
-@group(#{MATERIAL_BIND_GROUP}) @binding(14) var occlusion_sampler: sampler;
-#ifdef STYLE_TEXTURE
 @group(#{MATERIAL_BIND_GROUP}) @binding(9) var style_texture: texture_2d<f32>;
 @group(#{MATERIAL_BIND_GROUP}) @binding(10) var style_sampler: sampler;
-#endif
 #endif
 
 // A stage calls this before it reads any binding.
@@ -115,8 +109,6 @@ fn choose_material(instance: u32) {
     style_sampler = (*own)[10];
     roughness_texture = (*own)[11];
     roughness_sampler = (*own)[12];
-    occlusion_texture = (*own)[13];
-    occlusion_sampler = (*own)[14];
 #endif
 }
 
@@ -173,5 +165,31 @@ fn base_color_map(uvs: vec4<f32>) -> vec4<f32> {
     return sample_map(base_color_texture, base_color_sampler, uvs, BASE_COLOR_SECOND);
 #else
     return vec4(1.0);
+#endif
+}
+
+// `Style::texture`, whether the material is bindless or not.
+fn sample_style_texture(uv: vec2<f32>) -> vec4<f32> {
+#ifdef OCCLUSION_IN_STYLE
+    return vec4(1.0);
+#else ifdef BINDLESS
+    return textureSampleBias(bindless_textures_2d[style_texture], bindless_samplers_filtering[style_sampler], uv, view.mip_bias);
+#else
+    return textureSampleBias(style_texture, style_sampler, uv, view.mip_bias);
+#endif
+}
+
+// It is bound in another map's place: see `Lodging` in bindings.rs.
+fn occlusion_map(uvs: vec4<f32>, second: bool) -> f32 {
+#ifdef OCCLUSION_IN_ROUGHNESS
+    return sample_map(roughness_texture, roughness_sampler, uvs, second).r;
+#else ifdef OCCLUSION_IN_EMISSIVE
+    return sample_map(emissive_texture, emissive_sampler, uvs, second).r;
+#else ifdef OCCLUSION_IN_NORMAL
+    return sample_map(normal_texture, normal_sampler, uvs, second).r;
+#else ifdef OCCLUSION_IN_STYLE
+    return sample_map(style_texture, style_sampler, uvs, second).r;
+#else
+    return 1.0;
 #endif
 }

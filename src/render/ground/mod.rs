@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 pub(crate) use depth_copy::{SCENE_DEPTH, SceneDepth, was_replaced};
 
 use crate::{
-    base::{AppExt, Private, sanitize},
+    base::{AppExt, Private, check_plugin, needs_plugin, sanitize},
     render::DrawPlugin,
     settings::{Preset, preset},
     version::embed_shaders,
@@ -54,6 +54,7 @@ impl Plugin for GroundPlugin {
 #[reflect(Component, Default, Clone)]
 #[serde(default, deny_unknown_fields)]
 #[require(NoFrustumCulling)]
+#[component(on_add = check_plugin::<Self>)]
 #[type_path = "bevy_shaderworks::ground"]
 pub struct OnGround {
     /// How far above the entity it reaches, in world units. It fades over the last quarter.
@@ -70,6 +71,8 @@ pub struct OnGround {
     #[serde(skip)]
     pub _private: Private,
 }
+
+needs_plugin!(OnGround, "PatternsPlugin");
 
 impl Default for OnGround {
     fn default() -> Self {

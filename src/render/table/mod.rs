@@ -202,12 +202,8 @@ fn fit_texture<const GROWS: bool>(
     table.collect_freed();
     let used = table.pages.end() / WIDTH;
     let keeps_size = used <= table.texture_rows && 4 * used > table.texture_rows;
-    let rows = match GROWS {
-        false => FIXED_ROWS,
-        true if keeps_size => table.texture_rows,
-        true => used,
-    };
     let kept_rows = if keeps_size { table.texture_rows } else { used };
+    let rows = if GROWS { kept_rows } else { FIXED_ROWS };
     table.pages.shrink_to(kept_rows * WIDTH);
     table.resized = rows != table.texture_rows;
     if table.resized {

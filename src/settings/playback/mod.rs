@@ -1,15 +1,20 @@
 //! The clock that every moving effect shares.
 
 mod clocks;
+mod continuity;
+mod playhead;
 #[cfg(test)]
 pub(crate) mod tests;
 
 use bevy::prelude::*;
+use playhead::Ending;
 use serde::{Deserialize, Deserializer, Serialize};
 
 pub(crate) use clocks::{Clocks, Stopwatch};
+pub(crate) use continuity::{Insertion, keep_time};
+pub(crate) use playhead::Playhead;
 
-use crate::base::{Runtime, sanitize};
+use crate::base::sanitize;
 
 /// Shorter cycles would mean unbounded numbers of events in a frame.
 const SHORTEST_CYCLE: f32 = 1.0e-3;
@@ -17,8 +22,10 @@ const FASTEST: f32 = 1.0e3;
 
 /// How an effect moves through time. It starts when the effect is spawned or its material added.
 ///
-/// Changing `speed`, `paused`, `duration` or `clock` never makes the effect jump. A component does
-/// not play while its entity is `Disabled`, and one loaded from a scene starts from its beginning.
+/// Changing `speed`, `paused`, `duration` or `clock` never makes the effect jump. Nor does assigning new
+/// settings to one that repeats: to start that again, [`seek`](Self::seek) to 0. A component does not play
+/// while its entity is `Disabled`, and a scene keeps its place in time. One that plays once waits until
+/// its shaders have compiled.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -53,9 +60,8 @@ pub struct Playback {
     /// Which of Bevy's clocks it follows.
     pub clock: Clock,
     #[doc(hidden)]
-    #[reflect(ignore)]
     #[serde(skip)]
-    pub playhead: Runtime<Playhead>,
+    pub playhead: Playhead,
 }
 
 /// What a [`Playback`] does when it reaches its end.
@@ -96,23 +102,6 @@ pub enum Clock {
 #[type_path = "bevy_shaderworks::playback"]
 pub struct Progress(#[reflect(@0.0..=1.0_f32)] pub f32);
 
-/// How an effect repeats, and whether it then despawns.
-type Ending = (Repeat, bool);
-
-#[derive(Clone, Default)]
-pub struct Playhead {
-    elapsed: f64,
-    /// The cycle length that `elapsed` was counted with.
-    period: Option<f64>,
-    stopwatch: Stopwatch,
-    /// The `repeat` and `despawn` that a preset last gave, to tell them from the game's choice.
-    presets_ending: Option<Ending>,
-    /// Whether its effect was at its end when last asked.
-    was_over: bool,
-    /// Where a flat material's shader finds its progress, or 0.
-    pub(crate) address: u32,
-}
-
 impl Default for Playback {
     fn default() -> Self {
         Self::looping(1.0)
@@ -148,7 +137,7 @@ impl Playback {
     /// Jumps to `seconds` after the start, the delay included. Sends no event for what it skips.
     pub fn seek(&mut self, seconds: f64) {
         self.playhead.elapsed = if seconds.is_finite() { seconds } else { 0.0 };
-        self.playhead.period = None;
+        (self.playhead.period, self.playhead.was_sought) = (None, true);
     }
 
     /// Seconds played so far, the delay included.
@@ -228,7 +217,7 @@ impl Playback {
     /// Changes the length of a cycle and keeps the place in it.
     pub(crate) fn set_period(&mut self, seconds: f32) {
         let (new, wait, waiting) = (cycle_length(seconds), self.wait(), self.is_waiting());
-        let head = &mut *self.playhead;
+        let head = &mut self.playhead;
         if let Some(old) = head.period.replace(new)
             && old != new
             && !waiting
@@ -239,8 +228,9 @@ impl Playback {
 
     pub(crate) fn advance(&mut self, clocks: &Clocks) -> f64 {
         let step = self.playhead.stopwatch.lap(self.clock, clocks) * self.rate();
-        let head = &mut *self.playhead;
+        let head = &mut self.playhead;
         head.elapsed += step;
+        head.frames = head.frames.saturating_add(1);
         if self.repeat == Repeat::Once {
             head.elapsed = head.elapsed.max(0.0);
         }
@@ -255,6 +245,23 @@ impl Playback {
     /// Takes the place in time of the playback that this one replaces.
     pub(crate) fn continue_from(&mut self, earlier: &Self) {
         self.playhead = earlier.playhead.clone();
+    }
+
+    /// Takes the place in time of settings that were assigned over, unless it has been given its own.
+    pub(crate) fn take_over(&mut self, earlier: &Playhead) {
+        if self.playhead.frames == 0 && !self.playhead.was_sought {
+            self.playhead = earlier.clone();
+        }
+    }
+
+    /// Whether it is running, with no start or end that a game could be asking for.
+    pub(crate) fn is_endless(&self) -> bool {
+        self.repeat != Repeat::Once && !self.paused
+    }
+
+    /// The renderer's word on a new effect comes up to two frames late.
+    pub(crate) fn is_starting_its_one_run(&self) -> bool {
+        self.repeat == Repeat::Once && self.playhead.frames <= 3
     }
 
     /// [`Self::continue_from`], for an effect that can despawn its entity. Where the game chose another

@@ -9,14 +9,18 @@ use bevy::{
 };
 
 use super::{Preset, text::MAX_BYTES};
-use crate::base::{EffectSteps, Holder, Step, ever_spawned};
+use crate::{
+    base::{EffectSteps, Holder, Step, ever_spawned},
+    version::OnInsert,
+};
 
 /// The settings in a preset file, as an asset.
 #[derive(Asset, TypePath, Clone, Debug, Deref)]
 #[type_path = "bevy_shaderworks::preset::asset"]
 pub struct PresetFile<P: Preset>(pub P);
 
-/// Gives this entity's effect the look in a file, when the file loads and whenever it is edited.
+/// Gives this entity's effect the look in a file, when the file loads, whenever it is edited, and each time
+/// that the effect is inserted.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -69,14 +73,22 @@ pub(super) fn register<P: Preset>(app: &mut App) {
     }
 }
 
-type NeedsPreset<P, C> = (Or<(Changed<UsePreset<P>>, AssetChanged<UsePreset<P>>, Added<C>)>, Allow<Disabled>);
+type NeedsPreset<P> = (Or<(Changed<UsePreset<P>>, AssetChanged<UsePreset<P>>)>, Allow<Disabled>);
+
+/// A `C` that replaces another does not count as added.
+fn reapply<C: Component, P: Preset>(
+    inserted: OnInsert<C>,
+    mut presets: Query<&mut UsePreset<P>, Allow<Disabled>>,
+) {
+    presets.get_mut(inserted.entity).into_iter().for_each(|mut preset| preset.set_changed());
+}
 
 /// Applies `UsePreset<P>` to the part of the component `C` that `part` picks.
 pub(crate) fn apply_to_component<C: Component<Mutability = Mutable>, P: Preset>(
     app: &mut App,
     part: fn(&mut C) -> &mut P,
 ) {
-    let apply = move |mut effects: Query<(&UsePreset<P>, &mut C), NeedsPreset<P, C>>,
+    let apply = move |mut effects: Query<(&UsePreset<P>, &mut C), NeedsPreset<P>>,
                       files: Res<Assets<PresetFile<P>>>| {
         for (preset, mut effect) in &mut effects {
             if let Some(file) = files.get(&preset.0) {
@@ -85,13 +97,14 @@ pub(crate) fn apply_to_component<C: Component<Mutability = Mutable>, P: Preset>(
         }
     };
     if app.world().contains_resource::<AssetServer>() {
-        app.add_systems(EffectSteps, apply.run_if(ever_spawned::<UsePreset<P>>).in_set(Step::Presets));
+        app.add_observer(reapply::<C, P>)
+            .add_systems(EffectSteps, apply.run_if(ever_spawned::<UsePreset<P>>).in_set(Step::Presets));
     }
 }
 
 /// Applies `UsePreset<P>` to part of the material that the component `H` points to.
 pub(crate) fn apply_to_material<H: Holder, P: Preset>(app: &mut App, part: fn(&mut H::Material) -> &mut P) {
-    let apply = move |holders: Query<(&UsePreset<P>, &H), NeedsPreset<P, H>>,
+    let apply = move |holders: Query<(&UsePreset<P>, &H), NeedsPreset<P>>,
                       files: Res<Assets<PresetFile<P>>>,
                       mut materials: ResMut<Assets<H::Material>>| {
         for (preset, holder) in &holders {
@@ -103,6 +116,7 @@ pub(crate) fn apply_to_material<H: Holder, P: Preset>(app: &mut App, part: fn(&m
         }
     };
     if app.world().contains_resource::<AssetServer>() {
-        app.add_systems(EffectSteps, apply.run_if(ever_spawned::<UsePreset<P>>).in_set(Step::Presets));
+        app.add_observer(reapply::<H, P>)
+            .add_systems(EffectSteps, apply.run_if(ever_spawned::<UsePreset<P>>).in_set(Step::Presets));
     }
 }

@@ -6,6 +6,8 @@ mod text;
 use bevy::{ecs::component::Mutable, prelude::*, reflect::Reflectable};
 use serde::{Serialize, de::DeserializeOwned};
 
+use crate::base::AppExt;
+
 pub use asset::{PresetFile, UsePreset};
 pub(crate) use asset::{apply_to_component, apply_to_material};
 pub use text::PresetError;
@@ -97,5 +99,6 @@ pub(crate) fn register<P: Preset>(app: &mut App) {
 /// The same for a component, which [`UsePreset`] then sets.
 pub(crate) fn add_component<C: Preset + Component<Mutability = Mutable>>(app: &mut App) {
     register::<C>(app);
+    app.provide::<C>();
     apply_to_component::<C, C>(app, |component| component);
 }

@@ -57,7 +57,7 @@ pub(super) fn read<P: Preset>(bytes: &[u8]) -> Result<P, PresetError> {
         return Err(PresetError("the file is empty".into()));
     }
     // A header that does not parse is left to the full read, which names the field at fault.
-    if let Ok(Header { version, effect }) = parse(text) {
+    if let Ok((Header { version, effect }, _)) = parse(text) {
         if version != VERSION {
             return Err(PresetError(format!(
                 "`version` is {version}, and this bevy_shaderworks reads version {VERSION}"
@@ -67,7 +67,24 @@ pub(super) fn read<P: Preset>(bytes: &[u8]) -> Result<P, PresetError> {
             return Err(PresetError(format!("`effect` is \"{effect}\", where \"{}\" is needed", P::KIND)));
         }
     }
-    parse::<File<P>>(text).map(|file| file.settings)
+    match parse::<File<P>>(text)? {
+        (file, None) => Ok(file.settings),
+        (_, Some(unknown)) => Err(describe_unknown(text, &unknown)),
+    }
+}
+
+/// For a game's own settings, which need not have `deny_unknown_fields`.
+fn describe_unknown(text: &str, path: &str) -> PresetError {
+    // Each name of the path is looked for after the one before.
+    let find = |from: usize, name: &str| {
+        let is_key = |at: &usize| {
+            !text[..*at].ends_with(|letter: char| letter.is_alphanumeric() || letter == '_')
+                && text[at + name.len()..].trim_start().starts_with(':')
+        };
+        text[from..].match_indices(name).map(|(at, _)| from + at).find(is_key).unwrap_or(from)
+    };
+    let line = text[..path.split('.').fold(0, find)].matches('\n').count() + 1;
+    PresetError(format!("line {line}, `{}`: these settings have no such field", path.replace(".?", "")))
 }
 
 /// `path` is where serde was. For a slip of punctuation that is only the struct, so the field is
@@ -104,16 +121,20 @@ fn describe(text: &str, error: SpannedError, path: &str) -> PresetError {
     })
 }
 
-fn parse<T: DeserializeOwned>(text: &str) -> Result<T, PresetError> {
+/// With the path of the first field that it left out.
+fn parse<T: DeserializeOwned>(text: &str) -> Result<(T, Option<String>), PresetError> {
     let describe = |error, path: &str| describe(text, error, path);
     let mut reader =
         ron::Deserializer::from_str_with_options(text, &options()).map_err(|error| describe(error, ""))?;
-    let value = serde_path_to_error::deserialize(&mut reader).map_err(|error| {
-        let field = error.path().to_string();
-        describe(reader.span_error(error.into_inner()), &field)
-    })?;
+    let mut unknown = None;
+    let mut note = |path: serde_ignored::Path| _ = unknown.get_or_insert_with(|| path.to_string());
+    let value = serde_path_to_error::deserialize(serde_ignored::Deserializer::new(&mut reader, &mut note))
+        .map_err(|error| {
+            let field = error.path().to_string();
+            describe(reader.span_error(error.into_inner()), &field)
+        })?;
     reader.end().map_err(|error| describe(reader.span_error(error), ""))?;
-    Ok(value)
+    Ok((value, unknown))
 }
 
 #[cfg(not(target_arch = "wasm32"))]

@@ -14,7 +14,7 @@ use bevy::{
 };
 use serde::{Deserialize, Serialize};
 
-use crate::{base::sanitize, settings::BeamEnd, version::CurveExt};
+use crate::{base::sanitize, kinds::shape::Space, settings::BeamEnd, version::CurveExt};
 pub(super) use formula::Formula;
 use formula::{Bend, SEGMENTS};
 
@@ -46,6 +46,8 @@ enum Course {
         points: Arc<[Vec4]>,
         /// The curve's own parameter at each point.
         parameters: Arc<[f32]>,
+        /// Whether all have the same `z`.
+        is_level: bool,
     },
     /// With where it is, if all of its points are in one place.
     Faulty(Fault, Option<Vec3>),
@@ -148,7 +150,7 @@ impl FlyPath {
     pub fn by_parameter(mut self) -> Self {
         match &mut self.course {
             Course::Formula(formula) => formula.pacing = [0.0; 4],
-            Course::Sampled { points, parameters } => {
+            Course::Sampled { points, parameters, .. } => {
                 *points = points.iter().zip(parameters.iter()).map(|(point, t)| point.with_w(*t)).collect();
             }
             Course::Faulty(..) => {}
@@ -173,6 +175,35 @@ impl FlyPath {
             Course::Sampled { points, .. } => Cow::Borrowed(points),
             Course::Faulty(..) => Cow::Borrowed(&[]),
         }
+    }
+
+    /// As it is flown. In 2D, `z` is an order and no distance, so the path lies halfway between its ends'.
+    pub(super) fn laid_in(&self, space: Space) -> Cow<'_, Self> {
+        let (level, by_parameter) = match &self.course {
+            _ if !space.is_2d => return Cow::Borrowed(self),
+            Course::Formula(Formula { bend: Bend::Parabola, from, to, height, pacing }) if from.z != to.z => {
+                let z = from.z.midpoint(to.z);
+                (Self::arc(from.with_z(z), to.with_z(z), *height), *pacing == [0.0; 4])
+            }
+            Course::Sampled { points, parameters, is_level: false } => {
+                let z = points[0].z.midpoint(points[points.len() - 1].z);
+                let samples = || parameters.iter().copied().zip(points.iter());
+                (
+                    Self::through(samples().map(|(t, point)| (t, point.xy().extend(z)))),
+                    samples().all(|(t, point)| t == point.w),
+                )
+            }
+            _ => return Cow::Borrowed(self),
+        };
+        Cow::Owned(Self {
+            following: self.following.clone(),
+            ..if by_parameter { level.by_parameter() } else { level }
+        })
+    }
+
+    /// The entities that it follows.
+    pub(super) fn followed_ends(&self) -> impl Iterator<Item = Entity> {
+        self.following.iter().flat_map(|following| following.ends).filter_map(BeamEnd::entity)
     }
 
     /// 0 if it cannot be drawn.
@@ -285,8 +316,13 @@ impl FlyPath {
             return Self::too_short(points.first().map(|point| point.truncate()));
         };
         *last = 1.0;
+        let is_level = points.iter().all(|point| point.z == points[0].z);
         let points = points.iter().map(|point| point.with_w(point.w / length)).collect();
-        Self { course: Course::Sampled { points, parameters: parameters.into() }, length, following: None }
+        Self {
+            course: Course::Sampled { points, parameters: parameters.into(), is_level },
+            length,
+            following: None,
+        }
     }
 }
 

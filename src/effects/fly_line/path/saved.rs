@@ -35,7 +35,7 @@ impl From<FlyPath> for SavedPath {
     fn from(path: FlyPath) -> Self {
         let (points, by_parameter) = match &path.course {
             Course::Formula(formula) => (Vec::new(), formula.pacing == [0.0; 4]),
-            Course::Sampled { points, parameters } => {
+            Course::Sampled { points, parameters, .. } => {
                 let samples = || parameters.iter().copied().zip(points.iter());
                 (
                     samples().map(|(t, point)| (t, point.truncate())).collect(),

@@ -10,7 +10,11 @@ use super::FlyRoute;
 use crate::{
     base::{Runtime, sanitize},
     effects::fly_line::{FlyLine, FlyPath, LinePace},
-    settings::{LineWidth, playback::cycle_length},
+    kinds::shape::Space,
+    settings::{
+        LineWidth,
+        playback::{Playhead, cycle_length},
+    },
 };
 
 #[derive(Reflect, Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -26,6 +30,9 @@ pub struct RouteBook {
 struct State {
     /// The pace and duration that the flight times were worked out from.
     timed_for: Option<(LinePace, f32)>,
+    space: Space,
+    /// Where the shared clock last was, for a look that replaces the one that held it.
+    clock: Option<Playhead>,
     /// By this time on the shared clock, every single flight is over.
     last_end: f64,
     edits: Edits,
@@ -71,8 +78,9 @@ impl Entry {
     }
 
     /// Changes its flight time and keeps its place. Returns when a single flight would be over.
-    fn retime(&mut self, look: &FlyLine) -> f64 {
-        let period = cycle_length(self.route.duration.unwrap_or_else(|| look.flight_time(&self.route.path)));
+    fn retime(&mut self, look: &FlyLine, space: Space) -> f64 {
+        let period =
+            cycle_length(self.route.duration.unwrap_or_else(|| look.flight_time(&self.route.path, space)));
         let (now, flight) = (look.playback.played(), &mut self.flight.0);
         if flight.period != 0.0 {
             flight.start = now - (now - flight.start) * period / flight.period;
@@ -107,7 +115,7 @@ impl RouteBook {
     ) -> Option<T> {
         let entry = self.entries.get_mut(&key)?;
         let result = edit(&mut entry.route);
-        self.state.last_end = self.state.last_end.max(entry.retime(look));
+        self.state.last_end = self.state.last_end.max(entry.retime(look, self.state.space));
         self.note(key);
         Some(result)
     }
@@ -122,17 +130,23 @@ impl RouteBook {
     }
 
     /// Works out every flight time again, if the look's pace has changed.
-    pub(super) fn follow_pace(&mut self, look: &FlyLine) {
-        // As numbers that equal themselves.
-        let pace = match look.pace {
-            LinePace::Speed(speed) => LinePace::Speed(sanitize::length(speed)),
-            other => other,
-        };
-        let timed_for = Some((pace, sanitize::length(look.playback.duration)));
-        if self.state.timed_for != timed_for {
-            let last_end = self.entries.values_mut().map(|entry| entry.retime(look)).fold(0.0, f64::max);
-            self.state.0 = State { timed_for, last_end, edits: Edits(None) };
+    pub(super) fn follow_pace(&mut self, look: &FlyLine, space: Space) {
+        let (state, timed_for) =
+            (&mut self.state.0, Some((look.pace_in(space), sanitize::length(look.playback.duration))));
+        if (state.timed_for, state.space) != (timed_for, space) {
+            state.last_end =
+                self.entries.values_mut().map(|entry| entry.retime(look, space)).fold(0.0, f64::max);
+            (state.timed_for, state.space, state.edits) = (timed_for, space, Edits(None));
         }
+    }
+
+    /// Sets a new look's clock to where the last one's was.
+    pub(super) fn lend_clock(&self, look: &mut FlyLine) {
+        self.state.clock.iter().for_each(|clock| look.playback.take_over(clock));
+    }
+
+    pub(super) fn note_clock(&mut self, look: &FlyLine) {
+        self.state.clock = Some(look.playback.playhead.clone());
     }
 
     pub(super) fn last_end(&self) -> f64 {
@@ -168,11 +182,14 @@ struct SavedRoute {
     width: Option<LineWidth>,
     duration: Option<f32>,
     phase: f32,
+    /// On the shared clock: when it set off, and how long a flight then took.
+    start: f64,
+    period: f64,
 }
 
 impl From<RouteBook> for Vec<SavedRoute> {
     fn from(book: RouteBook) -> Self {
-        let save = |(key, Entry { route, .. })| {
+        let save = |(key, Entry { route, flight }): (u64, Entry)| {
             let FlyRoute { path, color, width, duration, phase, _private } = route;
             SavedRoute {
                 key,
@@ -181,6 +198,8 @@ impl From<RouteBook> for Vec<SavedRoute> {
                 width,
                 duration,
                 phase,
+                start: flight.start,
+                period: flight.period,
             }
         };
         book.entries.into_iter().map(save).collect()
@@ -189,7 +208,7 @@ impl From<RouteBook> for Vec<SavedRoute> {
 
 impl From<Vec<SavedRoute>> for RouteBook {
     fn from(saved: Vec<SavedRoute>) -> Self {
-        let load = |SavedRoute { key, path, color, width, duration, phase }| {
+        let load = |SavedRoute { key, path, color, width, duration, phase, start, period }| {
             let route = FlyRoute {
                 path,
                 color: color.map(|color| LinearRgba::from_f32_array(color).into()),
@@ -198,7 +217,8 @@ impl From<Vec<SavedRoute>> for RouteBook {
                 phase,
                 ..default()
             };
-            (key, Entry { route, flight: default() })
+            let flight = Some(Flight { start, period }).filter(|_| start.is_finite() && period.is_normal());
+            (key, Entry { route, flight: Runtime(flight.unwrap_or_default()) })
         };
         Self { entries: saved.into_iter().map(load).collect(), state: default() }
     }

@@ -14,13 +14,10 @@ use crate::{
         look::{self, HEADER, Look},
     },
     kinds::shape::{
-        self, Bounds, In2d, ShapeMaterial, ShapeMesh, ShapeShader, SharedCurves, SharedLook, SortBias, chunks,
+        self, Bounds, In2d, ShapeMaterial, ShapeMesh, ShapeShader, SharedCurves, SharedLook, SortBias, Space,
+        helpers,
     },
-    render::{
-        ShapeTable, Slot,
-        helper::{Helper, Lease},
-        tag::retagged,
-    },
+    render::{ShapeTable, Slot, helper::Lease, tag::retagged},
     settings::{Progress, Repeat},
 };
 
@@ -38,7 +35,6 @@ impl ShapeShader for FlyRoutes {
 
 pub(super) fn plugin(app: &mut App) {
     shape::add_shader::<FlyRoutes>(app);
-    chunks::sweep_strays::<FlyRoutes>(app);
     clear_after::<FlyRoutes, Drawn>(app);
     app.register_required_components::<FlyRoutes, Drawn>()
         .add_systems(EffectSteps, draw.in_set(Step::Build).run_if(ever_spawned::<FlyRoutes>));
@@ -62,6 +58,7 @@ struct Rules {
     dash_spacing: Option<f32>,
     repeat: Repeat,
     phase: f32,
+    space: Space,
 }
 
 #[derive(Default)]
@@ -76,7 +73,6 @@ struct Chunks {
 #[derive(SystemParam)]
 struct ChunkStores<'w, 's> {
     commands: Commands<'w, 's>,
-    helpers: Query<'w, 's, (), With<Helper>>,
     meshes: ResMut<'w, Assets<Mesh>>,
     materials: ResMut<'w, Assets<ShapeMaterial<FlyRoutes>>>,
     table: ResMut<'w, ShapeTable>,
@@ -93,8 +89,7 @@ impl Chunks {
         stores: &mut ChunkStores,
     ) -> Result<usize> {
         let records_in_each = records.next_power_of_two().min(MOST_RECORDS_IN_A_CHUNK);
-        // A game that clears its world between levels takes the helpers too.
-        let is_intact = self.list.iter().all(|(lease, _)| stores.helpers.contains(lease.helper));
+        let is_intact = self.list.iter().all(|(lease, _)| lease.is_alive());
         let fits = is_intact && (self.records_in_each, self.is_2d) == (records_in_each, is_2d);
         let count = records.div_ceil(records_in_each);
         self.list.truncate(if fits { count } else { 0 });
@@ -108,13 +103,13 @@ impl Chunks {
             let Some(slot) = stores.table.allocate(1 + records_in_each * RECORD_TEXELS) else { break };
             let mesh =
                 ShapeMesh::Quads((records_in_each * RECORD_SEGMENTS) as u32).made_in(&mut stores.meshes)?;
-            let place = (SortBias(index as f32 * chunks::SPACING), bounds, bounds.core, NoAutoAabb);
+            let place = (SortBias(index as f32 * helpers::SPACING), bounds, bounds.core, NoAutoAabb);
             let lease = Lease::spawn(&mut stores.commands, owner, (retagged(None, slot.address()), place));
             let material = LOOK.made_in(&mut stores.materials);
             stores
                 .commands
                 .entity(lease.helper)
-                .queue(move |helper: EntityWorldMut| chunks::attach(helper, mesh, material, is_2d));
+                .queue(move |mut helper: EntityWorldMut| helpers::attach(&mut helper, mesh, material, is_2d));
             self.list.push((lease, slot));
         }
         Ok(kept)
@@ -122,14 +117,16 @@ impl Chunks {
 }
 
 fn draw(
-    mut sets: Query<(Entity, &mut FlyRoutes, &mut Drawn, Option<&Progress>, Has<In2d>)>,
+    mut sets: Query<(Entity, &mut FlyRoutes, &mut Drawn, Option<&Progress>, Option<&In2d<FlyRoutes>>)>,
     mut stores: ChunkStores,
     mut curves: ResMut<SharedCurves>,
     mut warnings: ResMut<Warnings>,
 ) -> Result {
-    for (entity, mut set, mut drawn, held, is_2d) in &mut sets {
+    for (entity, mut set, mut drawn, held, in_2d) in &mut sets {
+        let space = Space::of(in_2d);
         let (FlyRoutes { look: line, routes: book, .. }, drawn) =
             (set.bypass_change_detection(), &mut *drawn);
+        book.lend_clock(line);
         if matches!(line.form, LineForm::Points(_)) {
             warnings.once("`FlyRoutes` cannot be drawn as points, and are ribbons instead".into());
         }
@@ -145,12 +142,13 @@ fn draw(
             dash_spacing: (line.form == LineForm::Dashes).then(|| sanitize::length(line.dash_spacing)),
             repeat: playback.repeat,
             phase: sanitize::finite(playback.phase),
+            space,
         });
         // An observer of arrivals may have put in other routes since their clock was kept.
-        book.follow_pace(line);
+        book.follow_pace(line, space);
         let still_hold = drawn.rules == rules && (now - drawn.epoch).abs() < LONGEST_EPOCH;
         let edited = book.take_edits(&mut drawn.stamp).filter(|_| still_hold).unwrap_or_else(|| {
-            (drawn.records, drawn.rules, drawn.epoch) = (default(), rules, now);
+            (drawn.records, drawn.rules, drawn.epoch) = (Records::new(space), rules, now);
             book.iter().map(|(key, _)| key).collect()
         });
         let mut stale = Vec::new();
@@ -159,7 +157,7 @@ fn draw(
         }
 
         let Drawn { records, chunks, epoch, .. } = drawn;
-        let kept = chunks.fit(entity, records.len(), records.bounds(line), is_2d, &mut stores)?;
+        let kept = chunks.fit(entity, records.len(), records.bounds(line), space.is_2d, &mut stores)?;
         let each = chunks.records_in_each;
         let stale = stale.into_iter().map(|index| index as usize).filter(|index| *index < kept * each);
         for index in stale.chain(kept * each..chunks.list.len() * each) {
@@ -177,7 +175,7 @@ fn draw(
         let (place, mode) = look::mode(playback, held.map(|progress| sanitize::fraction(progress.0)));
         let clock = Vec4::new(place.unwrap_or((now - *epoch) as f32), playback.rate() as f32, 0.0, mode);
         stores.table.write(header.address(), &[clock]);
-        stores.table.write(header.address() + 1, &look.settings(line, 0, false));
+        stores.table.write(header.address() + 1, &look.settings(line, 0, 0.0, false));
         drawn.look = Some((header, look));
     }
     Ok(())

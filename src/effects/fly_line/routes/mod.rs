@@ -13,13 +13,13 @@ pub use timing::FlyRouteArrived;
 
 use super::{FlyLine, FlyPath};
 use crate::{
-    base::{AppExt, Private},
+    base::{AppExt, Private, check_plugin, needs_plugin},
     settings::{LineWidth, preset},
 };
 use book::RouteBook;
 
 pub(super) fn plugin(app: &mut App) {
-    app.register_type::<FlyRoutes>().add_plugins(timing::plugin);
+    app.register_type::<FlyRoutes>().provide::<FlyRoutes>().add_plugins(timing::plugin);
     preset::apply_to_component::<FlyRoutes, FlyLine>(app, |routes| &mut routes.look);
     if app.draws() {
         app.add_plugins(chunks::plugin);
@@ -60,16 +60,19 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(Component, Reflect, Clone, Debug, PartialEq)]
 #[reflect(Component, Default, Clone)]
 #[require(Transform, Visibility)]
+#[component(on_add = check_plugin::<Self>)]
 #[type_path = "bevy_shaderworks::fly_line::routes"]
 pub struct FlyRoutes {
-    /// What every route looks like, and the clock that they share. Its path is not used, and its
-    /// `despawn` removes each route that has flown once.
+    /// What every route looks like, and the clock that they share, which runs on under a new look. Its
+    /// path is not used, and its `despawn` removes each route that has flown once.
     pub look: FlyLine,
     /// Whether to trigger [`FlyRouteArrived`]. This and `despawn` look at every route in each frame.
     pub arrivals: bool,
     #[doc(hidden)]
     pub routes: RouteBook,
 }
+
+needs_plugin!(FlyRoutes, "FlyLinePlugin");
 
 /// One line of [`FlyRoutes`]. What is `None` comes from their look.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -114,11 +117,13 @@ impl FlyRoutes {
 
     /// Adds a route, which sets off now. Returns the one that had this key.
     pub fn insert(&mut self, key: u64, route: FlyRoute) -> Option<FlyRoute> {
+        self.routes.lend_clock(&mut self.look);
         self.routes.insert(key, route, &self.look)
     }
 
     /// Changes a route, whose comet keeps its place. `None` if no route has this key.
     pub fn edit<T>(&mut self, key: u64, edit: impl FnOnce(&mut FlyRoute) -> T) -> Option<T> {
+        self.routes.lend_clock(&mut self.look);
         self.routes.edit(key, edit, &self.look)
     }
 

@@ -11,7 +11,7 @@ use super::book::{Entry, RouteBook};
 use crate::{
     base::{Warnings, sanitize},
     effects::fly_line::{FlyLine, look},
-    kinds::shape::Bounds,
+    kinds::shape::{Bounds, Space},
     render::{ShapeTable, Slot},
 };
 
@@ -33,9 +33,14 @@ pub(super) struct Records {
     /// The corners of a box around every route so far, and the greatest of their own widths.
     corners: Option<(Vec3, Vec3)>,
     widest: Vec2,
+    space: Space,
 }
 
 impl Records {
+    pub(super) fn new(space: Space) -> Self {
+        Self { space, ..default() }
+    }
+
     pub(super) fn len(&self) -> usize {
         self.runs.len()
     }
@@ -57,22 +62,23 @@ impl Records {
         self.sampled.remove(&key);
         let mut needed = 0;
         if let Some(Entry { route, .. }) = book.get(key) {
-            if route.path.follows() {
+            let path = route.path.laid_in(self.space);
+            if path.follows() {
                 warnings.once("a `FlyRoute` cannot follow an entity; use a `FlyLine` for that".into());
-            } else if let Some(fault) = route.path.fault() {
+            } else if let Some(fault) = path.fault() {
                 // Data often holds a trip from a place to itself.
-                if route.path.spot().is_none() {
+                if path.spot().is_none() {
                     warnings.once(format!("`FlyRoute::path` cannot be drawn: {fault}"));
                 }
             } else {
-                needed = route.path.segments().div_ceil(RECORD_SEGMENTS) as u16;
-                let (center, radius) = route.path.ball();
+                needed = path.segments().div_ceil(RECORD_SEGMENTS) as u16;
+                let (center, radius) = path.ball();
                 let (low, high) = self.corners.unwrap_or((center, center));
                 self.corners = Some((low.min(center - radius), high.max(center + radius)));
                 self.widest = self.widest.max(route.width.map_or(Vec2::ZERO, |width| width.packed()));
             }
-            if needed > 0 && route.path.formula().is_none() {
-                match table.store(&route.path.points()) {
+            if needed > 0 && path.formula().is_none() {
+                match table.store(&path.points()) {
                     Some(slot) => _ = self.sampled.insert(key, slot),
                     None => {
                         needed = 0;
@@ -99,8 +105,8 @@ impl Records {
     ) -> Option<[Vec4; RECORD_TEXELS]> {
         let &(key, run) = self.runs.get_index(index)?;
         let entry = book.get(key)?;
-        let route = &entry.route;
-        let [start, goal, pacing] = match route.path.formula() {
+        let (route, path) = (&entry.route, entry.route.path.laid_in(self.space));
+        let [start, goal, pacing] = match path.formula() {
             Some(formula) => formula.texels(),
             None => {
                 let (slot, first) = (self.sampled.get(&key)?, usize::from(run) * RECORD_SEGMENTS);
@@ -121,7 +127,7 @@ impl Records {
         let width = route.width.map(|width| width.packed().dot(Vec2::new(1.0, -1.0)));
         let color =
             if width == Some(0.0) { Vec4::ZERO } else { route.color.map_or(LOOKS_COLOR, sanitize::linear) };
-        let dashes = look::dashes(look, route.path.length());
+        let dashes = look::dashes(look, path.length(), self.space);
         let timing = Vec4::new(cycles as f32, entry.period().recip() as f32, width.unwrap_or(0.0), dashes);
         Some([start, goal, pacing, color, timing])
     }

@@ -6,6 +6,8 @@ use super::FlyRoutes;
 use crate::{
     base::{EffectSteps, Step, ever_spawned},
     effects::fly_line::arrival::ends_reached,
+    kinds::shape::{In2d, Space},
+    render::{Readiness, Warming},
     settings::{Clocks, Progress},
 };
 
@@ -33,14 +35,20 @@ pub struct FlyRouteArrived {
 fn fly(
     mut commands: Commands,
     clocks: Clocks,
-    mut sets: Query<(Entity, &mut FlyRoutes, Has<Progress>)>,
+    mut sets: Query<(Entity, &mut FlyRoutes, Has<Progress>, Option<&In2d<FlyRoutes>>), Without<Warming>>,
+    readiness: Readiness,
     transforms: TransformHelper,
 ) {
-    for (entity, mut set, is_held) in &mut sets {
+    for (entity, mut set, is_held, in_2d) in &mut sets {
         let FlyRoutes { look, arrivals, routes } = set.bypass_change_detection();
-        routes.follow_pace(look);
+        routes.lend_clock(look);
+        routes.follow_pace(look, Space::of(in_2d));
+        if readiness.holds_back(entity, &look.playback) {
+            continue;
+        }
         let before = look.playback.played();
         look.playback.advance(&clocks);
+        routes.note_clock(look);
         let (after, rate) = (look.playback.played(), look.playback.rate());
         if is_held {
             continue;

@@ -5,9 +5,15 @@ use serde::{Deserialize, Serialize};
 
 use super::{Overlay, Source, WriteOverlays};
 use crate::{
-    base::{EffectSteps, Private, Step, brightened, ever_spawned, hex, rgb, sanitize},
+    base::{
+        EffectSteps, Private, Step, brightened, check_plugin, ever_spawned, hex, needs_plugin, rgb, sanitize,
+    },
     kinds::surface::{Style, material::HoldsLit},
-    render::{WarmUp, stand_in, variants::variant},
+    render::{
+        Readiness, Warming,
+        stand_in::{self, Changeover},
+        variants::variant,
+    },
     settings::{Clocks, Playback, Preset, preset},
 };
 
@@ -21,10 +27,16 @@ pub(super) fn plugin(app: &mut App) {
 pub(crate) fn add_material<S: Style, M: HoldsLit<S>>(app: &mut App) {
     #[derive(PartialEq)]
     struct Fading;
-    stand_in::add::<M, Source<Fade>>(app, |world, _, original| {
+    stand_in::add::<M, Source<Fade>>(app, Changeover::WhenReady, |world, mesh, original| {
+        world.get::<Source<Fade>>(mesh)?;
+        let original = original.typed::<M>();
         let make = move |_: &Fading, world: &World| {
             let mut material = world.resource::<Assets<M>>().get(original)?.clone();
             let lit = material.lit_mut();
+            // A painted surface has its own use for the mesh's tag.
+            if lit.variation.paint.is_some() {
+                return None;
+            }
             lit.variation.fades = true;
             // Bevy runs a fragment shader for shadows only if the material may cut holes.
             if lit.surface.alpha_mode == AlphaMode::Opaque {
@@ -55,11 +67,13 @@ pub(crate) fn add_material<S: Style, M: HoldsLit<S>>(app: &mut App) {
 ///   the first begins. Playing writes neither.
 /// - Holes go straight through every part as the camera sees them, so nothing inside shows.
 /// - The nearest `Fade` above a mesh that is not at 0 wins.
-/// - A mesh's first fade needs another shader, which [`WarmUp`] can compile beforehand.
+/// - A mesh's first fade needs another shader, which [`WarmUp`](crate::WarmUp) can compile beforehand.
+///   Until it is ready the mesh stays as it was, and the fade waits.
 /// - A preset holds the look, and leaves the last four fields alone.
 #[derive(Component, Reflect, Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[reflect(Component, Default, Clone)]
 #[serde(default, deny_unknown_fields)]
+#[component(on_add = check_plugin::<Self>)]
 #[type_path = "bevy_shaderworks::surface::fade"]
 pub struct Fade {
     /// The shape of the holes.
@@ -95,6 +109,8 @@ pub struct Fade {
     #[serde(skip)]
     pub _private: Private,
 }
+
+needs_plugin!(Fade, "HalftonePlugin` or `BlinnPhongPlugin");
 
 /// How a [`Fade`] dissolves.
 #[derive(Reflect, Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -187,22 +203,31 @@ impl Preset for Fade {
 
 impl Overlay for Fade {
     /// Mirrors `read_fade` in fade.wgsl.
-    fn texels(&self, position: impl FnOnce() -> Vec3) -> Option<Vec<Vec4>> {
+    fn texels(&self, warming: Option<Warming>, position: impl FnOnce() -> Vec3) -> Option<Vec<Vec4>> {
         let size = match self.form {
             FadeForm::Burn => sanitize::within(self.patch_size, 1.0e-4, sanitize::FARTHEST),
             _ => sanitize::within(self.dot_spacing, 2.0, 1.0e3),
         };
-        let shape =
-            Vec4::new(self.current(), self.form as u8 as f32, size, sanitize::fraction(self.edge_width));
+        let amount =
+            warming.map_or(self.current(), |state| if state == Warming::UnderWay { 0.5 } else { 0.0 });
+        let shape = Vec4::new(amount, self.form as u8 as f32, size, sanitize::fraction(self.edge_width));
         (shape.x > 0.0).then(|| {
             vec![shape, position().map(sanitize::finite).extend(1.0), sanitize::linear(self.edge_color)]
         })
     }
 }
 
-fn advance(mut commands: Commands, clocks: Clocks, mut fades: Query<(Entity, &mut Fade), Without<WarmUp>>) {
+fn advance(
+    mut commands: Commands,
+    clocks: Clocks,
+    readiness: Readiness,
+    mut fades: Query<(Entity, &mut Fade), Without<Warming>>,
+) {
     for (entity, mut fade) in fades.iter_mut().filter(|(_, fade)| fade.to.is_some()) {
         let fade = fade.bypass_change_detection();
+        if readiness.holds_back(entity, &fade.playback) || readiness.is_changing(entity) {
+            continue;
+        }
         fade.playback.tick(&clocks);
         if fade.playback.is_moving(&clocks) {
             clocks.frames.request_another();

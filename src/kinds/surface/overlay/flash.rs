@@ -5,7 +5,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{Overlay, WriteOverlays};
 use crate::{
-    base::{EffectSteps, Private, Step, ever_spawned, hex, rgb, sanitize},
+    base::{EffectSteps, Private, Step, check_plugin, ever_spawned, hex, needs_plugin, rgb, sanitize},
+    render::{Readiness, Warming},
     settings::{Clocks, Playback, Preset, playback, preset},
 };
 
@@ -31,6 +32,7 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(Component, Reflect, Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[reflect(Component, Default, Clone)]
 #[serde(default, deny_unknown_fields)]
+#[component(on_add = check_plugin::<Self>)]
 #[type_path = "bevy_shaderworks::surface::flash"]
 pub struct Flash {
     /// Its alpha is how much it covers at first.
@@ -44,6 +46,8 @@ pub struct Flash {
     #[serde(skip)]
     pub _private: Private,
 }
+
+needs_plugin!(Flash, "HalftonePlugin` or `BlinnPhongPlugin");
 
 impl Default for Flash {
     fn default() -> Self {
@@ -77,16 +81,24 @@ impl Preset for Flash {
 }
 
 impl Overlay for Flash {
-    fn texels(&self, _: impl FnOnce() -> Vec3) -> Option<Vec<Vec4>> {
+    fn texels(&self, _: Option<Warming>, _: impl FnOnce() -> Vec3) -> Option<Vec<Vec4>> {
         let color = sanitize::linear(self.color);
         let left = sanitize::fraction(1.0 - self.playback.progress());
         (!self.playback.is_waiting()).then(|| vec![color.with_w(color.w * left)])
     }
 }
 
-fn advance(mut commands: Commands, clocks: Clocks, mut flashes: Query<(Entity, &mut Flash)>) {
+fn advance(
+    mut commands: Commands,
+    clocks: Clocks,
+    readiness: Readiness,
+    mut flashes: Query<(Entity, &mut Flash)>,
+) {
     for (entity, mut flash) in &mut flashes {
         let playback = &mut flash.bypass_change_detection().playback;
+        if readiness.holds_back(entity, playback) {
+            continue;
+        }
         playback.tick(&clocks);
         if playback.is_finished() {
             commands.entity(entity).try_remove::<Flash>();

@@ -9,7 +9,7 @@ mod tint;
 
 use core::marker::PhantomData;
 
-use bevy::{app::Propagate, prelude::*};
+use bevy::{ecs::entity_disabling::Disabled, prelude::*};
 
 pub(super) use fade::add_material;
 pub use fade::{Fade, FadeEnded, FadeForm};
@@ -17,15 +17,15 @@ pub use flash::Flash;
 pub use tint::Tint;
 
 use crate::{
-    base::{AppExt, EffectSteps, Step, ever_spawned, inherit},
-    render::{HasTexels, MaterialTable, ReadsTint, Slot, tag},
+    base::{AppExt, EffectSteps, Is2d, NeedsPlugin, Origin, Step, Warnings, ever_spawned, inherit},
+    render::{HasTexels, MaterialTable, ReadsTint, Slot, Warming, tag},
     version::embed_shaders,
 };
 
 /// A component that shows on the lit meshes beneath it.
-trait Overlay: Component {
+trait Overlay: NeedsPlugin {
     /// Always as many, or `None` while it changes nothing.
-    fn texels(&self, position: impl FnOnce() -> Vec3) -> Option<Vec<Vec4>>;
+    fn texels(&self, warming: Option<Warming>, position: impl FnOnce() -> Vec3) -> Option<Vec<Vec4>>;
 }
 
 #[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
@@ -33,11 +33,13 @@ struct WriteOverlays;
 
 pub(super) fn plugin(app: &mut App) {
     fn add<C: Overlay>(app: &mut App) {
-        inherit::<Source<C>, C>(app);
+        inherit::<Source<C>>(app);
+        let report = report_unseen::<C>.run_if(ever_spawned::<C>);
+        app.add_systems(EffectSteps, report.in_set(Step::Report));
         let write = write::<C>.run_if(ever_spawned::<C>).in_set(WriteOverlays);
         app.add_systems(EffectSteps, write.in_set(Step::Simulate));
     }
-    app.register_type::<Tint>().add_plugins((fade::plugin, flash::plugin));
+    app.register_type::<Tint>().provide::<Tint>().add_plugins((fade::plugin, flash::plugin));
     if !app.draws() {
         return;
     }
@@ -52,9 +54,8 @@ pub(super) fn plugin(app: &mut App) {
 
 /// Inherited down the hierarchy.
 #[derive(Component)]
+#[component(clone_behavior = Ignore)]
 struct Source<C: Overlay> {
-    /// The entity with the `C`. A clone of it needs texels of its own.
-    owner: Entity,
     slot: Slot,
     overlay: PhantomData<C>,
 }
@@ -79,27 +80,37 @@ impl<C: Overlay> HasTexels for Source<C> {
 
 fn write<C: Overlay>(
     mut commands: Commands,
-    owners: Query<(Entity, AnyOf<(&C, &Propagate<Source<C>>)>)>,
+    owners: Query<(Entity, AnyOf<(&C, &Origin<Source<C>>)>, Option<&Warming>), Allow<Disabled>>,
     transforms: TransformHelper,
     mut table: ResMut<MaterialTable>,
 ) {
-    for (entity, (overlay, source)) in &owners {
+    for (entity, (overlay, source), warming) in &owners {
         let position = || transforms.compute_global_transform(entity).unwrap_or_default().translation();
-        match (overlay.and_then(|overlay| overlay.texels(position)), source) {
-            (Some(texels), Some(Propagate(source))) if source.owner == entity => {
-                table.write(source.slot.address(), &texels)
-            }
+        match (overlay.and_then(|overlay| overlay.texels(warming.copied(), position)), source) {
+            (Some(texels), Some(Origin(source))) => table.write(source.slot.address(), &texels),
             (Some(texels), _) => {
                 if let Some(slot) = table.store(&texels) {
-                    commands.entity(entity).try_insert(Propagate(Source::<C> {
-                        owner: entity,
-                        slot,
-                        overlay: PhantomData,
-                    }));
+                    commands.entity(entity).try_insert(Origin(Source::<C> { slot, overlay: PhantomData }));
                 }
             }
-            (None, Some(_)) => _ = commands.entity(entity).try_remove::<Propagate<Source<C>>>(),
+            (None, Some(_)) => _ = commands.entity(entity).try_remove::<Origin<Source<C>>>(),
             (None, None) => {}
+        }
+    }
+}
+
+fn report_unseen<C: Overlay>(
+    added: Query<Entity, Added<C>>,
+    children: Query<&Children>,
+    drawn: Query<(), Or<(With<Mesh3d>, Is2d)>>,
+    lit: Query<(), Or<(With<ReadsTint>, With<super::restyle::StyleSource>)>>,
+    mut warnings: ResMut<Warnings>,
+) {
+    for owner in &added {
+        let family = || children.iter_descendants(owner).chain([owner]);
+        if family().any(|part| drawn.contains(part)) && !family().any(|part| lit.contains(part)) {
+            let [name, _] = C::names();
+            warnings.once(format!("a `{name}` shows only on lit styles; give its entity a `Restyle`, or a material such as `BlinnPhongMaterial`"));
         }
     }
 }

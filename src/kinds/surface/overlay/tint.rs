@@ -3,7 +3,10 @@
 use bevy::prelude::*;
 
 use super::Overlay;
-use crate::base::{Private, sanitize};
+use crate::{
+    base::{Private, check_plugin, needs_plugin, sanitize},
+    render::Warming,
+};
 
 /// Tints or flashes this entity and its descendants, and no other mesh that shares their
 /// materials. Changing it every frame writes no material.
@@ -20,6 +23,7 @@ use crate::base::{Private, sanitize};
 /// above a mesh wins. For a flash that dies away by itself, use [`Flash`](crate::Flash). It borrows those meshes' `MeshTag`, and gives it back when removed.
 #[derive(Component, Reflect, Clone, Debug, PartialEq)]
 #[reflect(Component, Default, Clone)]
+#[component(on_add = check_plugin::<Self>)]
 #[type_path = "bevy_shaderworks::surface::tint"]
 pub struct Tint {
     /// Multiplies the base colour. Its alpha is not used.
@@ -30,6 +34,8 @@ pub struct Tint {
     #[reflect(ignore)]
     pub _private: Private,
 }
+
+needs_plugin!(Tint, "HalftonePlugin` or `BlinnPhongPlugin");
 
 impl Default for Tint {
     fn default() -> Self {
@@ -50,7 +56,7 @@ impl Tint {
 }
 
 impl Overlay for Tint {
-    fn texels(&self, _: impl FnOnce() -> Vec3) -> Option<Vec<Vec4>> {
+    fn texels(&self, _: Option<Warming>, _: impl FnOnce() -> Vec3) -> Option<Vec<Vec4>> {
         Some(vec![sanitize::linear(self.color).with_w(0.0), sanitize::linear(self.flash)])
     }
 }

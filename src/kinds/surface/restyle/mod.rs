@@ -1,4 +1,4 @@
-//! Says which style each mesh of a hierarchy should have. `twins.rs` swaps the materials.
+//! Says which style each mesh of a hierarchy should have. `twins.rs` draws it so.
 
 mod foreign;
 pub(crate) mod painted;
@@ -7,14 +7,16 @@ pub(super) mod twins;
 use core::any::TypeId;
 
 use bevy::{
-    app::Propagate,
     ecs::{entity::EntityMapper, entity_disabling::Disabled},
     prelude::*,
 };
 
 use super::Style;
 use crate::{
-    base::{AppExt, EffectSteps, Step, ever_spawned, inherit, map_entities_within},
+    base::{
+        AppExt, EffectSteps, NeedsPlugin, Origin, Step, check_plugin, ever_spawned, inherit,
+        map_entities_within,
+    },
     version::{OnAdd, OnRemove},
 };
 
@@ -39,18 +41,30 @@ use crate::{
 /// - Meshes that shared a material and have equal styles share the styled one, so they still
 ///   batch. Unlit materials stay unlit. A [`LiquidMaterial`](crate::LiquidMaterial) is restyled if
 ///   it is `lit`, and keeps its component.
-/// - A restyled mesh has [`Restyled`] in place of `MeshMaterial3d<StandardMaterial>`.
+/// - A restyled mesh keeps its `MeshMaterial3d<StandardMaterial>`, to edit, replace or remove as usual,
+///   and gains [`Restyled`]. Edits to that material show a frame later.
 /// - A material of the game's own is left as it is, and named once in the log, unless it is
 ///   registered with a [`RestyleExtensionPlugin`](crate::authoring::RestyleExtensionPlugin).
-/// - When a mesh on screen needs a shader that is not compiled yet, the frame waits for it, so
-///   the mesh never blinks out. [`WarmUp`](crate::WarmUp) avoids the wait.
+/// - When a mesh on screen needs a shader that is not compiled yet, it keeps its old look
+///   until that is ready. [`WarmUp`](crate::WarmUp) avoids the wait.
 /// - [`Surface`](super::Surface) has what is carried over. Parallax, clearcoat, anisotropy, diffuse transmission
 ///   and attenuation are not.
 #[derive(Component, Reflect, Clone, Debug, Default, Deref, DerefMut)]
 #[reflect(Component, Default, Clone)]
-#[component(map_entities = map_style_entities::<S, _>)]
+#[component(map_entities = map_style_entities::<S, _>, on_add = check_plugin::<Self>)]
 #[type_path = "bevy_shaderworks::surface::restyle"]
 pub struct Restyle<S: Style>(pub S);
+
+impl<S: Style> NeedsPlugin for Restyle<S> {
+    fn names() -> [String; 2] {
+        let style = S::short_type_path();
+        let is_ours = S::crate_name() == Some("bevy_shaderworks");
+        [
+            format!("Restyle<{style}>"),
+            if is_ours { format!("{style}Plugin") } else { format!("StylePlugin::<{style}>::default()") },
+        ]
+    }
+}
 
 fn map_style_entities<S: Style, M: EntityMapper>(restyle: &mut Restyle<S>, mapper: &mut M) {
     map_entities_within(&mut restyle.0, mapper);
@@ -62,7 +76,7 @@ fn map_style_entities<S: Style, M: EntityMapper>(restyle: &mut Restyle<S>, mappe
 #[type_path = "bevy_shaderworks::surface::restyle"]
 pub struct KeepMaterials;
 
-/// On a mesh while a [`Restyle`] has replaced its material.
+/// On a mesh while a [`Restyle`] draws it.
 #[derive(Component, Reflect, Clone, Debug)]
 #[reflect(Component, Clone)]
 #[type_path = "bevy_shaderworks::surface::restyle"]
@@ -71,8 +85,7 @@ pub struct Restyled {
 }
 
 impl Restyled {
-    /// The material that the mesh had. Edits to it show a frame later. To give the mesh another,
-    /// insert a `MeshMaterial3d<StandardMaterial>` as usual.
+    /// The mesh's own material.
     pub fn original(&self) -> &Handle<StandardMaterial> {
         &self.original
     }
@@ -88,7 +101,8 @@ struct ActiveStyle {
 
 /// Inherited down the hierarchy.
 #[derive(Component, Clone, PartialEq)]
-struct StyleSource {
+#[component(clone_behavior = Ignore)]
+pub(super) struct StyleSource {
     /// The entity with the `Restyle`, and the type of its style; `None` beneath a [`KeepMaterials`].
     style: Option<(Entity, TypeId)>,
     /// Differs after each edit, so that descendants notice.
@@ -98,7 +112,7 @@ struct StyleSource {
 pub(super) fn plugin(app: &mut App) {
     app.register_type::<KeepMaterials>().register_type::<Restyled>();
     if app.draws() {
-        inherit::<StyleSource, ActiveStyle>(app);
+        inherit::<StyleSource>(app);
         app.add_plugins((twins::plugin, foreign::plugin)).add_systems(
             EffectSteps,
             mark_sources.run_if(ever_spawned::<ActiveStyle>).in_set(Step::Simulate),
@@ -156,9 +170,9 @@ fn mark_sources(
     *edition = edition.wrapping_add(1);
     for entity in changed.iter().chain(removed.0.read()).chain(removed.1.read()) {
         match roles.get(entity) {
-            Ok((None, false)) => _ = commands.entity(entity).try_remove::<Propagate<StyleSource>>(),
+            Ok((None, false)) => _ = commands.entity(entity).try_remove::<Origin<StyleSource>>(),
             Ok((styled, _)) => {
-                _ = commands.entity(entity).try_insert(Propagate(StyleSource {
+                _ = commands.entity(entity).try_insert(Origin(StyleSource {
                     style: styled.map(|active| (entity, active.style)),
                     edition: *edition,
                 }))

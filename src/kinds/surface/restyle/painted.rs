@@ -1,5 +1,4 @@
-//! Restyles a [`Paintable`] material. The styled one is a stand-in, and the mesh keeps the one that is
-//! animated and stirred.
+//! Restyles a [`Paintable`] material. The mesh keeps the one that is animated and stirred.
 
 use core::any::TypeId;
 
@@ -11,7 +10,10 @@ use crate::{
         LitMaterial, Style, Surface,
         paint::{Paint, Paintable},
     },
-    render::{stand_in, variants::variant},
+    render::{
+        stand_in::{self, Changeover},
+        variants::variant,
+    },
 };
 
 type ReadPaint = fn(&World, UntypedAssetId) -> Option<(Surface, Paint)>;
@@ -31,10 +33,10 @@ pub(crate) fn has_painter(app: &App) -> bool {
 /// The effect that calls this must embed the module `surface_paint`.
 pub(crate) fn add_material<M: Paintable>(app: &mut App) {
     app.world_mut().get_resource_or_init::<Painting>().has_painter = true;
-    stand_in::add::<M, StyleSource>(app, |world, mesh, original| {
+    stand_in::add::<M, StyleSource>(app, Changeover::WhenReady, |world, mesh, original| {
         let (styled, style) = world.get::<StyleSource>(mesh)?.style?;
         let restyle = *world.resource::<Painting>().styles.get(&style)?;
-        restyle(world, styled, original.untyped(), |world, original| {
+        restyle(world, styled, original, |world, original| {
             world.resource::<Assets<M>>().get(original.typed::<M>())?.as_surface()
         })
     });

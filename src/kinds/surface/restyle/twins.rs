@@ -1,9 +1,9 @@
-//! Swaps a mesh's material for its styled twin, and back.
+//! Draws a mesh with the styled twin of its material.
 
 use core::any::TypeId;
 
 use bevy::{
-    ecs::component::{ComponentId, ComponentIdFor},
+    ecs::{component::ComponentId, entity_disabling::Disabled},
     platform::collections::HashSet,
     prelude::*,
 };
@@ -12,12 +12,17 @@ use super::{Restyle, Restyled, StyleSource};
 use crate::{
     base::{EffectSteps, Step, ever_spawned},
     kinds::surface::{LitMaterial, Style, material::HoldsLit},
-    render::{Compilation, variants},
+    render::{
+        ReadsTint, material_kinds,
+        stand_in::{self, Changeover, ChooseStandIns, StandIn},
+        variants::variant,
+    },
+    version::OnRemove,
 };
 
 /// A material that a [`Restyle`] can convert.
 pub(crate) trait Original: Material {
-    /// Holds the original on a mesh that has the twin.
+    /// Names the original on a mesh that is drawn with the twin.
     type Record: Component;
     type Twin<S: Style>: HoldsLit<S>;
 
@@ -47,8 +52,8 @@ impl Original for StandardMaterial {
 pub(super) struct Conversions {
     /// The component of an original, and the style that it has a twin in.
     pub(super) known: HashSet<(ComponentId, TypeId)>,
-    /// Every twin's component, and every record.
-    traces: Vec<ComponentId>,
+    /// The component of every twin.
+    twins: Vec<ComponentId>,
 }
 
 pub(super) fn plugin(app: &mut App) {
@@ -59,79 +64,55 @@ pub(super) fn plugin(app: &mut App) {
 pub(crate) fn add<S: Style, M: Original>(app: &mut App) {
     let world = app.world_mut();
     let original = world.register_component::<MeshMaterial3d<M>>();
-    let traces =
-        [world.register_component::<MeshMaterial3d<M::Twin<S>>>(), world.register_component::<M::Record>()];
+    let twin = world.register_component::<MeshMaterial3d<M::Twin<S>>>();
+    let record = world.register_component::<M::Record>();
+    material_kinds::mark_holders::<ReadsTint>(world, record);
     let mut conversions = world.resource_mut::<Conversions>();
     let is_first = conversions.known.iter().all(|(known, _)| *known != original);
     conversions.known.insert((original, TypeId::of::<S>()));
-    conversions.traces.extend(traces);
+    conversions.twins.push(twin);
     if is_first {
-        app.add_systems(EffectSteps, restore::<M>.run_if(ever_spawned::<M::Record>).in_set(Step::Clear));
+        let keep_records = keep_records::<M>.run_if(ever_spawned::<StyleSource>).after(ChooseStandIns);
+        let migrate = migrate::<M>.run_if(ever_spawned::<M::Record>);
+        app.add_systems(EffectSteps, (migrate.in_set(Step::Load), keep_records.in_set(Step::StandIn)));
+        // At once, or a copy made before the next frame would look like a mesh of version 0.1.
+        app.add_observer(|removed: OnRemove<MeshMaterial3d<M>>, mut commands: Commands| {
+            commands.entity(removed.entity).try_remove::<M::Record>();
+        });
     }
-    variants::follow_edits::<M>(app);
-    app.add_systems(EffectSteps, convert::<S, M>.run_if(ever_spawned::<Restyle<S>>).in_set(Step::Build));
+    stand_in::add::<M, StyleSource>(app, Changeover::WhenReady, |world, mesh, original| {
+        let (styled, _) = world.get::<StyleSource>(mesh)?.style?;
+        let (style, original) = (world.get::<Restyle<S>>(styled)?.0.clone(), original.typed::<M>());
+        let make = move |style: &S, world: &World| {
+            Some(world.resource::<Assets<M>>().get(original)?.twin(style.clone()))
+        };
+        variant(world, original, style, make).map(Handle::untyped)
+    });
 }
 
-fn remove_traces(entity: &mut EntityWorldMut) {
-    let traces = entity.resource::<Conversions>().traces.clone();
-    traces.into_iter().for_each(|trace| _ = entity.remove_by_id(trace));
-}
-
-fn restore<M: Original>(
+fn keep_records<M: Original>(
     mut commands: Commands,
-    meshes: Query<
-        (Entity, &M::Record, Option<&StyleSource>, Option<&ViewVisibility>),
-        Or<(Changed<StyleSource>, Without<StyleSource>)>,
-    >,
+    restyled: Query<(Entity, &MeshMaterial3d<M>, Option<&M::Record>), (Changed<StandIn>, Allow<Disabled>)>,
+    ended: Query<Entity, (With<M::Record>, With<MeshMaterial3d<M>>, Without<StandIn>, Allow<Disabled>)>,
+) {
+    for (mesh, material, _) in
+        restyled.iter().filter(|(_, material, record)| record.map(M::recorded) != Some(material))
+    {
+        commands.entity(mesh).try_insert(M::record(material.0.clone()));
+    }
+    ended.iter().for_each(|mesh| _ = commands.entity(mesh).try_remove::<M::Record>());
+}
+
+/// In a scene of version 0.1, a restyled mesh has its twin in place of its own material.
+fn migrate<M: Original>(
+    mut commands: Commands,
+    loaded: Query<(Entity, &M::Record), (Without<MeshMaterial3d<M>>, Allow<Disabled>)>,
     conversions: Res<Conversions>,
-    component: ComponentIdFor<MeshMaterial3d<M>>,
-    mut compilation: ResMut<Compilation>,
 ) {
-    for (entity, record, source, visibility) in &meshes {
-        let style = source.and_then(|source| source.style);
-        if !style.is_some_and(|(_, style)| conversions.known.contains(&(component.get(), style))) {
-            let original = MeshMaterial3d(M::recorded(record).clone());
-            commands.entity(entity).queue_silenced(|mut entity: EntityWorldMut| {
-                remove_traces(&mut entity);
-                entity.insert_if_new(original);
-            });
-            compilation
-                .edited
-                .extend(visibility.is_some_and(|visibility| visibility.get()).then_some(entity));
-        }
-    }
-}
-
-fn convert<S: Style, M: Original>(
-    mut commands: Commands,
-    meshes: Query<
-        (Entity, &StyleSource, AnyOf<(&MeshMaterial3d<M>, &M::Record)>),
-        Or<(Changed<StyleSource>, With<MeshMaterial3d<M>>)>,
-    >,
-) {
-    for (entity, source, (own, record)) in &meshes {
-        let styled = source.style.filter(|(_, style)| *style == TypeId::of::<S>());
-        let original = own.map(|own| &own.0).or(record.map(M::recorded));
-        if let Some(((styled, _), original)) = styled.zip(original) {
-            let original = original.clone();
-            commands
-                .entity(entity)
-                .queue_silenced(move |mesh: EntityWorldMut| swap::<S, M>(mesh, styled, original));
-        }
-    }
-}
-
-fn swap<S: Style, M: Original>(mut mesh: EntityWorldMut, styled: Entity, original: Handle<M>) {
-    let Some(Restyle(style)) = mesh.world().get::<Restyle<S>>(styled).cloned() else { return };
-    let id = original.id();
-    let make =
-        move |style: &S, world: &World| Some(world.resource::<Assets<M>>().get(id)?.twin(style.clone()));
-    match mesh.world_scope(|world| variants::variant(world, id, style, make)) {
-        Some(twin) => {
-            remove_traces(&mut mesh);
-            mesh.remove::<MeshMaterial3d<M>>().insert((MeshMaterial3d(twin), M::record(original)));
-        }
-        // One that is still loading keeps its own component, and so is tried again.
-        None => _ = mesh.insert_if_new(MeshMaterial3d(original)),
+    for (mesh, record) in &loaded {
+        let (original, twins) = (MeshMaterial3d(M::recorded(record).clone()), conversions.twins.clone());
+        commands.entity(mesh).queue_silenced(move |mut mesh: EntityWorldMut| {
+            twins.into_iter().fold(&mut mesh, EntityWorldMut::remove_by_id).insert(original);
+        });
     }
 }

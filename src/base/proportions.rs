@@ -4,18 +4,13 @@ use bevy::{camera::primitives::Aabb, mesh::PrimitiveTopology, prelude::*};
 
 use crate::version;
 
-/// Makes `canvas_aspect` in canvas.wgsl true for this mesh.
-#[derive(Component)]
-#[component(clone_behavior = Ignore)]
-pub(crate) struct Proportioned;
-
 /// How far the mesh runs along each of its axes for a unit of U, and of V: squared, and summed over
 /// its picture.
 #[derive(Clone, Copy)]
-pub(super) struct Stretch([Vec3; 2]);
+pub(crate) struct Stretch([Vec3; 2]);
 
 impl Stretch {
-    pub(super) fn of_mesh(mesh: &Mesh) -> Option<Self> {
+    pub(crate) fn of_mesh(mesh: &Mesh) -> Option<Self> {
         let (positions, uvs) = (version::positions(mesh)?, version::uvs(mesh)?);
         let order: Vec<_> =
             mesh.indices().map_or_else(|| (0..positions.len()).collect(), |indices| indices.iter().collect());
@@ -35,18 +30,18 @@ impl Stretch {
     }
 
     /// For a mesh whose vertices only the GPU has.
-    pub(super) fn of_bounds(bounds: &Aabb) -> Self {
+    pub(crate) fn of_bounds(bounds: &Aabb) -> Self {
         Self(picture_axes(bounds).map(|axis| axis * axis))
     }
 
-    pub(super) fn aspect(&self, scale: Vec3) -> f32 {
+    pub(crate) fn aspect(&self, scale: Vec3) -> f32 {
         let [across, down] = self.0.map(|squares| squares.dot(scale * scale));
         Some((across / down).sqrt()).filter(|aspect| aspect.is_normal()).unwrap_or(1.0)
     }
 }
 
 /// A flat mesh's half-axes across and up its picture, as Bevy's own shapes have them.
-pub(super) fn picture_axes(bounds: &Aabb) -> [Vec3; 2] {
+pub(crate) fn picture_axes(bounds: &Aabb) -> [Vec3; 2] {
     let half = Vec3::from(bounds.half_extents).max(Vec3::splat(1.0e-6));
     match half.min_position() {
         0 => [Vec3::NEG_Z, Vec3::Y],

@@ -1,0 +1,110 @@
+//! Hands a value down a hierarchy.
+//!
+//! Bevy's `HierarchyPropagatePlugin` does not see `Disabled` entities, so one that slept through a change
+//! would keep the old value for good, and so would all beneath it.
+
+use core::marker::PhantomData;
+
+use bevy::{ecs::entity_disabling::Disabled, prelude::*};
+
+use super::{EffectSteps, Step, ever_spawned};
+use crate::version::{OnInsert, OnRemove};
+
+/// Gives its value to this entity and its descendants, down to the next `Origin`.
+#[derive(Component)]
+#[component(clone_behavior = Ignore)]
+pub(crate) struct Origin<C: Component>(pub(crate) C);
+
+/// The entities that may have another nearest [`Origin`] than they had.
+#[derive(Resource)]
+struct Unsettled<C: Component>(Vec<Entity>, PhantomData<C>);
+
+/// Keeps a `C` on every entity at or beneath an `Origin<C>`. A `C` must be left out of clones.
+pub(crate) fn inherit<C: Component + Clone + PartialEq>(app: &mut App) {
+    app.add_observer(|event: OnInsert<(ChildOf, Origin<C>)>, unsettled: Option<ResMut<Unsettled<C>>>| {
+        unsettled.into_iter().for_each(|mut unsettled| unsettled.0.push(event.entity));
+    })
+    .add_observer(|event: OnRemove<(ChildOf, Origin<C>)>, unsettled: Option<ResMut<Unsettled<C>>>| {
+        unsettled.into_iter().for_each(|mut unsettled| unsettled.0.push(event.entity));
+    })
+    .add_systems(EffectSteps, hand_down::<C>.run_if(ever_spawned::<Origin<C>>).in_set(Step::Inherit));
+}
+
+fn hand_down<C: Component + Clone + PartialEq>(
+    mut commands: Commands,
+    unsettled: Option<ResMut<Unsettled<C>>>,
+    origins: Query<(Entity, &Origin<C>), Allow<Disabled>>,
+    parents: Query<&ChildOf, Allow<Disabled>>,
+    heirs: Query<(Option<&C>, Option<&Children>), Allow<Disabled>>,
+) {
+    // The list starts with the first origin, so that a game without one keeps none.
+    let roots = match unsettled {
+        Some(mut unsettled) => core::mem::take(&mut unsettled.0),
+        None => {
+            commands.insert_resource(Unsettled::<C>(Vec::new(), PhantomData));
+            origins.iter().map(|(entity, _)| entity).collect()
+        }
+    };
+    let mut settled = bevy::ecs::entity::EntityHashSet::new();
+    for root in roots {
+        let mut line = core::iter::once(root).chain(parents.iter_ancestors(root));
+        let wanted = line.find_map(|entity| origins.get(entity).ok()).map(|(_, origin)| &origin.0);
+        let mut family = vec![root];
+        while let Some(entity) = family.pop() {
+            let Ok((current, children)) = heirs.get(entity) else { continue };
+            if current == wanted || !settled.insert(entity) {
+                continue;
+            }
+            match wanted {
+                Some(wanted) => commands.entity(entity).try_insert(wanted.clone()),
+                None => commands.entity(entity).try_remove::<C>(),
+            };
+            family.extend(children.into_iter().flatten().filter(|child| !origins.contains(**child)));
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::base::SchedulePlugin;
+
+    #[derive(Component, Clone, Copy, Debug, PartialEq)]
+    #[component(clone_behavior = Ignore)]
+    struct Value(usize);
+
+    proptest! {
+        #![proptest_config(crate::version::seeded())]
+
+        #[test]
+        fn each_entity_has_the_value_of_its_nearest_origin_asleep_or_awake(
+            changes in prop::collection::vec((0..8_u8, 0..6_usize, 0..6_usize), 1..60),
+        ) {
+            let mut app = App::new();
+            app.add_plugins((SchedulePlugin, inherit::<Value>));
+            let world = app.world_mut();
+            let entities = [(); 6].map(|()| world.spawn_empty().id());
+            for (change, own, other) in changes {
+                let mut entity = world.entity_mut(entities[own]);
+                match change {
+                    0 | 1 if other < own => _ = entity.insert(ChildOf(entities[other])),
+                    2 => _ = entity.remove::<ChildOf>(),
+                    3 => _ = entity.insert(Origin(Value(other % 3))),
+                    4 => _ = entity.remove::<Origin<Value>>(),
+                    5 => _ = entity.insert(Disabled),
+                    6 => _ = entity.remove::<Disabled>(),
+                    _ => {
+                        world.run_schedule(EffectSteps);
+                        for entity in entities {
+                            let mut line = core::iter::successors(Some(entity), |at| Some(world.get::<ChildOf>(*at)?.0));
+                            let nearest = line.find_map(|at| Some(&world.get::<Origin<Value>>(at)?.0));
+                            prop_assert_eq!(world.get::<Value>(entity), nearest);
+                        }
+                    }
+                }
+            }
+        }
+    }
+}
