@@ -5,7 +5,10 @@
 
 use core::marker::PhantomData;
 
-use bevy::{ecs::entity_disabling::Disabled, prelude::*};
+use bevy::{
+    ecs::{entity::EntityHashSet, entity_disabling::Disabled},
+    prelude::*,
+};
 
 use super::{EffectSteps, Step, ever_spawned};
 use crate::version::{OnInsert, OnRemove};
@@ -15,37 +18,33 @@ use crate::version::{OnInsert, OnRemove};
 #[component(clone_behavior = Ignore)]
 pub(crate) struct Origin<C: Component>(pub(crate) C);
 
-/// The entities that may have another nearest [`Origin`] than they had.
+/// The entities that may have another nearest [`Origin`] than they had. The list starts with the first
+/// origin, so that a game without one keeps none.
 #[derive(Resource)]
-struct Unsettled<C: Component>(Vec<Entity>, PhantomData<C>);
+struct Unsettled<C: Component>(Option<Vec<Entity>>, PhantomData<C>);
 
 /// Keeps a `C` on every entity at or beneath an `Origin<C>`. A `C` must be left out of clones.
 pub(crate) fn inherit<C: Component + Clone + PartialEq>(app: &mut App) {
-    app.add_observer(|event: OnInsert<(ChildOf, Origin<C>)>, unsettled: Option<ResMut<Unsettled<C>>>| {
-        unsettled.into_iter().for_each(|mut unsettled| unsettled.0.push(event.entity));
-    })
-    .add_observer(|event: OnRemove<(ChildOf, Origin<C>)>, unsettled: Option<ResMut<Unsettled<C>>>| {
-        unsettled.into_iter().for_each(|mut unsettled| unsettled.0.push(event.entity));
-    })
-    .add_systems(EffectSteps, hand_down::<C>.run_if(ever_spawned::<Origin<C>>).in_set(Step::Inherit));
+    app.insert_resource(Unsettled::<C>(None, PhantomData))
+        .add_observer(|event: OnInsert<(ChildOf, Origin<C>)>, mut unsettled: ResMut<Unsettled<C>>| {
+            unsettled.0.iter_mut().for_each(|list| list.push(event.entity));
+        })
+        .add_observer(|event: OnRemove<(ChildOf, Origin<C>)>, mut unsettled: ResMut<Unsettled<C>>| {
+            unsettled.0.iter_mut().for_each(|list| list.push(event.entity));
+        })
+        .add_systems(EffectSteps, hand_down::<C>.run_if(ever_spawned::<Origin<C>>).in_set(Step::Inherit));
 }
 
 fn hand_down<C: Component + Clone + PartialEq>(
     mut commands: Commands,
-    unsettled: Option<ResMut<Unsettled<C>>>,
+    mut unsettled: ResMut<Unsettled<C>>,
     origins: Query<(Entity, &Origin<C>), Allow<Disabled>>,
     parents: Query<&ChildOf, Allow<Disabled>>,
     heirs: Query<(Option<&C>, Option<&Children>), Allow<Disabled>>,
 ) {
-    // The list starts with the first origin, so that a game without one keeps none.
-    let roots = match unsettled {
-        Some(mut unsettled) => core::mem::take(&mut unsettled.0),
-        None => {
-            commands.insert_resource(Unsettled::<C>(Vec::new(), PhantomData));
-            origins.iter().map(|(entity, _)| entity).collect()
-        }
-    };
-    let mut settled = bevy::ecs::entity::EntityHashSet::new();
+    let roots =
+        unsettled.0.replace(Vec::new()).unwrap_or_else(|| origins.iter().map(|(entity, _)| entity).collect());
+    let mut settled = EntityHashSet::new();
     for root in roots {
         let mut line = core::iter::once(root).chain(parents.iter_ancestors(root));
         let wanted = line.find_map(|entity| origins.get(entity).ok()).map(|(_, origin)| &origin.0);

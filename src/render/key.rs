@@ -5,7 +5,7 @@ use core::hash::{Hash, Hasher};
 use bevy::{
     ecs::intern::{Internable, Interned, Interner},
     pbr::MeshPipelineKey,
-    render::render_resource::{CompareFunction, Face, RenderPipelineDescriptor},
+    render::render_resource::{BlendState, CompareFunction, Face, RenderPipelineDescriptor},
     shader::{ShaderDefVal, ShaderRef},
 };
 
@@ -128,6 +128,9 @@ impl PipelineKey {
                 self.defs().iter().filter(|def| !dropped.0.contains(def)).chain(&added.0).cloned(),
             );
         }
+        if self.defs().contains(&"COVERS_AND_ADDS".to_owned().into()) {
+            blend_premultiplied(descriptor);
+        }
         let inverted = mesh_key.contains(MeshPipelineKey::INVERT_CULLING);
         if let Some(fragment) = &mut descriptor.fragment
             && inverted
@@ -163,9 +166,13 @@ impl PipelineKey {
     #[cfg(any(feature = "2d", feature = "ui"))]
     pub(crate) fn apply_2d(&self, descriptor: &mut RenderPipelineDescriptor, more: ShaderDefs) {
         Self::add_defs(descriptor, self.defs().iter().chain(&more.0).cloned());
-        let targets = descriptor.fragment.iter_mut().flat_map(|fragment| &mut fragment.targets);
-        for target in targets.flatten().filter(|target| target.blend.is_some()) {
-            target.blend = Some(bevy::render::render_resource::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
-        }
+        blend_premultiplied(descriptor);
+    }
+}
+
+fn blend_premultiplied(descriptor: &mut RenderPipelineDescriptor) {
+    let targets = descriptor.fragment.iter_mut().flat_map(|fragment| &mut fragment.targets);
+    for target in targets.flatten().filter(|target| target.blend.is_some()) {
+        target.blend = Some(BlendState::PREMULTIPLIED_ALPHA_BLENDING);
     }
 }

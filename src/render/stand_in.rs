@@ -37,8 +37,20 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct ChooseStandIns;
 
-/// Each variant, made from the one before, with the number of the rule that gave it.
-type Chain = Vec<(usize, UntypedHandle)>;
+/// Each variant, made from the one before, with the number of the rule that gave it and its [`Choice::shaders`].
+type Chain = Vec<((usize, u64), UntypedHandle)>;
+
+pub(crate) struct Choice {
+    pub(crate) variant: UntypedHandle,
+    /// Differs where a rule's variants of one material need different shaders.
+    pub(crate) shaders: u64,
+}
+
+impl<M: Material> From<Handle<M>> for Choice {
+    fn from(variant: Handle<M>) -> Self {
+        Self { variant: variant.untyped(), shaders: 0 }
+    }
+}
 
 #[derive(Component)]
 #[component(clone_behavior = Ignore)]
@@ -56,7 +68,7 @@ impl StandIn {
 }
 
 /// Finds the variant of a material for a mesh, if it is to have one.
-pub(crate) type Choose = fn(&mut World, Entity, UntypedAssetId) -> Option<UntypedHandle>;
+pub(crate) type Choose = fn(&mut World, Entity, UntypedAssetId) -> Option<Choice>;
 
 /// When a mesh on screen takes on a variant, or gives it up.
 #[derive(Clone, Copy, PartialEq)]
@@ -187,7 +199,7 @@ fn refresh(mut mesh: EntityWorldMut, rules: &[Rule], has_woken: bool) {
     let lingers = |drawn: &Chain| {
         let [before, after] = [drawn, &wanted].map(|chain| chain.iter().map(|(rule, _)| *rule));
         before.clone().ne(after.clone())
-            && before.chain(after).all(|rule| rules[rule].changeover == Changeover::WhenReady)
+            && before.chain(after).all(|(rule, _)| rules[rule].changeover == Changeover::WhenReady)
     };
     let mut compilation = mesh.resource_mut::<Compilation>();
     compilation.edited.extend(is_on_screen.then_some(entity));
@@ -205,10 +217,10 @@ fn chain(world: &mut World, mesh: Entity, original: UntypedAssetId, rules: &[Rul
     loop {
         let material = chain.last().map_or(original, |(_, variant)| variant.id());
         let mut unused = rules.iter().enumerate().filter(|(index, rule)| {
-            rule.material == material.type_id() && chain.iter().all(|(used, _)| used != index)
+            rule.material == material.type_id() && chain.iter().all(|((used, _), _)| used != index)
         });
         match unused.find_map(|(index, rule)| Some((index, (rule.choose)(world, mesh, material)?))) {
-            Some(link) => chain.push(link),
+            Some((rule, Choice { variant, shaders })) => chain.push(((rule, shaders), variant)),
             None => return chain,
         }
     }

@@ -139,6 +139,9 @@ fn it_plays_by_itself_with_no_blink_and_no_material_written_and_spares_a_neighbo
     let neighbour = stage.entity_mut(fading).clone_and_spawn();
     stage.entity_mut(neighbour).insert(Transform::from_xyz(1.0, 0.0, 0.0)).remove::<Fade>();
     let whole = stage.shot();
+    // It waits for its shader as soon as it has begun.
+    assert!(stage.frame(0.01) == whole);
+    stage.shot();
 
     let frames: Vec<_> = (0..12).map(|_| stage.frame(0.1)).collect();
     let left: Vec<_> = frames.iter().map(|frame| frame.crop([0, 0], [64, 128]).drawn().len()).collect();

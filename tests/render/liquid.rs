@@ -179,3 +179,25 @@ fn object_mapping_has_no_seam_where_uvs_have_one() {
     let (by_uv, by_position) = (sharpest_step(LiquidMapping::Uv), sharpest_step(LiquidMapping::Object));
     assert!(by_position < 4.0 && by_uv > 2.0 * by_position, "{by_uv}, {by_position}");
 }
+
+#[test]
+fn tiles_of_one_liquid_share_one_map_and_any_of_them_stirs_it() {
+    let mut stage = Stage::only_3d(128);
+    stage.camera();
+    let pointer = stage.pointer();
+    let tile = (
+        Mesh3d(stage.add_asset(Rectangle::from_length(1.0))),
+        MeshMaterial3d::<LiquidMaterial>(stage.add_asset(still(LiquidMaterial::ocean()))),
+    );
+    for index in 0..16_u8 {
+        stage.spawn((
+            tile.clone(),
+            Transform::from_xyz(f32::from(index % 4) - 1.5, f32::from(index / 4) - 1.5, 0.0),
+        ));
+    }
+    let first = stage.shot();
+    assert_eq!(stage.query::<&TrailMap>().iter(&stage).count(), 1);
+    stage.sweep(pointer, [70.0, 48.0], [90.0, 48.0], 0.2, 30);
+    stage.sweep(pointer, [90.0, 48.0], [70.0, 48.0], 0.2, 30);
+    assert!(stage.last_frame().difference(&first) > 1.0);
+}

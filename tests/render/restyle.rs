@@ -69,10 +69,7 @@ fn one_instance_is_restyled_edited_and_restored() {
     stage.entity_mut(left).remove::<Restyle<BlinnPhong>>();
     assert_shows(&mut stage, LEFT, Vec3::ZERO);
     assert_eq!(stage.get::<MeshMaterial3d<StandardMaterial>>(mesh), Some(&blue));
-    assert!(
-        !stage.entity(mesh).contains::<Restyled>()
-            && !stage.entity(mesh).contains::<MeshMaterial3d<BlinnPhongMaterial>>()
-    );
+    assert!(!stage.entity(mesh).contains::<Restyled>());
 }
 
 #[test]
@@ -137,7 +134,7 @@ fn a_mesh_never_blinks_out_while_shaders_compile_in_the_background() {
             assert!(stage.frame(0.0).around(CENTER, 8).brightness() > 0.3, "frame {frame} of change {index}")
         });
     }
-    stage.edit(mesh, |material: &mut BlinnPhongMaterial| material.style.shading = ShadingRate::Flat);
+    stage.get_mut::<Restyle<BlinnPhong>>(mesh).unwrap().shading = ShadingRate::Flat;
     (0..4).for_each(|_| assert!(stage.frame(0.0).at(CENTER).x > 0.3));
 }
 

@@ -150,6 +150,38 @@ fn every_public_component_loads_with_every_value() {
     stage.play(0.3, 10);
 }
 
+#[test]
+fn clocks_load_where_they_were_saved() {
+    use bevy_shaderworks::prelude::*;
+    let mut stage = Stage::only_3d(16);
+    let loaded = load(&mut stage, include_str!("../scenes/v1_clocks.scn.ron"), default());
+    stage.step(0.0);
+    let entity = stage.entity(*loaded.values().next().unwrap());
+    assert_eq!(entity.get::<Fade>().unwrap().current(), 0.75);
+    assert!(
+        entity.get::<PictureParticles>().unwrap().is_transitioning()
+            && entity.get::<PointerPlane>().unwrap().on_mesh
+    );
+}
+
+#[test]
+fn a_restyled_mesh_of_the_first_release_gets_its_own_material_back() {
+    use bevy_shaderworks::prelude::*;
+    let mut stage = Stage::only_3d(16);
+    prepare(&mut stage);
+    let mesh = stage.quad(props::matte(props::RED));
+    let plain = stage.shot();
+    stage.put(mesh, Restyle(Halftone::manga()));
+    let styled = stage.shot();
+    // As a scene holds it: the twin's handle was not saved.
+    let record = stage.get::<Restyled>(mesh).unwrap().clone();
+    stage.entity_mut(mesh).remove::<MeshMaterial3d<StandardMaterial>>();
+    stage.put(mesh, (record, MeshMaterial3d::<HalftoneMaterial>::default()));
+    assert!(stage.shot() == styled && styled != plain);
+    stage.entity_mut(mesh).remove::<Restyle<Halftone>>();
+    assert!(stage.shot() == plain);
+}
+
 /// These files hold Bevy's own components too, as Bevy 0.19 writes them.
 #[cfg(not(bevy_0_20))]
 mod whole_entities {

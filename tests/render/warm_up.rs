@@ -75,9 +75,33 @@ fn a_games_own_stuck_shader_holds_up_no_warm_up_and_no_edit() {
         std::thread::sleep(std::time::Duration::from_millis(5));
     }
     assert!(warming.iter().all(|entity| stage.get_entity(*entity).is_err()));
+    assert!(stage.warnings().iter().any(|warning| warning.contains("spelling of its imports")));
 
     let (pipelines, lava) = (stage.pipeline_count(), stage.quad(LiquidMaterial::lava()));
     assert!((0..12).all(|_| !stage.frame(0.016).drawn().is_empty()) && stage.pipeline_count() == pipelines);
     stage.edit::<LiquidMaterial>(lava, |lava| lava.quality = LiquidQuality::Low);
     assert!((0..6).all(|_| !stage.frame(0.016).drawn().is_empty()));
+}
+
+#[test]
+fn either_end_of_a_fade_is_warmed_by_any_fade_also_on_a_child() {
+    let mut stage = Stage::only_3d(32);
+    stage.camera();
+    stage.sun(Vec3::ONE, true);
+    let spawn = |stage: &mut Stage, style: BlinnPhong, fade: Fade| {
+        let goblin = stage.quad(crate::harness::props::matte(Color::WHITE));
+        stage.put(goblin, (Restyle(style), fade))
+    };
+    for (style, warmed) in
+        [(BlinnPhong::plastic(), Fade::vanish(0.1)), (BlinnPhong::gouraud(), Fade::appear(0.1))]
+    {
+        let dummy = spawn(&mut stage, style.clone(), Fade { despawn: true, ..warmed });
+        let root = stage.spawn(WarmUp::default()).add_child(dummy).id();
+        assert!((0..30).any(|_| stage.frame(0.1).drawn().is_empty() && stage.get_entity(root).is_err()));
+        let pipelines = stage.pipeline_count();
+        let goblin = spawn(&mut stage, style, Fade::appear(0.2));
+        stage.play(0.4, 10);
+        assert!(stage.last_frame().drawn().len() > 200 && stage.pipeline_count() == pipelines);
+        stage.despawn(goblin);
+    }
 }

@@ -44,6 +44,7 @@ impl FlatEffect for FluidMaterial {
 
     fn defs(&self, defs: ShaderDefs) -> ShaderDefs {
         defs.flag("INK", self.medium == DyeMedium::Ink)
+            .flag("COVERS_AND_ADDS", self.medium == DyeMedium::Light)
             .flag("SMOKE", self.medium == DyeMedium::Smoke)
             .flag("RAMP", self.ramp.is_some())
             .number("RAMP_STOPS", self.ramp.as_ref().map_or(0, Ramp::stop_count))
@@ -53,7 +54,7 @@ impl FlatEffect for FluidMaterial {
     }
 
     fn blending(&self) -> Option<Blending> {
-        let is_light = self.medium == DyeMedium::Light;
+        let is_light = self.medium == DyeMedium::Light && self.background.alpha() <= 0.0;
         (self.background.alpha() < 1.0).then_some(if is_light {
             Blending::Additive
         } else {

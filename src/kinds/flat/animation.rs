@@ -20,7 +20,7 @@ use crate::{
     render::{MaterialTable, Readiness, ReadsProgress, Slot, material_kinds},
     settings::{
         Clocks, Insertion, Playback, Progress,
-        playback::{self, Playhead},
+        playback::{self, Memory},
     },
 };
 
@@ -94,22 +94,17 @@ fn animate<E: FlatEffect>(
     mut materials: ResMut<Assets<E>>,
     mut table: Option<ResMut<MaterialTable>>,
     mut texels: Local<HashMap<AssetId<E>, Slot>>,
-    mut playheads: Local<HashMap<AssetId<E>, Playhead>>,
+    mut memories: Local<HashMap<AssetId<E>, Memory>>,
 ) -> Moving<E> {
     texels.retain(|id, _| materials.contains(*id));
-    let earlier = core::mem::take(&mut *playheads);
+    memories.retain(|id, _| materials.contains(*id));
     let mut moving = Moving::new();
     for id in materials.ids().collect::<Vec<_>>() {
         let Some(mut material) = materials.get_mut(id) else { continue };
-        // As `keep_time` does for a component.
-        let endless =
-            Playback::find_mut(material.bypass_change_detection()).filter(|playback| playback.is_endless());
-        if let Some((playback, playhead)) = endless.zip(earlier.get(&id)) {
-            playback.take_over(playhead);
-        }
-        let stepped = step(material.bypass_change_detection(), &clocks, unseen.contains(&id));
-        let endless = Playback::find(&*material).filter(|playback| playback.is_endless());
-        playheads.extend(endless.map(|playback| (id, playback.playhead.clone())));
+        let (effect, memory) = (material.bypass_change_detection(), memories.entry(id).or_default());
+        Playback::find_mut(effect).into_iter().for_each(|playback| memory.resume(playback, false));
+        let stepped = step(effect, &clocks, unseen.contains(&id));
+        Playback::find(effect).into_iter().for_each(|playback| memory.note(playback));
         let (Some(Stepped { value, is_biding }), Some(table)) = (stepped, &mut table) else { continue };
         let Some(slot) = texels.get(&id).cloned().or_else(|| table.store(&[value])) else { continue };
         let (address, before) = (slot.address(), table.read(slot.address()));

@@ -205,7 +205,8 @@ fn inside_rounded_corners(in: Fragment) -> f32 {
 }
 #endif
 
-// `added` is the share of its alpha that hides nothing behind it, which needs `Blending::Additive`.
+// `added` is the share of its alpha that hides nothing behind it, which needs `Blending::Additive`,
+// or an alpha of 1 and the def `COVERS_AND_ADDS`.
 fn present_with(in: Fragment, painted: vec4<f32>, added: f32, is_exact: bool) -> vec4<f32> {
     var color = painted;
 #ifdef OPAQUE

@@ -33,7 +33,7 @@ pub(super) fn add<E: FlatMaterial>(app: &mut App) {
         let make = move |&max_samples: &u32, world: &World| {
             Some(Grounded { effect: world.resource::<Assets<E>>().get(original)?.clone(), max_samples })
         };
-        variant(world, original, max_samples, make).map(Handle::untyped)
+        variant(world, original, max_samples, make).map(Into::into)
     });
 }
 

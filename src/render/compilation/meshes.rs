@@ -1,6 +1,6 @@
 //! Keeps a mesh drawn as it was while its next shader compiles.
 //!
-//! After an edit, its old pipeline draws the new material. A stand-in may be of another type, which that
+//! After an edit that the frame cannot wait for, its old pipeline draws the new material. A stand-in may be of another type, which that
 //! could not bind. So it has a trial: Bevy sees it only while it chooses pipelines, and the old ones are
 //! then put back.
 
@@ -165,15 +165,14 @@ fn keep_old_pipelines<C: Cache>(
         for (mesh, needed) in &mut needs.pipelines {
             let Some(new) = meshes.get_mut(&MainEntity::from(*mesh)).map(Entry::pipeline) else { continue };
             needed.push(*new);
-            if !compiler.is_ready(*new) && on_screen.contains(mesh) {
-                let old = before.0.get(&(view, *mesh)).map(|old| *{ *old }.pipeline());
-                match old.filter(|old| can_stand_for(*old, *new, &compiler.cache)) {
-                    Some(old) => {
-                        *new = old;
-                        needs.outdated.insert(*mesh);
-                    }
-                    None => compiler.insist_on(*new),
-                }
+            compiler.start(*new);
+            if on_screen.contains(mesh)
+                && !compiler.try_to_finish(*new)
+                && let Some(old) = before.0.get(&(view, *mesh)).map(|old| *{ *old }.pipeline())
+                && can_stand_for(old, *new, &compiler.cache)
+            {
+                *new = old;
+                needs.outdated.insert(*mesh);
             }
         }
     }

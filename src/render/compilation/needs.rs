@@ -1,10 +1,13 @@
 //! In the render world: the pipelines of each entity that was asked about, and whether they are ready.
 
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 
 use bevy::{
     ecs::entity::{EntityHashMap, EntityHashSet},
-    platform::collections::{HashMap, HashSet},
+    platform::{
+        collections::{HashMap, HashSet},
+        time::Instant,
+    },
     prelude::*,
     render::{
         Extract, Render, RenderApp, RenderSystems,
@@ -16,8 +19,9 @@ use bevy::{
 
 use super::{Compilation, Shaders, Verdicts};
 
-/// Bevy retries a missing shader or import for ever. After this many tries, it is taken to be absent.
-const RETRIES: u32 = 30;
+/// Bevy retries a missing shader or import for ever. After this many tries, and this long, it is taken
+/// to be absent.
+const RETRIES: (u32, Duration) = (30, Duration::from_secs(3));
 
 pub(super) fn plugin(app: &mut App) {
     app.sub_app_mut(RenderApp)
@@ -78,14 +82,13 @@ fn answer(
     mut needs: ResMut<Needs>,
     cache: Res<PipelineCache>,
     server: Res<AssetServer>,
-    mut retries: Local<HashMap<CachedRenderPipelineId, u32>>,
+    mut retries: Local<HashMap<CachedRenderPipelineId, (u32, Instant)>>,
 ) {
     let Ok(mut reply) = compilation.reply.lock() else { return };
     let mut awaited: HashSet<_> = needs.pipelines.values().flatten().copied().collect();
     awaited.retain(|&pipeline| {
         match cache.get_render_pipeline_state(pipeline) {
             CachedPipelineState::Ok(_) => return false,
-            CachedPipelineState::Creating(_) => return true,
             _ if has_failed(pipeline, &cache) => return false,
             _ => {}
         }
@@ -96,15 +99,17 @@ fn answer(
         else {
             return true;
         };
-        let tries = retries.entry(pipeline).or_default();
-        *tries += 1;
-        if *tries == RETRIES {
+        let (tries, since) = retries.entry(pipeline).or_insert_with(|| (0, Instant::now()));
+        *tries +=
+            u32::from(!matches!(cache.get_render_pipeline_state(pipeline), CachedPipelineState::Creating(_)));
+        let is_absent = *tries >= RETRIES.0 && since.elapsed() >= RETRIES.1;
+        if is_absent {
             let name = suspect.path().map_or("a shader".into(), |path| format!("the shader `{path}`"));
             reply.problems.push(format!(
                 "{name} is missing, or imports a module that is; check the spelling of its imports"
             ));
         }
-        *tries < RETRIES
+        !is_absent
     });
     let state = |pipelines: &Vec<_>| match pipelines.iter().any(|pipeline| awaited.contains(pipeline)) {
         true => Shaders::Compiling,

@@ -42,11 +42,8 @@ pub(super) fn choose(mut passes: ResMut<PassPipelines>, mut compiler: Compiler, 
     let mut chosen = core::mem::take(&mut passes.wanted);
     for (pass, new) in &mut chosen {
         let Some(&old) = passes.chosen.get(pass).filter(|old| *old != new) else { continue };
-        if !compiler.is_ready(*new) {
-            match can_stand_for(old, *new, &compiler.cache) {
-                true => (*new, needs.are_passes_outdated) = (old, true),
-                false => compiler.insist_on(*new),
-            }
+        if !compiler.try_to_finish(*new) && can_stand_for(old, *new, &compiler.cache) {
+            (*new, needs.are_passes_outdated) = (old, true);
         }
     }
     passes.chosen = chosen;

@@ -1,6 +1,5 @@
-//! The last resort for what is on screen and has no old pipeline that would do: the frame waits.
-//!
-//! It does so only if the compiler can start at once, since Bevy queues it behind the game's own jobs.
+//! Has a frame wait for the shader of something that is on screen, but never for the game's own jobs,
+//! behind which Bevy queues its compiler.
 
 use core::time::Duration;
 
@@ -9,7 +8,7 @@ use bevy::{
     platform::time::Instant,
     prelude::*,
     render::{
-        Render, RenderApp, RenderSystems,
+        RenderApp,
         render_resource::{CachedRenderPipelineId, PipelineCache},
     },
     tasks::{AsyncComputeTaskPool, Task},
@@ -21,62 +20,60 @@ use super::Compilation;
 const PATIENCE: Duration = Duration::from_millis(20);
 
 pub(super) fn plugin(app: &mut App) {
-    app.sub_app_mut(RenderApp)
-        .init_resource::<Queue>()
-        .add_systems(Render, wait.in_set(RenderSystems::PrepareBindGroups));
+    let begin_frame = |mut probe: ResMut<Probe>| probe.is_of_this_frame = false;
+    app.sub_app_mut(RenderApp).init_resource::<Probe>().add_systems(ExtractSchedule, begin_frame);
 }
 
+/// An empty job just ahead of the compiler's.
 #[derive(Resource, Default)]
-struct Queue {
-    is_started: bool,
-    /// An empty job just ahead of the compiler's, and when it was queued.
-    probe: Option<(Task<()>, Instant)>,
-    urgent: Vec<CachedRenderPipelineId>,
+struct Probe {
+    /// With when it was queued.
+    job: Option<(Task<()>, Instant)>,
+    is_of_this_frame: bool,
+}
+
+impl Probe {
+    /// One that is still in the queue says as much as a new one would.
+    fn send(&mut self) {
+        if !self.is_of_this_frame && self.job.as_ref().is_none_or(|(job, _)| job.is_finished()) {
+            self.job = Some((AsyncComputeTaskPool::get().spawn(async {}), Instant::now()));
+            self.is_of_this_frame = true;
+        }
+    }
+
+    fn has_had_its_turn(&self) -> bool {
+        let Some((job, since)) = self.job.as_ref().filter(|_| self.is_of_this_frame) else { return false };
+        while !job.is_finished() && since.elapsed() < PATIENCE {
+            std::thread::sleep(PATIENCE / 100);
+        }
+        job.is_finished()
+    }
 }
 
 #[derive(SystemParam)]
 pub(super) struct Compiler<'w> {
     pub(super) cache: ResMut<'w, PipelineCache>,
-    queue: ResMut<'w, Queue>,
+    probe: ResMut<'w, Probe>,
     compilation: Res<'w, Compilation>,
 }
 
 impl Compiler<'_> {
-    /// Starts on this frame's new pipelines if it is one of them. From then on the cache describes it.
-    pub(super) fn is_ready(&mut self, pipeline: CachedRenderPipelineId) -> bool {
-        let is_new = || self.cache.pipelines().nth(pipeline.id()).is_none();
-        if self.cache.get_render_pipeline(pipeline).is_none() && is_new() {
-            self.start();
+    /// Starts on this frame's new pipelines, if this is one. From then on the cache describes it.
+    pub(super) fn start(&mut self, pipeline: CachedRenderPipelineId) {
+        if self.cache.pipelines().nth(pipeline.id()).is_none() {
+            if self.compilation.is_in_background {
+                self.probe.send();
+            }
+            self.cache.process_queue();
+        }
+    }
+
+    /// Waits for it, if the compiler could start at once. Returns whether it is ready.
+    pub(super) fn try_to_finish(&mut self, pipeline: CachedRenderPipelineId) -> bool {
+        self.start(pipeline);
+        if self.cache.get_render_pipeline(pipeline).is_none() && self.probe.has_had_its_turn() {
+            self.cache.block_on_render_pipeline(pipeline);
         }
         self.cache.get_render_pipeline(pipeline).is_some()
-    }
-
-    /// Has the frame wait for a pipeline, unless that would be to wait for the game's jobs.
-    pub(super) fn insist_on(&mut self, pipeline: CachedRenderPipelineId) {
-        self.queue.urgent.push(pipeline);
-    }
-
-    fn start(&mut self) {
-        let is_first = !core::mem::replace(&mut self.queue.is_started, true);
-        if is_first
-            && self.compilation.is_in_background
-            && self.queue.probe.as_ref().is_none_or(|(job, _)| job.is_finished())
-        {
-            self.queue.probe = Some((AsyncComputeTaskPool::get().spawn(async {}), Instant::now()));
-        }
-        self.cache.process_queue();
-    }
-}
-
-fn wait(mut queue: ResMut<Queue>, mut cache: ResMut<PipelineCache>) {
-    let (is_started, urgent) = (core::mem::take(&mut queue.is_started), core::mem::take(&mut queue.urgent));
-    let Some((job, since)) = queue.probe.as_ref().filter(|_| is_started && !urgent.is_empty()) else {
-        return;
-    };
-    while !job.is_finished() && since.elapsed() < PATIENCE {
-        std::thread::sleep(PATIENCE / 100);
-    }
-    if job.is_finished() {
-        urgent.into_iter().for_each(|pipeline| cache.block_on_render_pipeline(pipeline));
     }
 }

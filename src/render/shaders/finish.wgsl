@@ -126,11 +126,11 @@ fn finish_with(color: vec4<f32>, cover: vec4<f32>, added: f32, air: Fog, frag_co
 #ifdef PREMULTIPLY_ALPHA
     store_layer(frag_coord, blended);
 #else
-    store_layer(frag_coord, vec4(rgb * color.a, color.a));
+    store_layer(frag_coord, vec4(rgb * color.a, blended.a));
 #endif
 #endif
 #else ifdef OIT_ENABLED
-    store_layer(frag_coord, vec4(rgb, color.a));
+    store_layer(frag_coord, vec4(rgb / max(1.0 - added, 1.0e-3), blended.a));
 #endif
     return blended;
 }

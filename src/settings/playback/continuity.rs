@@ -7,13 +7,39 @@ use bevy::{
     prelude::*,
 };
 
-use super::{Playback, Playhead};
+use super::Playback;
 use crate::{
     base::{EffectSteps, Frames, Step, ever_spawned},
-    version::OnInsert,
+    version::{OnInsert, OnRemove},
 };
 
-/// What inserting an effect over another of its kind does. Assigning one always goes on.
+/// A repeating playback as it was after the last frame.
+#[derive(Default)]
+pub(crate) struct Memory {
+    playback: Option<Playback>,
+    /// Whether it had been assigned in that frame, and in this one.
+    was_assigned: bool,
+    is_assigned: bool,
+}
+
+impl Memory {
+    /// A new playback goes on from the last, unless the game has given it another timing just this once.
+    pub(crate) fn resume(&mut self, playback: &mut Playback, whatever_its_timing: bool) {
+        self.is_assigned = playback.is_new();
+        if let Some(last) = self.playback.as_ref().filter(|_| playback.is_endless())
+            && (whatever_its_timing || self.was_assigned || last == playback)
+        {
+            playback.take_over(&last.playhead);
+        }
+    }
+
+    pub(crate) fn note(&mut self, playback: &Playback) {
+        self.was_assigned = core::mem::take(&mut self.is_assigned) && self.playback.is_some();
+        self.playback = playback.is_endless().then(|| playback.clone());
+    }
+}
+
+/// What inserting an effect over another of its kind does.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Insertion {
     /// Unless it is inserted in every frame.
@@ -24,7 +50,7 @@ pub(crate) enum Insertion {
 #[derive(Component)]
 #[component(clone_behavior = Ignore)]
 struct Earlier<C: Component> {
-    playhead: Option<Playhead>,
+    memory: Memory,
     /// The frames in which the `C` was last inserted, and last played.
     inserted: u64,
     played: u64,
@@ -36,19 +62,19 @@ pub(crate) fn keep_time<C: Component<Mutability = Mutable>>(
     insertion: Insertion,
     playback: fn(&mut C) -> Option<&mut Playback>,
 ) {
-    let resume = move |mut edited: Query<(&mut C, &Earlier<C>), Changed<C>>| {
-        for (mut effect, earlier) in &mut edited {
-            let endless = playback(effect.bypass_change_detection()).filter(|playback| playback.is_endless());
-            if let Some((playback, playhead)) = endless.zip(earlier.playhead.as_ref()) {
-                playback.take_over(playhead);
+    let resume = move |mut edited: Query<(&mut C, &mut Earlier<C>), Changed<C>>| {
+        for (mut effect, mut earlier) in &mut edited {
+            if let Some(playback) = playback(effect.bypass_change_detection()) {
+                earlier.memory.resume(playback, insertion == Insertion::GoesOn);
             }
         }
     };
     let remember = move |mut effects: Query<(&mut C, &mut Earlier<C>)>, frames: Res<Frames>| {
         for (mut effect, mut earlier) in &mut effects {
-            let endless = playback(effect.bypass_change_detection()).filter(|playback| playback.is_endless());
-            (earlier.playhead, earlier.played) =
-                (endless.map(|playback| playback.playhead.clone()), frames.count());
+            playback(effect.bypass_change_detection())
+                .into_iter()
+                .for_each(|playback| earlier.memory.note(playback));
+            earlier.played = frames.count();
         }
     };
     let restart = move |inserted: OnInsert<C>,
@@ -60,16 +86,23 @@ pub(crate) fn keep_time<C: Component<Mutability = Mutable>>(
         } else {
             earlier.inserted.min(earlier.played)
         };
-        earlier.playhead.take_if(|_| frames.count() - since > 1);
+        match frames.count() - since {
+            0 | 1 => earlier.memory.was_assigned = true,
+            _ => earlier.memory = default(),
+        }
         earlier.inserted = frames.count();
+    };
+    let forget = |removed: OnRemove<C>, mut effects: Query<&mut Earlier<C>, Allow<Disabled>>| {
+        effects.get_mut(removed.entity).into_iter().for_each(|mut earlier| earlier.memory = default());
     };
     let systems = (resume.in_set(Step::Load), remember.in_set(Step::Clear)).run_if(ever_spawned::<C>);
     app.register_required_components_with::<C, Earlier<C>>(|| Earlier {
-        playhead: None,
+        memory: default(),
         inserted: 0,
         played: 0,
         effect: PhantomData,
     })
     .add_observer(restart)
+    .add_observer(forget)
     .add_systems(EffectSteps, systems);
 }

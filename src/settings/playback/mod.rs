@@ -11,7 +11,7 @@ use playhead::Ending;
 use serde::{Deserialize, Deserializer, Serialize};
 
 pub(crate) use clocks::{Clocks, Stopwatch};
-pub(crate) use continuity::{Insertion, keep_time};
+pub(crate) use continuity::{Insertion, Memory, keep_time};
 pub(crate) use playhead::Playhead;
 
 use crate::base::sanitize;
@@ -22,8 +22,8 @@ const FASTEST: f32 = 1.0e3;
 
 /// How an effect moves through time. It starts when the effect is spawned or its material added.
 ///
-/// Changing `speed`, `paused`, `duration` or `clock` never makes the effect jump. Nor does assigning new
-/// settings to one that repeats: to start that again, [`seek`](Self::seek) to 0. A component does not play
+/// Changing `speed`, `paused`, `duration` or `clock` never makes the effect jump. One that repeats also
+/// runs on under new settings with the same timing: to start it again, [`seek`](Self::seek) to 0. A component does not play
 /// while its entity is `Disabled`, and a scene keeps its place in time. One that plays once waits until
 /// its shaders have compiled.
 ///
@@ -249,13 +249,17 @@ impl Playback {
 
     /// Takes the place in time of settings that were assigned over, unless it has been given its own.
     pub(crate) fn take_over(&mut self, earlier: &Playhead) {
-        if self.playhead.frames == 0 && !self.playhead.was_sought {
+        if self.is_new() {
             self.playhead = earlier.clone();
         }
     }
 
+    fn is_new(&self) -> bool {
+        self.playhead.frames == 0 && !self.playhead.was_sought
+    }
+
     /// Whether it is running, with no start or end that a game could be asking for.
-    pub(crate) fn is_endless(&self) -> bool {
+    fn is_endless(&self) -> bool {
         self.repeat != Repeat::Once && !self.paused
     }
 

@@ -3,4 +3,5 @@
 mod extended;
 mod flat;
 mod library;
+mod manual;
 mod style;

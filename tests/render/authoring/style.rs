@@ -76,7 +76,7 @@ fn it_restyles_a_skinned_mesh_under_the_scenes_lights_and_shadows() {
 
     stage.put(level, Restyle(Plain::default()));
     let styled = stage.shot();
-    assert!(stage.entity(ball).contains::<MeshMaterial3d<LitMaterial<Plain>>>());
+    assert!(stage.entity(ball).contains::<Restyled>() && styled != standard);
     assert!(styled.difference(&standard) < 4.0, "{}", styled.difference(&standard));
     assert!(styled.at([24, 64]).x < 0.5 * styled.at([110, 64]).x, "the ball's shadow is on the wall");
     assert_eq!(

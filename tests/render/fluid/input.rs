@@ -107,3 +107,58 @@ fn it_moves_by_itself_until_it_is_touched_and_again_after_its_delay() {
     stage.play(0.4, 30);
     assert!(has_dye(&stage));
 }
+
+#[test]
+fn dye_follows_the_pointer_on_a_ball_and_does_not_wrap_round_from_its_seam() {
+    let mut stage = Stage::only_3d(128);
+    stage.camera();
+    let pointer = stage.pointer();
+    let fluid =
+        Fluid { push: 0.0, idle: FluidIdle::Still, colors: Ramp::even([Color::WHITE]), ..super::lasting() };
+    let ball = stage.mesh(
+        Sphere::new(1.5).mesh().uv(32, 16),
+        FluidMaterial { background: Color::BLACK, glow: 0.0, fluid, ..default() },
+    );
+    // Its poles are above and below, and its seam faces the camera.
+    stage.put(ball, Transform::from_rotation(Quat::from_mat3(&Mat3::from_cols(Vec3::Z, Vec3::X, Vec3::Y))));
+    stage.shot();
+    stage.sweep(pointer, [44.0, 50.0], [84.0, 50.0], 0.3, 60);
+    let stroke = stage.last_frame().places(|pixel| pixel.x > 0.3);
+    assert!(
+        stroke.len() > 150
+            && stroke.iter().all(|at| (at.y - 50.0).abs() < 12.0 && (at.x - 64.0).abs() < 32.0),
+        "{}",
+        stroke.len()
+    );
+    let dye = Grid::dye(&stage, ball);
+    assert!(
+        dye.cells().filter(|cell| (dye.uv(*cell).x - 0.5).abs() < 0.25).all(|cell| dye.at(cell).w < 0.01)
+    );
+}
+
+#[test]
+fn in_2d_a_brush_reaches_it_from_any_layer() {
+    let mut stage = Stage::new();
+    stage.camera_2d();
+    let mesh = Mesh2d(stage.add_asset(Rectangle::from_length(100.0)));
+    let pond = stage
+        .spawn((
+            mesh,
+            Fluid { idle: FluidIdle::Still, ..super::lasting() },
+            TrailMap::default(),
+            PointerPlane::new(Vec2::splat(100.0)),
+        ))
+        .id();
+    let duck = stage.spawn((TrailBrush::default(), Transform::from_xyz(0.0, 0.0, 50.0))).id();
+    stage.shot();
+    for x in 1..5_u8 {
+        stage.put(duck, Transform::from_xyz(5.0 * f32::from(x), 0.0, 50.0));
+        stage.step(STEP);
+    }
+    let trail =
+        stage.resource::<Assets<Image>>().get(stage.get::<TrailImages>(pond).unwrap().strength()).unwrap();
+    assert!(
+        trail.data.as_ref().unwrap().chunks(8).any(|texel| texel[..2] != [0, 0])
+            && Grid::dye(&stage, pond).amount() > 0.0
+    );
+}

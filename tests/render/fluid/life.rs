@@ -131,3 +131,17 @@ fn no_setting_or_splash_brings_nan() {
     );
     assert!(matches!(&stage.warnings()[..], [only] if only.contains("1024 splashes")));
 }
+
+#[test]
+fn it_flows_on_out_of_sight_while_a_mesh_of_the_games_shows_its_dye() {
+    let mut stage = Stage::only_3d(16);
+    stage.camera();
+    let fluid = super::pour(&mut stage, super::lasting());
+    stage.put(fluid, Visibility::Hidden);
+    let base_color_texture = Some(stage.get::<FluidImages>(fluid).unwrap().dye().clone());
+    stage.quad(StandardMaterial { base_color_texture, unlit: true, ..default() });
+    stage.play(1.0, 5);
+    super::splash(&mut stage, fluid, Splash { scale: 3.0, ..default() });
+    stage.play(0.1, 30);
+    assert!(!stage.last_frame().drawn().is_empty());
+}

@@ -179,3 +179,31 @@ fn it_carries_particles_along_the_stroke() {
     let [rest, stirred] = assert_is_carried_and_settles(&mut stage, particles);
     assert!(stirred.bounds().max.x > rest.bounds().max.x + 3.0);
 }
+
+#[test]
+fn light_on_a_see_through_background_adds_to_the_page_as_it_does_to_an_opaque_one() {
+    let mut stage = Stage::only_3d(64);
+    stage.camera();
+    let pale = Color::linear_rgb(0.6, 0.6, 0.6);
+    let page = stage.mesh(Rectangle::from_length(9.0), crate::harness::props::unlit(pale));
+    stage.put(page, Transform::from_xyz(0.0, 0.0, -0.1));
+    let [opaque, clear, half] = [1.0, 0.0, 0.5].map(|alpha| {
+        let dye = FluidMaterial {
+            background: pale.with_alpha(alpha),
+            fluid: Fluid { idle: FluidIdle::Still, ..super::small() },
+            ..FluidMaterial::neon()
+        };
+        let pane = stage.mesh(Rectangle::from_length(4.0), dye);
+        stage.shot();
+        super::splash(
+            &mut stage,
+            pane,
+            Splash { color: Some(Color::srgb(1.0, 0.3, 0.0)), scale: 2.0, ..default() },
+        );
+        stage.play(0.1, 30);
+        let picture = stage.last_frame();
+        stage.despawn(pane);
+        picture
+    });
+    assert!(opaque.at([32, 32]).x > 0.9 && clear.difference(&opaque) < 0.6 && half.difference(&opaque) < 0.6);
+}

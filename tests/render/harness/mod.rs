@@ -27,7 +27,7 @@ use bevy::{
     log::Level,
     prelude::*,
     render::{
-        RenderApp,
+        RenderApp, RenderPlugin,
         pipelined_rendering::PipelinedRenderingPlugin,
         render_phase::ViewSortedRenderPhases,
         render_resource::{
@@ -35,6 +35,7 @@ use bevy::{
             RenderPipelineDescriptor, TextureFormat,
         },
         renderer::RenderDevice,
+        settings::{WgpuLimits, WgpuSettings, WgpuSettingsPriority},
     },
     shader::ShaderDefVal,
     sprite_render::SpriteRenderPlugin,
@@ -115,6 +116,8 @@ pub struct Setup {
     pub pipelined: bool,
     /// Whether Bevy draws sprites, 2D meshes and UI. Their systems take time in each frame, used or not.
     pub draws_2d: bool,
+    /// Those of the device, which then has none of the optional features.
+    pub limits: Option<WgpuLimits>,
     /// Keeps values above 1, and NaN.
     pub float_target: bool,
     /// The assets folder, which is then watched for edits. By default there is none.
@@ -129,6 +132,7 @@ impl Default for Setup {
             background_compilation: false,
             pipelined: false,
             draws_2d: true,
+            limits: None,
             float_target: false,
             assets: None,
             plugins: |app| _ = app.add_plugins(ShaderworksPlugins),
@@ -193,6 +197,15 @@ impl Stage {
         let mut app = App::new();
         let bevy =
             headless::plugins(setup.background_compilation).set(assets).disable::<bevy::winit::WinitPlugin>();
+        let bevy = match setup.limits {
+            Some(limits) => bevy.set(RenderPlugin {
+                render_creation: WgpuSettings { priority: WgpuSettingsPriority::WebGPU, limits, ..default() }
+                    .into(),
+                synchronous_pipeline_compilation: !setup.background_compilation,
+                ..default()
+            }),
+            None => bevy,
+        };
         let bevy = match setup.draws_2d {
             true => bevy,
             false => bevy.disable::<SpriteRenderPlugin>().disable::<UiRenderPlugin>(),

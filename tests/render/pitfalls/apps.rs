@@ -1,6 +1,6 @@
 //! Someone else's app.
 
-use bevy::prelude::*;
+use bevy::{camera::visibility::RenderLayers, prelude::*};
 use bevy_egui::EguiPlugin;
 use bevy_shaderworks::prelude::*;
 use noisy_bevy::NoisyShaderPlugin;
@@ -113,5 +113,64 @@ fn a_server_may_spawn_every_effect_and_its_clocks_run() {
         ];
         (0..15).for_each(|_| app.update());
         assert!(one_shots.iter().all(|entity| app.world().get_entity(*entity).is_err()));
+    }
+}
+
+#[test]
+fn a_component_without_its_plugin_says_so_once() {
+    fn check<C: Component + Default>(stage: &mut Stage, cure: &str) {
+        (0..2).for_each(|_| _ = stage.spawn(C::default()));
+        stage.step(0.0);
+        let warnings = stage.warnings();
+        assert!(matches!(&warnings[..], [only] if only.contains(cure)), "{cure}: {warnings:?}");
+    }
+    let mut stage = Stage::with(Setup {
+        plugins: |app| _ = app.add_plugins(PointerPlanePlugin),
+        draws_2d: false,
+        ..default()
+    });
+    macro_rules! check_each {
+        ($($cure:literal: $($component:ty),*;)*) => { $($(check::<$component>(&mut stage, $cure);)*)* };
+    }
+    check_each! {
+        "`HalftonePlugin`": Restyle<Halftone>, PrintPage, PrintFilter, Tint, Flash, Fade;
+        "`BlinnPhongPlugin`": Restyle<BlinnPhong>;
+        "`InkLinesPlugin`": InkLines;
+        "`PatternsPlugin`": RingPulse, OnGround;
+        "`FlyLinePlugin`": FlyLine, FlyRoutes;
+        "`BeamPlugin`": Beam;
+        "`MotionTrailPlugin`": MotionTrail;
+        "`ParticlesPlugin`": PictureParticles;
+        "`LiquidPlugin`": LiquidBackground;
+        "`FluidPlugin`": Fluid, FluidBackground;
+        "`MotionPlugin`": Spin, Orbit;
+        "`ShaderworksPlugins`": WarmUp;
+    }
+}
+
+#[test]
+fn a_component_that_cannot_show_where_it_is_says_so_once() {
+    let mut stage = Stage::only_3d(16);
+    let cases: [(&str, fn(&mut Stage)); 3] = [
+        ("no active camera sees it", |stage| _ = stage.spawn((WarmUp::default(), Beam::default()))),
+        ("give its entity a `Restyle`", |stage| {
+            let plain = stage.quad(StandardMaterial::default());
+            stage.put(plain, Fade::new(0.5));
+            stage.step(0.0);
+            stage.despawn(plain);
+        }),
+        ("`SpriteRenderPlugin`", |stage| {
+            _ = stage.spawn((
+                Camera2d,
+                RenderLayers::layer(1),
+                children![(FlyLine::default(), RenderLayers::layer(1))],
+            ))
+        }),
+    ];
+    for (cure, cause) in cases {
+        cause(&mut stage);
+        stage.play(0.3, 50);
+        let warnings = stage.warnings();
+        assert!(matches!(&warnings[..], [only] if only.contains(cure)), "{cure}: {warnings:?}");
     }
 }

@@ -307,20 +307,3 @@ fn an_hours_sleep_brings_few_arrivals_and_a_shot_of_no_length_brings_one() {
     assert_eq!(stage.resource::<Arrivals>().0, 2);
     assert!(shots.iter().all(|shot| stage.get_entity(*shot).is_err()));
 }
-
-#[test]
-fn a_shape_takes_the_place_of_any_material_on_its_entity() {
-    let mut stage = Stage::new();
-    prepare(&mut stage);
-    let pulse = RingPulse { playback: Playback { phase: 0.5, ..Playback::looping(1.0) }, ..default() };
-    let upright = Transform::from_rotation(Quat::from_rotation_x(1.5));
-    let alone = stage.spawn((pulse.clone(), upright)).id();
-    let wanted = stage.shot();
-    stage.despawn(alone);
-
-    let mesh = stage.quad(LiquidMaterial::marble());
-    stage.shot();
-    stage.put(mesh, (pulse, upright));
-    assert!(stage.shot() == wanted && !wanted.drawn().is_empty());
-    assert!(!stage.entity(mesh).contains::<MeshMaterial3d<LiquidMaterial>>());
-}

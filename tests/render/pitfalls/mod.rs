@@ -6,14 +6,18 @@ mod bad_values;
 mod cameras;
 mod cost;
 mod crowds;
+mod edits;
 mod entities;
+mod jobs;
 mod meshes;
+mod order;
 mod overlap;
 mod passes;
 mod renderer;
 pub mod scenery;
 mod scenes;
 mod time;
+mod trails;
 mod two_d;
 
 use bevy::{asset::uuid::Uuid, math::uvec2, prelude::*};

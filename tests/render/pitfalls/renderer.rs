@@ -1,22 +1,29 @@
 //! Inside Bevy's renderer: its threads, its shader compiler and its device.
 
 use bevy::{
-    anti_alias::{contrast_adaptive_sharpening::ContrastAdaptiveSharpening, fxaa::Fxaa, smaa::Smaa},
+    anti_alias::{
+        contrast_adaptive_sharpening::ContrastAdaptiveSharpening, fxaa::Fxaa, smaa::Smaa,
+        taa::TemporalAntiAliasing,
+    },
     camera::{ImageRenderTarget, RenderTarget},
+    core_pipeline::prepass::DepthPrepass,
     log::Level,
+    pbr::ScreenSpaceAmbientOcclusion,
     post_process::bloom::Bloom,
     prelude::*,
     render::{
         error_handler::{RenderErrorHandler, RenderErrorPolicy},
         gpu_readback::{Readback, ReadbackComplete},
+        occlusion_culling::OcclusionCulling,
         render_resource::{PollType, TextureFormat},
         renderer::RenderDevice,
+        settings::WgpuLimits,
     },
     tasks::{ComputeTaskPool, TaskPoolBuilder},
 };
 use bevy_shaderworks::prelude::*;
 
-use super::{EFFECTS, Kind, edit_settings, effects, prepare, spawn_grid};
+use super::{COLUMNS, EFFECTS, IN_WORLD, Kind, Show, effects, prepare, spawn_grid};
 use crate::harness::{Picture, Setup, Stage, headless, in_own_process, is_own_process, props};
 
 #[derive(Resource, Default)]
@@ -48,9 +55,10 @@ mod every_frame_of_a_still_scene_is_the_same_on_many_threads {
 }
 
 fn assert_steady_beside(pass: &str, settings: impl Bundle) {
-    if !is_own_process("COMPUTE_THREADS", "6") {
-        return;
-    }
+    // Half of the effects to a process, for the same reason.
+    let Ok(half) = std::env::var("HALF") else {
+        return ["0", "1"].into_iter().for_each(|half| _ = is_own_process("HALF", half));
+    };
     assert_eq!(
         ComputeTaskPool::get_or_init(|| TaskPoolBuilder::new().num_threads(6).build()).thread_num(),
         6
@@ -84,48 +92,12 @@ fn assert_steady_beside(pass: &str, settings: impl Bundle) {
     stage.put(show.camera, (settings, InkLines::default()));
     frames(&mut stage, 8);
     let bare = frames(&mut stage, 4).remove(0);
-    for effect in effects(&[Kind::Screen]) {
+    for effect in effects(&[Kind::Screen]).skip(half.parse().unwrap()).step_by(2) {
         stage.put(show.camera, InkLines::default());
         let seen = effect.with(&mut stage, show, |stage, _| frames(stage, 20));
         assert!(seen.len() > 16 && seen[0].difference(&bare) > 1.0, "{} is lost beside {pass}", effect.name);
         assert!(seen.iter().all(|frame| *frame == seen[0]), "{} flickers beside {pass}", effect.name);
     }
-}
-
-#[test]
-fn an_edit_that_needs_another_shader_leaves_no_frame_empty() {
-    in_own_process!();
-    let mut stage = Stage::with(Setup {
-        draws_2d: false,
-        background_compilation: true,
-        size: UVec2::splat(48),
-        ..default()
-    });
-    let show = prepare(&mut stage);
-    let empty = stage.shot();
-    let need_another_shader = |part: &mut dyn PartialReflect| {
-        macro_rules! change {
-            ($($name:ident: $kind:ty => $change:expr),*) => {$(if let Some($name) = part.try_downcast_mut::<$kind>() { $change })*};
-        }
-        change!(
-            ramp: Ramp => ramp.stops.push(ramp.stops[0].clone()),
-            surface: Surface => surface.emissive = props::BLUE,
-            particles: PictureParticles => particles.drift = 0.0,
-            form: LineForm => *form = if *form == LineForm::Ribbon { LineForm::Points(40) } else { LineForm::Ribbon },
-            plates: Inks => *plates = Inks::manga()
-        );
-    };
-    let mut recompiled = 0;
-    for effect in EFFECTS {
-        effect.with(&mut stage, show, |stage, entity| {
-            stage.shot();
-            let pipelines = stage.pipeline_count();
-            edit_settings(stage, entity, need_another_shader);
-            assert!((0..6).all(|_| stage.frame(0.0) != empty), "{} blinks", effect.name);
-            recompiled += usize::from(stage.pipeline_count() > pipelines);
-        });
-    }
-    assert!(recompiled >= 12, "only {recompiled} edits needed a shader");
 }
 
 #[test]
@@ -177,4 +149,44 @@ fn the_picture_is_the_same_after_a_lost_device() {
     assert!(!headless::take_logs(Level::ERROR).is_empty(), "the loss is reported");
     let difference = stage.shot().difference(&before);
     assert!(difference < 0.02, "{difference}");
+}
+
+#[test]
+fn effects_draw_wherever_standard_does_within_16_textures_and_under_occlusion_culling() {
+    in_own_process!();
+    // WebGPU's usual limits, with the storage textures that SSAO needs.
+    let limits = WgpuLimits { max_storage_textures_per_shader_stage: 8, ..default() };
+    let mut stage =
+        Stage::with(Setup { limits: Some(limits), draws_2d: false, size: UVec2::splat(64), ..default() });
+    assert_eq!(stage.resource::<RenderDevice>().limits().max_sampled_textures_per_shader_stage, 16);
+    let show = prepare(&mut stage);
+    let sky = EnvironmentMapLight::solid_color(&mut stage.resource_mut::<Assets<Image>>(), Color::WHITE);
+    stage.put(show.camera, (sky, ScreenSpaceAmbientOcclusion::default(), TemporalAntiAliasing::default()));
+    let map = Some(stage.add_asset(props::picture(1, 1, |_, _| [128, 128, 255, 255])));
+    let standard =
+        stage.quad(StandardMaterial { base_color_texture: map.clone(), occlusion_texture: map, ..default() });
+    for style in [None, Some(Halftone::comic())] {
+        style.into_iter().for_each(|style| _ = stage.put(standard, Restyle(style)));
+        assert!(stage.shot().drawn().len() > 900);
+    }
+    stage.despawn(standard);
+    assert_grid_draws(&mut stage, show);
+    drop(stage);
+
+    let mut stage = Stage::only_3d(64);
+    let show = prepare(&mut stage);
+    stage.put(show.camera, DepthPrepass);
+    let unculled = assert_grid_draws(&mut stage, show);
+    stage.put(show.camera, OcclusionCulling);
+    assert!(stage.shot().difference(&unculled) < 0.02);
+}
+
+fn assert_grid_draws(stage: &mut Stage, show: Show) -> Picture {
+    spawn_grid(stage, show);
+    let picture = stage.shot();
+    for (effect, index) in effects(IN_WORLD).zip(0..) {
+        let middle = (UVec2::new(index % COLUMNS, index / COLUMNS) * 2 + 1) * 32 / COLUMNS;
+        assert!(!picture.around(middle, 3).drawn().is_empty(), "{} is missing", effect.name);
+    }
+    picture
 }

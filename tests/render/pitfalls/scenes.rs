@@ -5,7 +5,7 @@ use bevy_shaderworks::prelude::*;
 
 use super::{EFFECTS, IN_WORLD, Kind, Show, effects, prepare, scenery::Scenery};
 use crate::harness::{
-    Stage, in_own_process,
+    Stage, in_own_process, props,
     scene_files::{load, save},
 };
 
@@ -23,7 +23,9 @@ fn a_running_effect_saved_as_text_loads_to_the_same_picture() {
     let set = placed(&mut stage);
     for effect in EFFECTS {
         let original = (effect.spawn)(&mut stage, show);
-        let wanted = stage.shot();
+        stage.shot();
+        // A material's clock is the asset's, which no scene holds.
+        let wanted = stage.frame(if effect.kind == Kind::Shape || effect.name == "fade" { 0.7 } else { 0.0 });
         // As a game would: everything in the level, helpers and all.
         let level: Vec<_> = placed(&mut stage).difference(&set).copied().collect();
         let is_camera = effect.kind == Kind::Screen;
@@ -87,4 +89,22 @@ fn entities_that_settings_name_are_mapped() {
     assert_eq!(holder.get::<TrailBrush>().unwrap().map, Some(target));
     let lighting = &holder.get::<Restyle<BlinnPhong>>().unwrap().lighting;
     assert!(matches!(lighting, Lighting::Rig(rig) if rig.lights[0].follow == Some(target)));
+}
+
+#[test]
+fn what_had_ended_when_it_was_saved_does_not_play_or_end_again() {
+    let mut stage = Stage::only_3d(32);
+    stage.camera();
+    let picture = Handle::from(bevy::asset::uuid::Uuid::from_u128(1));
+    stage.resource_mut::<Assets<Image>>().insert(&picture, props::halves([255; 4], [255; 4])).unwrap();
+    let mut particles = PictureParticles::new(picture);
+    particles.scatter_out();
+    let saved = [stage.spawn(Fade::vanish(0.2)).id(), stage.spawn(particles).id()];
+    stage.play(3.0, 2);
+    let text = save(&stage, saved);
+    saved.into_iter().for_each(|entity| _ = stage.despawn(entity));
+    stage.add_observer(|_: On<FadeEnded>| panic!("it has ended twice"));
+    let ghost = load(&mut stage, &text, default())[&saved[0]];
+    assert!(stage.shot().drawn().is_empty() && stage.get::<Fade>(ghost).unwrap().current() == 1.0);
+    stage.play(1.0, 4);
 }

@@ -44,7 +44,7 @@ pub(crate) fn add_material<S: Style, M: HoldsLit<S>>(app: &mut App) {
             }
             Some(material)
         };
-        variant(world, original, Fading, make).map(Handle::untyped)
+        variant(world, original, Fading, make).map(Into::into)
     });
 }
 

@@ -4,10 +4,11 @@ mod foreign;
 pub(crate) mod painted;
 pub(super) mod twins;
 
-use core::any::TypeId;
+use core::{any::TypeId, hash::BuildHasher};
 
 use bevy::{
     ecs::{entity::EntityMapper, entity_disabling::Disabled},
+    platform::hash::FixedHasher,
     prelude::*,
 };
 
@@ -96,6 +97,8 @@ impl Restyled {
 #[component(clone_behavior = Ignore)]
 struct ActiveStyle {
     style: TypeId,
+    /// A hash of the style's type and its shader defs.
+    shaders: u64,
     remove: fn(&mut EntityCommands),
 }
 
@@ -105,6 +108,7 @@ struct ActiveStyle {
 pub(super) struct StyleSource {
     /// The entity with the `Restyle`, and the type of its style; `None` beneath a [`KeepMaterials`].
     style: Option<(Entity, TypeId)>,
+    shaders: u64,
     /// Differs after each edit, so that descendants notice.
     edition: u32,
 }
@@ -137,6 +141,7 @@ fn replace_other_style<S: Style>(
     let mut entity = commands.entity(added.entity);
     entity.try_insert(ActiveStyle {
         style: TypeId::of::<S>(),
+        shaders: 0,
         remove: |entity| _ = entity.try_remove::<Restyle<S>>(),
     });
     if let Ok(other) = active.get(added.entity)
@@ -156,8 +161,13 @@ fn end_style<S: Style>(
     }
 }
 
-fn note_edits<S: Style>(mut edited: Query<&mut ActiveStyle, (Changed<Restyle<S>>, Allow<Disabled>)>) {
-    edited.iter_mut().for_each(|mut active| active.set_changed());
+fn note_edits<S: Style>(
+    mut edited: Query<(&Restyle<S>, &mut ActiveStyle), (Changed<Restyle<S>>, Allow<Disabled>)>,
+) {
+    for (Restyle(style), mut active) in &mut edited {
+        let defs = style.lighting().defs(style.defs(default()));
+        active.shaders = FixedHasher.hash_one((active.style, defs, style.metal_and_roughness()));
+    }
 }
 
 fn mark_sources(
@@ -174,6 +184,7 @@ fn mark_sources(
             Ok((styled, _)) => {
                 _ = commands.entity(entity).try_insert(Origin(StyleSource {
                     style: styled.map(|active| (entity, active.style)),
+                    shaders: styled.map_or(0, |active| active.shaders),
                     edition: *edition,
                 }))
             }

@@ -11,7 +11,7 @@ use crate::{
         paint::{Paint, Paintable},
     },
     render::{
-        stand_in::{self, Changeover},
+        stand_in::{self, Changeover, Choice},
         variants::variant,
     },
 };
@@ -34,11 +34,14 @@ pub(crate) fn has_painter(app: &App) -> bool {
 pub(crate) fn add_material<M: Paintable>(app: &mut App) {
     app.world_mut().get_resource_or_init::<Painting>().has_painter = true;
     stand_in::add::<M, StyleSource>(app, Changeover::WhenReady, |world, mesh, original| {
-        let (styled, style) = world.get::<StyleSource>(mesh)?.style?;
+        let &StyleSource { style: Some((styled, style)), shaders, .. } = world.get(mesh)? else {
+            return None;
+        };
         let restyle = *world.resource::<Painting>().styles.get(&style)?;
-        restyle(world, styled, original, |world, original| {
+        let variant = restyle(world, styled, original, |world, original| {
             world.resource::<Assets<M>>().get(original.typed::<M>())?.as_surface()
-        })
+        })?;
+        Some(Choice { variant, shaders })
     });
 }
 

@@ -14,7 +14,7 @@ use crate::{
     kinds::surface::{LitMaterial, Style, material::HoldsLit},
     render::{
         ReadsTint, material_kinds,
-        stand_in::{self, Changeover, ChooseStandIns, StandIn},
+        stand_in::{self, Changeover, Choice, ChooseStandIns, StandIn},
         variants::variant,
     },
     version::OnRemove,
@@ -81,12 +81,12 @@ pub(crate) fn add<S: Style, M: Original>(app: &mut App) {
         });
     }
     stand_in::add::<M, StyleSource>(app, Changeover::WhenReady, |world, mesh, original| {
-        let (styled, _) = world.get::<StyleSource>(mesh)?.style?;
+        let &StyleSource { style: Some((styled, _)), shaders, .. } = world.get(mesh)? else { return None };
         let (style, original) = (world.get::<Restyle<S>>(styled)?.0.clone(), original.typed::<M>());
         let make = move |style: &S, world: &World| {
             Some(world.resource::<Assets<M>>().get(original)?.twin(style.clone()))
         };
-        variant(world, original, style, make).map(Handle::untyped)
+        Some(Choice { variant: variant(world, original, style, make)?.untyped(), shaders })
     });
 }
 
