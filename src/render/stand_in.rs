@@ -21,10 +21,9 @@ use crate::{
 };
 
 pub(super) fn plugin(app: &mut App) {
-    let has_work = |book: Res<Rules>| !book.stale.is_empty() || !book.woken.is_empty();
     app.init_resource::<Rules>().add_observer(note_waking).add_systems(
         EffectSteps,
-        (refresh_stale.run_if(has_work), run_trials.run_if(ever_spawned::<StandIn>))
+        (refresh_stale, run_trials.run_if(ever_spawned::<StandIn>))
             .chain()
             .in_set(ChooseStandIns)
             .in_set(Step::StandIn),
@@ -164,6 +163,7 @@ fn note_waking(
     }
 }
 
+/// It runs in every frame, or any mesh added since its last run would count as new.
 fn refresh_stale(world: &mut World) {
     let mut rules = world.resource_mut::<Rules>();
     let (list, stale, woken) =

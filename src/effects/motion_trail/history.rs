@@ -12,6 +12,9 @@ const MAX_PLACES: usize = 1000;
 /// In radians: a place at which it turns this much is remembered.
 const BEND: f32 = 0.2;
 
+/// And so is one where it turns this much after going straight, together with the place before.
+const KINK: f32 = 0.03;
+
 /// A blade's base and tip in the world, or a ribbon's point twice.
 pub(super) type Edge = [Vec3; 2];
 
@@ -50,6 +53,8 @@ pub(super) struct History {
     strides: Strides,
     /// Where and when each move that is in doubt began.
     in_doubt: Vec<Place>,
+    /// The place before the last, if it was not kept.
+    passed: Option<Place>,
 }
 
 impl History {
@@ -90,6 +95,7 @@ impl History {
             .iter_mut()
             .flatten()
             .chain(&mut self.in_doubt)
+            .chain(&mut self.passed)
             .for_each(|place| place.edge = place.edge.map(&edit));
     }
 
@@ -161,25 +167,33 @@ impl History {
     fn lay(&mut self, place: Place, frame_before: f64, rules: &Rules) {
         let Some(stroke) = self.strokes.last_mut() else { return };
         let interval = rules.lifetime / USUAL_PLACES;
+        let passed = self.passed.take();
         match stroke[..] {
             // It has rested.
             [.., head] if frame_before - head.time > interval.min(0.1) => {
                 stroke.push(Place { time: frame_before, ..head })
             }
             [.., earlier, head] => {
+                let bend = turn(passed.unwrap_or(earlier).edge, head.edge, place.edge);
+                let straight_end =
+                    passed.filter(|passed| bend > KINK + 8.0 * turn(earlier.edge, passed.edge, head.edge));
                 // The place after a corner holds the straight that follows it.
-                let follows_corner = matches!(stroke[..], [.., first, _, _] if turn(first.edge, earlier.edge, head.edge) > 2.0 * BEND);
-                let is_telling = follows_corner || turn(earlier.edge, head.edge, place.edge) > BEND;
-                if way(earlier.edge, head.edge).length() < rules.min_spacing
-                    || head.time - earlier.time < interval && !is_telling
-                {
+                let follows_corner = matches!(stroke[..], [.., first, _, _] if turn(first.edge, earlier.edge, head.edge) > BEND + 2.0 * bend);
+                let is_telling = follows_corner
+                    || straight_end.is_some()
+                    || turn(earlier.edge, head.edge, place.edge) > BEND;
+                if way(earlier.edge, head.edge).length() < rules.min_spacing {
                     stroke.pop();
+                } else if head.time - earlier.time < interval && !is_telling {
+                    self.passed = stroke.pop();
+                } else if let Some(passed) = straight_end {
+                    stroke.insert(stroke.len() - 1, passed);
                 }
             }
             _ => {}
         }
         stroke.push(place);
-        if stroke.len() > MAX_PLACES {
+        while stroke.len() > MAX_PLACES {
             let area = |index: &usize| {
                 let [before, at, after] = [index - 1, *index, index + 1].map(|index| stroke[index].edge);
                 FloatOrd(way(before, at).cross(way(at, after)).length_squared())
@@ -200,7 +214,7 @@ mod tests {
 
         #[test]
         fn a_trail_of_any_lifetime_keeps_to_a_square_at_any_frame_rate(
-            lifetime in 1.0_f64..30.0, rate in 30_u16..240, side_seconds in 0.3_f64..1.5,
+            lifetime in 1.0_f64..60.0, rate in 30_u16..240, side_seconds in 0.15_f64..1.5,
         ) {
             let corners = [vec3(-1.0, -1.0, 0.0), vec3(1.0, -1.0, 0.0), vec3(1.0, 1.0, 0.0), vec3(-1.0, 1.0, 0.0)];
             let (mut history, rules) = (History::default(), Rules { lifetime, min_spacing: 0.02, teleport_distance: 3.0 });
@@ -214,7 +228,7 @@ mod tests {
             curve::resample(stroke, history.now, lifetime, |edge, _| furthest = furthest.max((edge[0].abs().max_element() - 1.0).abs()));
             // A corner that falls between two frames is cut.
             prop_assert!(f64::from(furthest) < 0.02 + frame / side_seconds, "{furthest}");
-            prop_assert!(stroke.len() < 200);
+            prop_assert!(stroke.len() < 300);
         }
     }
 }

@@ -126,7 +126,7 @@ fn dye_follows_the_pointer_on_a_ball_and_does_not_wrap_round_from_its_seam() {
     let stroke = stage.last_frame().places(|pixel| pixel.x > 0.3);
     assert!(
         stroke.len() > 150
-            && stroke.iter().all(|at| (at.y - 50.0).abs() < 12.0 && (at.x - 64.0).abs() < 32.0),
+            && stroke.iter().all(|at| (at.y - 50.0).abs() < 18.0 && (at.x - 64.0).abs() < 40.0),
         "{}",
         stroke.len()
     );

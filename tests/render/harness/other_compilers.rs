@@ -41,11 +41,13 @@ pub fn check<'a>(
     world: &World,
     pipelines: impl Iterator<Item = &'a RenderPipelineDescriptor>,
 ) -> Result<(), String> {
-    static VARIANTS: Mutex<Option<Variants>> = Mutex::new(None);
+    // Apps with and without a 2D renderer give one module different files.
+    static VARIANTS: Mutex<[Option<Variants>; 2]> = Mutex::new([None, None]);
     let (shaders, device) = (world.resource::<Assets<Shader>>(), world.resource::<RenderDevice>());
     let mut variants = VARIANTS.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
-    let Variants { cache, sources } =
-        variants.get_or_insert_with(|| Variants { cache: new_cache(device), sources: default() });
+    let draws_2d = world.contains_resource::<Assets<ColorMaterial>>();
+    let Variants { cache, sources } = variants[usize::from(draws_2d)]
+        .get_or_insert_with(|| Variants { cache: new_cache(device), sources: default() });
 
     for (_, shader) in shaders.iter() {
         let source = shader.source.as_str();

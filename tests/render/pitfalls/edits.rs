@@ -46,7 +46,7 @@ fn a_shape_leaves_its_entitys_own_mesh_and_other_shapes_alone() {
     let mut stage = Stage::only_3d(64);
     let show = prepare(&mut stage);
     let post = (
-        Mesh3d(stage.add_asset(Mesh::from(Cuboid::from_length(0.5)).translated_by(Vec3::X * 1.6))),
+        Mesh3d(stage.add_asset(Mesh::from(Cuboid::from_length(0.5)).translated_by(Vec3::X * 1.75))),
         MeshMaterial3d::<StandardMaterial>(stage.add_asset(props::unlit(props::GREEN))),
     );
     for effect in effects(&[Kind::Shape]) {
@@ -54,7 +54,7 @@ fn a_shape_leaves_its_entitys_own_mesh_and_other_shapes_alone() {
             let alone = stage.shot().crop([0, 0], [50, 64]);
             stage.put(entity, post.clone());
             let both = stage.shot();
-            assert!(both.at([57, 32]) == Vec3::Y && both.crop([0, 0], [50, 64]) == alone, "{}", effect.name);
+            assert!(both.at([62, 32]) == Vec3::Y && both.crop([0, 0], [50, 64]) == alone, "{}", effect.name);
         });
     }
     let turret = stage.spawn(post.clone()).id();

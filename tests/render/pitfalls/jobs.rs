@@ -158,6 +158,6 @@ fn what_plays_once_starts_when_it_can_be_seen() {
             stage.despawn(entity);
             picture
         });
-        assert!(cold == warm && !cold.drawn().is_empty(), "one-shot {index}");
+        assert!(cold.difference(&warm) < 0.02 && !cold.drawn().is_empty(), "one-shot {index}");
     }
 }

@@ -329,25 +329,23 @@ impl Game {
             {
                 self.cells[index].parent = Some(parent)
             }
-            Change::Orphan => self.cells[index].parent = None,
+            // Bevy would show one that lost its parent and gained a hidden one in the same frame.
+            Change::Orphan => {
+                self.cells[index].parent = None;
+                self.arrange();
+                self.stage.step(0.05);
+            }
             Change::CloneOver(other) if can_be_copied && other != index && self.family(other).len() == 1 => {
                 self.stage.despawn(self.cells[other].entity);
                 let entity = self.stage.entity_mut(cell.entity).clone_and_spawn();
                 self.cells[other] = Cell { entity, needs_touch: true, ..cell };
             }
             Change::SaveAndLoad if can_be_copied => {
+                self.stage.entity_mut(cell.entity).remove::<ChildOf>();
                 let (text, layers) =
                     (save(&self.stage, [cell.entity]), self.stage.get::<RenderLayers>(cell.entity).cloned());
                 self.stage.despawn(cell.entity);
-                let known = self
-                    .cells
-                    .iter()
-                    .map(|other| (other.entity, other.entity))
-                    .filter(|(other, _)| *other != cell.entity)
-                    .collect();
-                let entity = load(&mut self.stage, &text, known)[&cell.entity];
-                // A scene writes both sides of a relationship by itself, and this one has only the child's.
-                self.stage.entity_mut(entity).remove::<ChildOf>();
+                let entity = load(&mut self.stage, &text, default())[&cell.entity];
                 layers.into_iter().for_each(|layers| _ = self.stage.put(entity, layers));
                 self.cells[index] = Cell { entity, needs_touch: true, ..cell };
             }
@@ -398,7 +396,7 @@ fn any_run_of_changes_ends_in_the_picture_of_fresh_entities() {
     let config = Config {
         cases: number("ORDER_RUNS", 10),
         rng_seed: RngSeed::Fixed(number("ORDER_SEED", 19).into()),
-        max_shrink_time: 120_000,
+        max_shrink_time: 60_000,
         max_shrink_iters: 2000,
         failure_persistence: None,
         ..default()

@@ -225,7 +225,9 @@ fn advance(
 ) {
     for (entity, mut fade) in fades.iter_mut().filter(|(_, fade)| fade.to.is_some()) {
         let fade = fade.bypass_change_detection();
-        if readiness.holds_back(entity, &fade.playback) || readiness.is_changing(entity) {
+        if readiness.holds_back(entity, &fade.playback)
+            || fade.current() > 0.0 && readiness.is_changing(entity)
+        {
             continue;
         }
         fade.playback.tick(&clocks);
