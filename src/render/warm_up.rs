@@ -49,7 +49,8 @@ pub(crate) fn plugin(app: &mut App) {
 /// Shaders depend on the camera (HDR, MSAA, tonemapping, fog), so the game's own camera must be
 /// active meanwhile. The entity or its descendants must come to have a mesh; a scene that is
 /// still loading is waited for. The game's other shaders are not, nor is one that cannot compile.
-/// Every state of the effect is warmed: a [`Fade`](crate::Fade) both under way and at rest.
+/// Every state of the effect is warmed: a [`Fade`](crate::Fade) both under way and at rest, and
+/// hidden descendants too.
 /// Without a renderer it is ready at once.
 #[derive(Component, Reflect, Clone, Debug, Default)]
 #[reflect(Component, Default, Clone)]
@@ -89,7 +90,7 @@ fn warm_up(
     mut warming: Query<(Entity, &mut WarmUp, &mut Transform)>,
     children: Query<&Children>,
     helpers: Query<(Entity, &Helper)>,
-    meshes: Query<&ViewVisibility, Or<(With<Mesh3d>, With<Mesh2d>)>>,
+    meshes: Query<(&ViewVisibility, Has<Mesh3d>), Or<(With<Mesh3d>, With<Mesh2d>)>>,
     mut renderer: Option<ResMut<Compilation>>,
     answers: Option<Res<Answers>>,
     (frames, time, mut warnings): (Res<Frames>, Res<Time<Real>>, ResMut<Warnings>),
@@ -107,19 +108,24 @@ fn warm_up(
             let parts: Vec<_> = family
                 .iter()
                 .chain(helping)
-                .filter_map(|part| Some((*part, meshes.get(*part).ok()?.get())))
+                .filter_map(|part| Some((*part, meshes.get(*part).ok()?.0.get())))
                 .collect();
-            // A hidden part, such as a spare weapon, is never drawn and so never compiled.
             let seen: Vec<_> = parts.iter().filter(|(_, is_seen)| *is_seen).map(|(part, _)| *part).collect();
+            let is_compiled = |mesh: &Entity| match answers.verdicts.shaders.get(mesh) {
+                // The pipelines of a game's own 2D material cannot be found.
+                Some(Shaders::Unasked) => meshes.get(*mesh).is_ok_and(|(_, is_3d)| !is_3d),
+                shaders => shaders == Some(&Shaders::Ready),
+            };
             let is_ready = !seen.is_empty()
-                && seen.iter().all(|mesh| answers.verdicts.shaders.get(mesh) == Some(&Shaders::Ready));
+                && seen.iter().all(is_compiled)
+                && family.iter().all(|part| !compilation.unready.contains(part));
             warm_up.unseen = if seen.is_empty() {
                 (warm_up.unseen.0 + u32::from(!parts.is_empty()), warm_up.unseen.1 + time.delta_secs())
             } else {
                 default()
             };
             if warm_up.unseen.0 >= UNSEEN_FRAMES {
-                warnings.once("a `WarmUp` is waiting, since no active camera sees it; spawn the game's camera meanwhile, and check its `RenderLayers` and `Visibility`".into());
+                warnings.once("a `WarmUp` is waiting, since no active camera sees it; spawn the game's camera meanwhile, and check its `RenderLayers`".into());
             } else if parts.is_empty() && warm_up.unseen.1 >= EMPTY_SECONDS {
                 warnings.once("a `WarmUp` is waiting, since it has nothing to draw; put it on an effect, a mesh or a scene".into());
             }
@@ -130,6 +136,11 @@ fn warm_up(
                 (warm_up.state, warm_up.ready_frames) = (Warming::AtRest, 0);
             }
             for part in family {
+                // A spare weapon is warmed too.
+                commands
+                    .entity(part)
+                    .entry::<Visibility>()
+                    .and_modify(|mut shown| _ = shown.set_if_neq(Visibility::Inherited));
                 commands.entity(part).try_insert(warm_up.state).try_insert_if_new(NoFrustumCulling);
             }
             if warm_up.ready_frames < READY_FRAMES {

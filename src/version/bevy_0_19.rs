@@ -15,7 +15,12 @@ use bevy::{
 };
 
 pub(crate) use bevy::{
-    math::curve::CurveExt, pbr::RenderMaterialBindings, picking::pointer::PointerPress as PointerButtons,
+    math::{
+        bounding::{Aabb3d, RayCast3d},
+        curve::CurveExt,
+    },
+    pbr::RenderMaterialBindings,
+    picking::pointer::PointerPress as PointerButtons,
     render::view::ViewDepthTexture as ViewDepth,
 };
 

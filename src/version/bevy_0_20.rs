@@ -31,6 +31,7 @@ pub(crate) use bevy::{
         material_bind_groups::RenderMaterialBindings,
         view::{ResolvedCompositingSpace as Compositing, ViewDepthStencilTexture as ViewDepth},
     },
+    shape::{Aabb3d, RayCast3d},
 };
 
 pub(crate) type OnAdd<'w, 't, C = ()> = On<'w, 't, Add<C>>;

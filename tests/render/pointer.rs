@@ -199,3 +199,16 @@ fn an_entity_paints_a_round_mark_on_an_oblong_floor_within_its_reach() {
         "{mark:?}"
     );
 }
+
+#[test]
+fn a_walking_brush_leaves_a_strong_trail_on_a_large_floor() {
+    let mut stage = Stage::only_3d(16);
+    let floor = stage.spawn((TrailMap::default(), PointerPlane::floor(Vec2::splat(60.0)))).id();
+    let walker = stage.spawn(TrailBrush::default()).id();
+    for step in 0..12_u8 {
+        stage.put(walker, Transform::from_xyz(0.15 * f32::from(step), 0.0, 0.0));
+        stage.step(0.1);
+    }
+    let trail = stage.resource::<Assets<Image>>().get(stage.get::<TrailImages>(floor).unwrap().strength());
+    assert!(trail.unwrap().get_color_at(64, 64).unwrap().to_linear().red > 0.7);
+}

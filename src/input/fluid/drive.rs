@@ -16,7 +16,7 @@ use super::{
 };
 use crate::{
     base::{EffectSteps, Step, Warnings, clear_after, ever_spawned},
-    render::helper::Helper,
+    render::{Compilation, helper::Helper},
     settings::{Clocks, Stopwatch},
 };
 
@@ -134,10 +134,13 @@ fn drive(
     mut fluids: Query<(Place, &mut Fluid, &mut Flow, &FluidImages, Has<Disabled>)>,
     around: Surroundings,
     mut jobs: ResMut<Jobs>,
+    mut compilation: ResMut<Compilation>,
     mut warnings: ResMut<Warnings>,
     clocks: Clocks,
 ) {
     jobs.list.clear();
+    compilation.unready =
+        fluids.iter().map(|(place, ..)| place.entity).take_while(|_| !jobs.is_solver_ready()).collect();
     for (place, mut fluid, mut flow, images, is_disabled) in &mut fluids {
         let (fluid, flow) = (fluid.bypass_change_detection(), &mut *flow);
         if let Some(problem) = fluid.colors.problem() {

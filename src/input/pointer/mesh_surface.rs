@@ -2,12 +2,14 @@
 
 use bevy::{
     camera::primitives::Aabb,
-    math::bounding::{Aabb3d, RayCast3d},
     picking::mesh_picking::ray_cast::{Backfaces, ray_mesh_intersection},
     prelude::*,
 };
 
-use crate::{base::proportions::picture_axes, version};
+use crate::{
+    base::proportions::picture_axes,
+    version::{self, Aabb3d, RayCast3d},
+};
 
 /// The UV, and the place in the world. Without UVs, or vertices that the CPU can read, the picture is
 /// taken to lie across the mesh's bounds.

@@ -26,6 +26,8 @@ pub(super) fn plugin(app: &mut App) {
         .add_message::<WindowEvent>()
         .add_message::<bevy::picking::pointer::PointerInput>()
         .add_systems(PreUpdate, find_hits.in_set(ShaderworksSystems::Pointers));
+    #[cfg(not(feature = "ui"))]
+    app.add_systems(PreUpdate, ask_for_the_ui_feature.run_if(any_with_component::<PointerPlane>));
 }
 
 /// A hidden, two-sided rectangle that reports each pointer over it in [`PlaneHits`].
@@ -286,5 +288,31 @@ fn find_hits(
         if found.hits != hits.hits {
             *hits = found;
         }
+    }
+}
+
+/// Without the feature, buttons are known only by the name that Bevy registers.
+#[cfg(not(feature = "ui"))]
+fn ask_for_the_ui_feature(
+    world: &World,
+    planes: Query<(&PointerPlane, &PlaneHits)>,
+    mut is_said: Local<bool>,
+) {
+    if *is_said
+        || !planes.iter().any(|(plane, hits)| plane.blocked_by_ui && hits.iter().any(|hit| hit.just_pressed))
+    {
+        return;
+    }
+    let registry = world.resource::<AppTypeRegistry>().read();
+    let button = registry
+        .get_with_short_type_path("Interaction")
+        .and_then(|kind| world.components().get_id(kind.type_id()));
+    if button
+        .is_some_and(|button| world.archetypes().iter().any(|kind| !kind.is_empty() && kind.contains(button)))
+    {
+        warn!(
+            "an effect answers the pointer through the game's buttons; turn on bevy_shaderworks's feature `ui`"
+        );
+        *is_said = true;
     }
 }

@@ -26,6 +26,8 @@ use crate::{
 };
 
 const MAX_RESOLUTION: u32 = 1024;
+/// In world units a second. A brush this fast paints at full strength, however large the floor.
+const SPRINT: f32 = 8.0;
 
 pub(super) fn plugin(app: &mut App) {
     clear_after::<TrailMap, Trail>(app);
@@ -75,7 +77,7 @@ pub struct TrailMap {
     #[reflect(@0.1..=10.0_f32)]
     pub fade_time: f32,
     /// The speed that paints at full strength, in the plane's longer sides per second. Slower
-    /// strokes are fainter, and a pointer at rest paints nothing.
+    /// strokes are fainter, and a pointer at rest paints nothing. A brush in 3D needs at most 8 units a second.
     #[reflect(@0.1..=10.0_f32)]
     pub full_speed: f32,
     /// The time that it fades by.
@@ -269,11 +271,13 @@ fn paint_trails(
         // After a time disabled, a brush has not come straight from where it was last seen.
         let is_continuous = trail.stopwatch.was_read_last_frame(&clocks);
         let before = Some(core::mem::take(&mut trail.brushes)).filter(|_| is_continuous).unwrap_or_default();
-        let mut strokes = Vec::new();
+        let (mut strokes, full_speed) = (Vec::new(), map.full_speed);
         let others = shared.iter().flat_map(|shared| &shared.0).filter_map(|other| planes.get(*other).ok());
         for (canvas, plane, hits) in [(entity, plane, hits)].into_iter().chain(others) {
             strokes.extend(
-                hits.iter().filter_map(|hit| Some(Stroke { from: hit.previous_uv?, to: hit.uv, radius })),
+                hits.iter().filter_map(|hit| {
+                    Some(Stroke { from: hit.previous_uv?, to: hit.uv, radius, full_speed })
+                }),
             );
             for (painter, brush) in
                 brushes.iter().filter(|(_, brush)| brush.map.is_none_or(|map| map == canvas))
@@ -283,17 +287,24 @@ fn paint_trails(
                 else {
                     continue;
                 };
-                let reach = if planes_2d.contains(canvas) { f32::INFINITY } else { brush.reach };
+                let (reach, full_speed) = match planes_2d.contains(canvas) {
+                    true => (f32::INFINITY, full_speed),
+                    false => (brush.reach, full_speed.min(SPRINT / plane.world_size(&place).max_element())),
+                };
                 let radius = radius * sanitize::within(brush.scale, 0.0, 100.0);
                 if let Some(to) = plane.uv_beneath(&place, at.translation(), reach) {
                     trail.brushes.insert((canvas, painter), to);
-                    strokes.extend(before.get(&(canvas, painter)).map(|&from| Stroke { from, to, radius }));
+                    strokes.extend(before.get(&(canvas, painter)).map(|&from| Stroke {
+                        from,
+                        to,
+                        radius,
+                        full_speed,
+                    }));
                 }
             }
         }
         let seconds = trail.stopwatch.lap(map.clock, &clocks) as f32;
-        if trail.field.advance(seconds, map.fade_time, map.full_speed, sides / sides.max_element(), &strokes)
-        {
+        if trail.field.advance(seconds, map.fade_time, sides / sides.max_element(), &strokes) {
             clocks.frames.request_another();
             for (handle, bytes) in
                 [(&handles.strength, strength_bytes(&trail.field)), (&handles.flow, flow_bytes(&trail.field))]

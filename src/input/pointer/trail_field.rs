@@ -16,6 +16,8 @@ pub(super) struct Stroke {
     pub(super) from: Vec2,
     pub(super) to: Vec2,
     pub(super) radius: f32,
+    /// As [`TrailMap::full_speed`](super::TrailMap::full_speed).
+    pub(super) full_speed: f32,
 }
 
 pub(super) struct TrailField {
@@ -46,14 +48,7 @@ impl TrailField {
     }
 
     /// `sides` is the plane's size over its longer side. Returns whether anything changed.
-    pub(super) fn advance(
-        &mut self,
-        seconds: f32,
-        fade_time: f32,
-        full_speed: f32,
-        sides: Vec2,
-        strokes: &[Stroke],
-    ) -> bool {
+    pub(super) fn advance(&mut self, seconds: f32, fade_time: f32, sides: Vec2, strokes: &[Stroke]) -> bool {
         if seconds <= 0.0 {
             return false;
         }
@@ -65,14 +60,14 @@ impl TrailField {
         if self.texels.iter().all(|texel| texel.z == 0.0) {
             self.texels = Vec::new();
         }
-        let full_speed = sanitize::within(full_speed, 1.0e-3, sanitize::FARTHEST);
         for stroke in strokes {
-            self.paint(stroke, sides, seconds, full_speed, kept);
+            self.paint(stroke, sides, seconds, kept);
         }
         faded || !self.is_black()
     }
 
-    fn paint(&mut self, stroke: &Stroke, sides: Vec2, seconds: f32, full_speed: f32, kept: f32) {
+    fn paint(&mut self, stroke: &Stroke, sides: Vec2, seconds: f32, kept: f32) {
+        let full_speed = sanitize::within(stroke.full_speed, 1.0e-3, sanitize::FARTHEST);
         let travel = (stroke.to - stroke.from) * sides;
         let Some(direction) = travel.try_normalize().filter(|_| stroke.radius > 0.0) else { return };
         let dabs = (travel.length() / stroke.radius * DABS_PER_RADIUS).ceil().clamp(1.0, MAX_DABS);

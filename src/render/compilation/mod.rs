@@ -62,6 +62,8 @@ pub(crate) struct Compilation {
     pub(super) watched: Vec<Entity>,
     /// Meshes to report on as if they had this material, while they are drawn with the one that they have.
     pub(super) trials: Vec<(Entity, bevy::asset::UntypedAssetId)>,
+    /// Entities that need other pipelines than those of meshes, which are not ready. Their owner keeps this up.
+    pub(crate) unready: Vec<Entity>,
     has_nodes: bool,
     reply: Arc<Mutex<Reply>>,
 }
