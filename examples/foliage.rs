@@ -24,7 +24,7 @@ impl MaterialExtension for Wind {
         "shaders/wind.wgsl".into()
     }
 
-    // So that shadows and ink lines sway too.
+    // So that shadows sway too.
     fn prepass_vertex_shader() -> ShaderRef {
         Self::vertex_shader()
     }

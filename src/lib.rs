@@ -43,11 +43,12 @@ mod everyday {
                 DotAnchor, DotDrive, DotLayer, DotScreen, DotShape, DotSize, Halftone, HalftoneMaterial,
                 HalftonePlugin, Inks, KeyLight, Plates, PrintFilter, PrintPage, Toning,
             },
-            ink_lines::{InkLines, InkLinesPlugin},
+            ink_lines::{InkLines, InkLinesPlugin, Pen},
             liquid::{
                 LiquidBackground, LiquidMapping, LiquidMaterial, LiquidMotion, LiquidPlugin, LiquidQuality,
             },
             motion_trail::{ClearTrails, MotionTrail, MotionTrailPlugin, ShiftTrails, TrailForm},
+            outlines::{Outlined, OutlinesPlugin, XRay, XRayForm},
             particles::{ParticleColoring, ParticleShape, ParticlesPlugin, PictureParticles},
             patterns::{
                 GradientField, GradientForm, GradientMaterial, PatternsPlugin, PulsePlane, RingDirection,
@@ -63,7 +64,7 @@ mod everyday {
             LitMaterial, Restyle, Restyled, RigLight, Style, Surface, Tint,
         },
         props::{MotionPlugin, Orbit, Spin, torus_knot},
-        render::{OnGround, WarmUp, WarmedUp},
+        render::{NotGround, OnGround, WarmUp, WarmedUp},
         settings::{
             BeamEnd, Blending, Clock, LineWidth, Playback, Preset, Progress, Ramp, Repeat,
             preset::UsePreset,
@@ -84,9 +85,10 @@ pub mod prelude {
 /// | Plugin | Adds |
 /// |---|---|
 /// | [`HalftonePlugin`] | [`HalftoneMaterial`], [`Restyle`] with [`Halftone`], [`PrintPage`], [`PrintFilter`] |
-/// | [`InkLinesPlugin`] | [`InkLines`] |
+/// | [`InkLinesPlugin`] | [`InkLines`], [`Pen`] |
+/// | [`OutlinesPlugin`] | [`Outlined`], [`XRay`] |
 /// | [`BlinnPhongPlugin`] | [`BlinnPhongMaterial`], [`Restyle`] with [`BlinnPhong`] |
-/// | [`PatternsPlugin`] | [`GradientMaterial`], [`SectorMaterial`], [`RingMaterial`], [`RingPulse`], [`OnGround`] |
+/// | [`PatternsPlugin`] | [`GradientMaterial`], [`SectorMaterial`], [`RingMaterial`], [`RingPulse`], [`OnGround`], [`NotGround`] |
 /// | [`FlyLinePlugin`] | [`FlyLine`], [`FlyRoutes`] |
 /// | [`BeamPlugin`] | [`Beam`] |
 /// | [`MotionTrailPlugin`] | [`MotionTrail`] |
@@ -105,6 +107,7 @@ impl PluginGroup for ShaderworksPlugins {
         PluginGroupBuilder::start::<Self>()
             .add(HalftonePlugin)
             .add(InkLinesPlugin)
+            .add(OutlinesPlugin)
             .add(BlinnPhongPlugin)
             .add(PatternsPlugin)
             .add(FlyLinePlugin)

@@ -21,7 +21,6 @@ pub mod weather;
 use bevy::{
     asset::{AssetMetaCheck, UnapprovedPathMode},
     prelude::*,
-    render::renderer::RenderAdapterInfo,
 };
 use bevy_egui::EguiPlugin;
 use bevy_shaderworks::prelude::*;
@@ -83,7 +82,6 @@ impl Plugin for ExamplePlugin {
             };
             let window = WindowPlugin { primary_window: Some(window), ..default() };
             app.add_plugins((DefaultPlugins.set(assets()).set(window), EguiPlugin::default(), PanelPlugin))
-                .add_systems(Update, drop_msaa_on_webgl2.run_if(|| IS_WEB))
                 .add_systems(Last, skip_to_time.run_if(run_once));
         }
         app.insert_resource(flags.clone())
@@ -94,15 +92,4 @@ impl Plugin for ExamplePlugin {
 
 fn skip_to_time(flags: Res<Flags>, mut time: ResMut<Time<Virtual>>) {
     time.advance_by(flags.time);
-}
-
-/// WebGL2 cannot read depth under MSAA, as lines and markers on the ground do.
-fn drop_msaa_on_webgl2(
-    adapter: Res<RenderAdapterInfo>,
-    readers: Query<(), Or<(With<InkLines>, With<PrintPage>, With<OnGround>)>>,
-    mut cameras: Query<&mut Msaa>,
-) {
-    if adapter.backend.to_str() == "gl" && !readers.is_empty() {
-        cameras.iter_mut().for_each(|mut msaa| _ = msaa.set_if_neq(Msaa::Off));
-    }
 }

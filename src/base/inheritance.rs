@@ -11,7 +11,7 @@ use bevy::{
 };
 
 use super::{EffectSteps, Step, ever_spawned};
-use crate::version::{OnInsert, OnRemove};
+use crate::version::{OnAdd, OnInsert, OnRemove};
 
 /// Gives its value to this entity and its descendants, down to the next `Origin`.
 #[derive(Component)]
@@ -33,6 +33,34 @@ pub(crate) fn inherit<C: Component + Clone + PartialEq>(app: &mut App) {
             unsettled.0.iter_mut().for_each(|list| list.push(event.entity));
         })
         .add_systems(EffectSteps, hand_down::<C>.run_if(ever_spawned::<Origin<C>>).in_set(Step::Inherit));
+}
+
+/// On every entity at or beneath a `C`: the nearest that has one.
+#[derive(Component)]
+#[component(clone_behavior = Ignore)]
+pub(crate) struct Nearest<C: Component>(pub(crate) Entity, PhantomData<C>);
+
+impl<C: Component> Clone for Nearest<C> {
+    fn clone(&self) -> Self {
+        Self(self.0, PhantomData)
+    }
+}
+
+impl<C: Component> PartialEq for Nearest<C> {
+    fn eq(&self, other: &Self) -> bool {
+        self.0 == other.0
+    }
+}
+
+/// Keeps a [`Nearest<C>`] on them.
+pub(crate) fn find_nearest<C: Component>(app: &mut App) {
+    inherit::<Nearest<C>>(app);
+    app.add_observer(|added: OnAdd<C>, mut commands: Commands| {
+        commands.entity(added.entity).try_insert(Origin(Nearest::<C>(added.entity, PhantomData)));
+    })
+    .add_observer(|removed: OnRemove<C>, mut commands: Commands| {
+        commands.entity(removed.entity).try_remove::<Origin<Nearest<C>>>();
+    });
 }
 
 fn hand_down<C: Component + Clone + PartialEq>(

@@ -27,7 +27,7 @@ pub(crate) use crate::version::shader;
 pub(crate) use frames::Frames;
 pub(crate) use hex::{brightened, rgb};
 pub(crate) use holder::Holder;
-pub(crate) use inheritance::{Origin, inherit};
+pub(crate) use inheritance::{Nearest, Origin, find_nearest, inherit};
 pub(crate) use private::{Private, Runtime};
 pub(crate) use provider::{NeedsPlugin, check_plugin, needs_plugin};
 pub(crate) use reflection::{keep_handles, map_entities_within};

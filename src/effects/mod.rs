@@ -8,5 +8,6 @@ pub(crate) mod halftone;
 pub(crate) mod ink_lines;
 pub(crate) mod liquid;
 pub(crate) mod motion_trail;
+pub(crate) mod outlines;
 pub(crate) mod particles;
 pub(crate) mod patterns;

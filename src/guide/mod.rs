@@ -13,4 +13,15 @@ macro_rules! pages {
     )*};
 }
 
-pages!(blinn_phong, fades, fluid, fly_lines, halftone, liquid, particles, patterns, trails_and_beams);
+pages!(
+    blinn_phong,
+    fades,
+    fluid,
+    fly_lines,
+    halftone,
+    liquid,
+    outlines,
+    particles,
+    patterns,
+    trails_and_beams
+);

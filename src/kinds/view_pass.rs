@@ -31,7 +31,7 @@ use bevy::{
 use crate::{
     base::{EffectSteps, Holder, Step, clear_after, ever_spawned, load_shader, refresh_on_waking},
     render::{
-        self, AfterOpaque, Drawable, PipelineKey,
+        self, Drawable, PipelineKey, Stage,
         compilation::PassPipelines,
         pass_order::add_filter,
         view_bindings::{UNFILTERED, ViewBinder, scratch_texture, tonemapping_defs, view_layout},
@@ -91,7 +91,7 @@ pub(crate) fn add_view_effect<C: Component<Mutability = Mutable>, M: ViewEffect>
         );
     match placement {
         Placement::Background => {
-            render_app.add_systems(Core3d, draw::<M>.in_set(AfterOpaque::Background)).add_systems(
+            render_app.add_systems(Core3d, draw::<M>.in_set(Stage::Background)).add_systems(
                 Core2d,
                 draw::<M>
                     .in_set(Core2dSystems::MainPass)
@@ -101,7 +101,7 @@ pub(crate) fn add_view_effect<C: Component<Mutability = Mutable>, M: ViewEffect>
         }
         Placement::Sky => render_app
             .add_systems(Render, prepare_copy::<M>.in_set(RenderSystems::PrepareResources))
-            .add_systems(Core3d, draw::<M>.in_set(AfterOpaque::Sky)),
+            .add_systems(Core3d, draw::<M>.in_set(Stage::Sky)),
         Placement::Filter => {
             add_filter(render_app, || draw::<M>);
             render_app

@@ -3,10 +3,11 @@
 use core::hash::{Hash, Hasher};
 
 use bevy::{
+    asset::Handle,
     ecs::intern::{Internable, Interned, Interner},
     pbr::MeshPipelineKey,
     render::render_resource::{BlendState, CompareFunction, Face, RenderPipelineDescriptor},
-    shader::{ShaderDefVal, ShaderRef},
+    shader::{Shader, ShaderDefVal, ShaderRef},
 };
 
 use crate::version::{has_transmission, number_def};
@@ -43,7 +44,7 @@ impl ShaderDefs {
             decal: false,
             writes_depth: false,
             casts_no_shadow: false,
-            ground: None,
+            ground: false,
         }
     }
 }
@@ -77,8 +78,8 @@ pub struct PipelineKey {
     /// Blends, and still hides what is drawn behind it later.
     pub(crate) writes_depth: bool,
     pub(crate) casts_no_shadow: bool,
-    /// Is laid on the scene's depth, under cameras with at most this many samples.
-    pub(crate) ground: Option<u32>,
+    /// Is laid on the scene's depth.
+    pub(crate) ground: bool,
 }
 
 /// In units of the depth's last bit: clears the rounding between two meshes in one plane.
@@ -106,21 +107,16 @@ impl PipelineKey {
     ) {
         let has = |name: &str| descriptor.vertex.shader_defs.contains(&name.to_owned().into());
         let (prepass, has_normals) = (has("PREPASS_PIPELINE"), has("VERTEX_NORMALS"));
-        let is_own = match own_vertex {
-            ShaderRef::Path(path) => descriptor.vertex.shader.path() == Some(&path),
-            ShaderRef::Handle(handle) => descriptor.vertex.shader == handle,
-            ShaderRef::Default => false,
-        };
+        let is_own = is_shader(&descriptor.vertex.shader, own_vertex);
         // Another vertex stage writes only what Bevy's does. Glass with nothing to show is solid, as Bevy's is.
         let dropped = ShaderDefs::default()
             .flag("REST_POSE", !is_own)
             .flag("STYLE_VARYINGS", !is_own || !has_normals)
             .flag("GLASS", !has_transmission(mesh_key));
-        let on_ground = self.ground.is_some_and(|samples| mesh_key.msaa_samples() <= samples);
         let added = ShaderDefs::default()
             .flag("TARGET_MESH_3D", true)
             .flag("OWN_VERTEX", is_own)
-            .flag("ON_GROUND", on_ground);
+            .flag("ON_GROUND", self.ground);
         // A prepass that reads no material is the same for every look, and compiles once.
         if !prepass || mesh_key.contains(MeshPipelineKey::MAY_DISCARD) {
             Self::add_defs(
@@ -148,7 +144,7 @@ impl PipelineKey {
                 depth.bias.slope_scale = 1.0;
             }
         }
-        if on_ground {
+        if self.ground {
             depth.depth_compare = Some(CompareFunction::Always);
         }
         if self.writes_depth {
@@ -167,6 +163,14 @@ impl PipelineKey {
     pub(crate) fn apply_2d(&self, descriptor: &mut RenderPipelineDescriptor, more: ShaderDefs) {
         Self::add_defs(descriptor, self.defs().iter().chain(&more.0).cloned());
         blend_premultiplied(descriptor);
+    }
+}
+
+pub(super) fn is_shader(handle: &Handle<Shader>, shader: ShaderRef) -> bool {
+    match shader {
+        ShaderRef::Path(path) => handle.path() == Some(&path),
+        ShaderRef::Handle(other) => *handle == other,
+        ShaderRef::Default => false,
     }
 }
 

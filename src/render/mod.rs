@@ -1,16 +1,18 @@
 //! What every effect needs of the renderer: tables, pipeline keys, variants of materials, compilation,
-//! the order of passes, and copies of depth.
+//! passes and their order, and what each pixel of a view is.
 
 pub(crate) mod compilation;
-pub(crate) mod depth;
 pub(crate) mod ground;
 pub(crate) mod helper;
 mod key;
 pub(crate) mod material;
 pub(crate) mod material_kinds;
 pub(crate) mod pass_order;
+pub(crate) mod plan;
+pub(crate) mod redraw;
 mod shaders;
 pub(crate) mod stand_in;
+pub(crate) mod survey;
 pub(crate) mod table;
 pub(crate) mod tag;
 pub(crate) mod variants;
@@ -20,10 +22,10 @@ mod warm_up;
 use bevy::prelude::*;
 
 pub(crate) use compilation::{Compilation, Readiness};
-pub use ground::OnGround;
+pub use ground::{NotGround, OnGround};
 pub use key::{PipelineKey, ShaderDefs};
 pub(crate) use material::{Drawable, add_material, bind_drawable, rebind_when};
-pub(crate) use pass_order::AfterOpaque;
+pub(crate) use pass_order::Stage;
 pub(crate) use table::{MaterialTable, ShapeTable, Slot};
 pub(crate) use tag::{HasTexels, ReadsProgress, ReadsTint};
 pub(crate) use warm_up::Warming;

@@ -11,12 +11,18 @@ use bevy::{
     render::{RenderApp, RenderStartup},
 };
 
-/// In the order that they are drawn.
+/// Among a 3D camera's main passes, in the order that they are drawn.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum AfterOpaque {
+pub(crate) enum Stage {
+    /// After the opaque meshes.
     Background,
     Sky,
+    Survey,
     Lines,
+    /// After glass.
+    Ground,
+    /// After the blended meshes.
+    Outlines,
 }
 
 /// After every pass of Bevy's `PostProcess` set, and before all that follows that, such as the UI.
@@ -49,12 +55,16 @@ impl Plugin for PassOrderPlugin {
     fn build(&self, app: &mut App) {
         app.sub_app_mut(RenderApp).add_systems(RenderStartup, place_filters.run_if(run_once)).configure_sets(
             Core3d,
-            (AfterOpaque::Background, AfterOpaque::Sky, AfterOpaque::Lines)
+            (
+                (Stage::Background, Stage::Sky, Stage::Survey, Stage::Lines)
+                    .chain()
+                    .after(main_opaque_pass_3d)
+                    .before(main_transmissive_pass_3d),
+                Stage::Ground.after(main_transmissive_pass_3d).before(main_transparent_pass_3d),
+                Stage::Outlines.after(main_transparent_pass_3d),
+            )
                 .chain()
-                .in_set(Core3dSystems::MainPass)
-                .after(main_opaque_pass_3d)
-                .before(main_transmissive_pass_3d)
-                .before(main_transparent_pass_3d),
+                .in_set(Core3dSystems::MainPass),
         );
     }
 
@@ -62,7 +72,7 @@ impl Plugin for PassOrderPlugin {
     fn finish(&self, app: &mut App) {
         app.sub_app_mut(RenderApp).edit_schedule(Core3d, |schedule| {
             for atmosphere in atmosphere_passes(schedule.graph()) {
-                schedule.configure_sets(AfterOpaque::Background.after(atmosphere));
+                schedule.configure_sets(Stage::Background.after(atmosphere));
             }
         });
     }

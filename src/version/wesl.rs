@@ -22,6 +22,7 @@ const MODULES: &[(&str, &str)] = &[
     ("bevy_pbr::mesh_view_bindings", "bevy_pbr::render::mesh_view_bindings"),
     ("bevy_pbr::mesh_view_types", "bevy_pbr::render::mesh_view_types"),
     ("bevy_pbr::morph", "bevy_pbr::render::morph"),
+    ("bevy_pbr::pbr_fragment", "bevy_pbr::render::pbr_fragment"),
     ("bevy_pbr::pbr_functions", "bevy_pbr::render::pbr_functions"),
     ("bevy_pbr::pbr_types", "bevy_pbr::render::pbr_types"),
     ("bevy_pbr::prepass_bindings", "bevy_pbr::prepass::bindings"),

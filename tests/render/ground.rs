@@ -1,9 +1,12 @@
 //! Markings laid on the ground.
 
-use bevy::{camera::Hdr, prelude::*};
+use bevy::{
+    camera::Hdr, core_pipeline::prepass::DepthPrepass, prelude::*,
+    render::occlusion_culling::OcclusionCulling,
+};
 use bevy_shaderworks::prelude::*;
 
-use crate::harness::{Picture, Stage, props, webgl2_stage};
+use crate::harness::{CENTER, Picture, Stage, props, webgl2_stage};
 
 /// Each covers the middle of a square from −1 to 1.
 const MARKINGS: [fn(&mut Stage) -> Entity; 4] = [
@@ -145,21 +148,123 @@ fn it_plays_follows_its_material_and_leaves_no_line_along_an_edge() {
 }
 
 #[test]
-fn on_webgl2_it_lands_without_msaa_and_is_otherwise_flat_with_one_warning() {
+fn on_webgl2_it_lands_with_or_without_msaa_and_spares_characters() {
     let Some(mut stage) = webgl2_stage() else { return };
     floor(&mut stage, 0.0);
     let camera = stage.camera_at(vec3(0.5, 3.0, 3.0));
     assert_lands(&mut stage, "under WebGL2's limits");
-    assert_eq!(stage.warnings(), [""; 0]);
     stage.put(camera, Msaa::Sample4);
-    for spawn in MARKINGS {
-        let marking = spawn(&mut stage);
-        stage.put(marking, Transform::from_xyz(0.0, 0.5, 0.0));
-        let flat = stage.shot();
-        stage.put(marking, OnGround::default());
-        assert!(stage.shot() == flat && !flat.drawn().is_empty());
-        stage.despawn(marking);
+    assert_lands(&mut stage, "under WebGL2's limits and MSAA");
+    assert_spares_bodies(&mut stage);
+    assert_eq!(stage.warnings(), [""; 0]);
+}
+
+fn zone(stage: &mut Stage, color: Color, radius: f32, place: Vec3) -> Entity {
+    let paint = GradientMaterial { ramp: Ramp::even([color]), ..default() };
+    let zone = stage.mesh(Plane3d::new(Vec3::Y, Vec2::splat(radius)), paint);
+    stage.put(zone, (OnGround::default(), Transform::from_translation(place)))
+}
+
+fn assert_spares_bodies(stage: &mut Stage) {
+    let mut ball = |radius, place: Vec3| {
+        let ball = stage.mesh(Sphere::new(radius).mesh().uv(24, 12), props::unlit(props::GREEN));
+        stage.put(ball, Transform::from_translation(place))
+    };
+    let (body, shield) = (ball(0.4, Vec3::Y * 0.4), ball(0.25, Vec3::X * 0.7));
+    stage.put(shield, ChildOf(body));
+    let green = |stage: &mut Stage| stage.shot().places(|pixel| pixel.y > 0.5).len() as f32;
+    let whole = green(stage);
+    zone(stage, props::RED, 2.0, Vec3::ZERO);
+    assert!(green(stage) < 0.6 * whole, "a rock is ground");
+    stage.put(body, NotGround);
+    assert!(green(stage) > 0.95 * whole && stage.shot().mean().x > 0.3);
+
+    stage.entity_mut(body).remove::<NotGround>();
+    let joint = stage.skin(body);
+    stage.put(joint, Visibility::default());
+    stage.put(shield, ChildOf(joint));
+    assert!(green(stage) > 0.95 * whole && stage.shot().mean().x > 0.3);
+}
+
+#[test]
+fn characters_what_they_hold_and_what_is_not_ground_are_not_painted() {
+    let mut stage = Stage::only_3d(128);
+    floor(&mut stage, 0.0);
+    stage.camera_at(vec3(0.5, 3.0, 3.0));
+    assert_spares_bodies(&mut stage);
+}
+
+#[test]
+fn markers_keep_one_order_from_every_side_beneath_other_see_through_things() {
+    let mut stage = Stage::only_3d(128);
+    floor(&mut stage, 0.0);
+    let low = zone(&mut stage, props::RED, 2.0, vec3(1.0, 0.0, 0.0));
+    let high = zone(&mut stage, props::GREEN, 2.0, vec3(-1.0, 0.1, 0.0));
+    let camera = stage.camera();
+    let middles = |stage: &mut Stage| {
+        [vec3(4.0, 3.0, 0.0), vec3(-4.0, 3.0, 0.0)].map(|eye| {
+            stage.put(camera, Transform::from_translation(eye).looking_at(Vec3::ZERO, Vec3::Y));
+            stage.shot().at(CENTER)
+        })
+    };
+    assert_eq!(middles(&mut stage), [Vec3::Y; 2]);
+    stage.get_mut::<OnGround>(low).unwrap().order = 1;
+    assert_eq!(middles(&mut stage), [Vec3::X; 2]);
+    stage.despawn(high);
+    let puff = StandardMaterial { alpha_mode: AlphaMode::Blend, ..props::unlit(props::BLUE) };
+    let puff = stage.mesh(Sphere::new(0.2), puff);
+    stage.put(puff, Transform::from_xyz(0.0, 0.1, 0.0));
+    assert_eq!(middles(&mut stage), [Vec3::Z; 2]);
+}
+
+#[test]
+fn it_lies_on_blended_water_and_not_on_smoke() {
+    let mut stage = Stage::only_3d(128);
+    stage.camera_at(vec3(0.0, 3.0, 3.0));
+    let ground = floor(&mut stage, 0.0);
+    zone(&mut stage, props::RED, 1.0, Vec3::Y * 0.5);
+    let red = |picture: Picture| picture.places(|pixel| pixel.x > 0.9);
+    let on_land = red(stage.shot());
+    let clear =
+        StandardMaterial { alpha_mode: AlphaMode::Blend, ..props::unlit(props::BLUE.with_alpha(0.7)) };
+    let water = stage.mesh(Plane3d::new(Vec3::Y, Vec2::splat(9.0)), clear);
+    for depth in [0.5, 6.0] {
+        stage.put(ground, Transform::from_xyz(0.0, -depth, 0.0));
+        assert!(red(stage.shot()) == on_land && on_land.len() > 1000, "over a bed {depth} down");
     }
-    let warnings = stage.warnings();
-    assert!(matches!(&warnings[..], [only] if only.contains("Msaa::Off")), "{warnings:?}");
+
+    stage.put(ground, Transform::from_xyz(0.0, -0.1, 0.0));
+    stage.put(water, Transform::from_xyz(0.0, 0.0, 1.2).with_rotation(Quat::from_rotation_x(1.5)));
+    assert!(stage.shot().at(CENTER).distance(vec3(0.3, 0.0, 0.7)) < 0.02);
+}
+
+#[test]
+fn one_out_of_view_has_no_depth_read_and_one_in_view_is_never_culled() {
+    let mut stage = Stage::only_3d(128);
+    floor(&mut stage, 0.0);
+    let camera = stage.camera_at(vec3(0.0, 1.0, 4.0));
+    let marker = zone(&mut stage, props::RED, 2.0, vec3(50.0, 0.0, 4.0));
+    let is_depth_read = |stage: &mut Stage| {
+        stage.shot();
+        !stage.readable_depths().is_empty()
+    };
+    assert!(!is_depth_read(&mut stage));
+    // Its mesh is under the floor, and its box reaches behind the camera.
+    stage.put(marker, Transform::from_xyz(2.0, -0.6, 3.0));
+    assert!(is_depth_read(&mut stage));
+    let unculled = stage.shot();
+    assert!(unculled.at([100, 120]) == Vec3::X && unculled.at([30, 120]) == Vec3::ZERO);
+
+    stage.put(camera, (DepthPrepass, OcclusionCulling));
+    assert!(stage.shot() == unculled);
+    stage.despawn(marker);
+    let pulse = MARKINGS[0](&mut stage);
+    stage.put(
+        pulse,
+        (
+            OnGround { above: 4.0, ..default() },
+            Transform::from_xyz(0.0, -3.0, 0.0).with_scale(Vec3::splat(0.5)),
+        ),
+    );
+    assert!(stage.shot().drawn().len() > 30);
 }

@@ -2,7 +2,7 @@
 
 use bevy::{
     anti_alias::taa::TemporalAntiAliasing,
-    camera::{Hdr, ImageRenderTarget, RenderTarget, ScalingMode},
+    camera::{Hdr, ImageRenderTarget, RenderTarget, ScalingMode, Viewport},
     core_pipeline::prepass::{DepthPrepass, NormalPrepass},
     prelude::*,
 };
@@ -13,32 +13,32 @@ use crate::harness::{CENTER, Picture, Setup, Stage, in_own_process, props, webgl
 /// Evening out a dark line's soft edges adds this much ink to its width.
 const SOFT_EDGES: f32 = 1.0 / 3.0;
 
-fn pen(width: f32) -> InkLines {
+pub fn pen(width: f32) -> InkLines {
     InkLines { full_width_distance: 0.0, ..InkLines::new(Color::BLACK, width) }
 }
 
-fn white_page(stage: &mut Stage, lines: InkLines) -> Entity {
+pub fn white_page(stage: &mut Stage, lines: InkLines) -> Entity {
     stage.insert_resource(ClearColor(Color::WHITE));
     let camera = stage.camera();
     stage.put(camera, (lines, Msaa::Sample4))
 }
 
-fn white(stage: &mut Stage, mesh: impl Into<Mesh>, place: Transform) -> Entity {
+pub fn white(stage: &mut Stage, mesh: impl Into<Mesh>, place: Transform) -> Entity {
     let entity = stage.mesh(mesh, props::unlit(Color::WHITE));
     stage.put(entity, place)
 }
 
 /// A square that leans a little, so that its sides cross pixels at every offset.
-fn leaning_square(stage: &mut Stage) -> Entity {
+pub fn leaning_square(stage: &mut Stage) -> Entity {
     white(stage, Rectangle::from_length(2.0), Transform::from_rotation(Quat::from_rotation_z(0.1)))
 }
 
-fn ink(picture: &Picture) -> f32 {
+pub fn ink(picture: &Picture) -> f32 {
     (1.0 - picture.mean().y) * picture.pixels.len() as f32
 }
 
 /// The width of the line on the left of a square in the middle of the stage.
-fn left_width(picture: &Picture) -> f32 {
+pub fn left_width(picture: &Picture) -> f32 {
     ink(&picture.crop([16, 44], [32, 40])) / 40.0 - SOFT_EDGES
 }
 
@@ -236,13 +236,75 @@ fn each_half_of_a_split_screen_has_its_own_lines_and_none_along_the_seam() {
 }
 
 #[test]
-fn on_webgl2_msaa_warns_once_with_the_cure() {
+fn on_webgl2_they_are_drawn_with_or_without_msaa_and_no_multisampled_depth_is_bindable() {
     let Some(mut stage) = webgl2_stage() else { return };
     let camera = white_page(&mut stage, pen(3.0));
     leaning_square(&mut stage);
-    assert_eq!(ink(&stage.shot()), 0.0);
-    let warnings = stage.warnings();
-    assert!(matches!(&warnings[..], [only] if only.contains("Msaa::Off")), "{warnings:?}");
+    let check = |stage: &mut Stage, what: &str| {
+        let picture = stage.shot();
+        assert!((left_width(&picture) - 3.0).abs() < 0.35, "{} {what}", left_width(&picture));
+        let soft = picture.crop([16, 44], [32, 40]).places(|pixel| (0.1..0.9).contains(&pixel.y));
+        assert!(soft.len() > 30, "{} soft pixels {what}", soft.len());
+        assert!(stage.readable_depths().iter().all(|samples| *samples == 1), "{what}");
+    };
+    check(&mut stage, "with MSAA");
     stage.put(camera, Msaa::Off);
-    assert!((left_width(&stage.shot()) - 3.0).abs() < 0.35);
+    check(&mut stage, "without it");
+
+    let minimap = stage.camera();
+    let viewport = Some(Viewport { physical_size: UVec2::splat(8), ..default() });
+    stage.put(minimap, (Msaa::Sample4, Camera { order: 1, viewport, ..default() }));
+    check(&mut stage, "beside a camera that has it");
+    assert_eq!(stage.warnings(), [""; 0]);
+}
+
+#[test]
+fn borders_are_drawn_between_flat_colours_or_meshes_and_not_round_shadows_or_across_gradients() {
+    let mut stage = Stage::only_3d(128);
+    let camera = white_page(&mut stage, InkLines { crease_color: props::RED, ..pen(3.0) });
+    stage.ambient(0.3);
+    stage.sun(vec3(2.5, 0.0, 1.0), true);
+    let lawn = Color::srgb(0.4, 0.7, 0.4);
+    let root = stage.mesh(Rectangle::from_length(9.0), props::matte(lawn));
+    // From the top: another colour, a texture of two, a gradient, the same colour, and a shadow.
+    let mut textured = |image| StandardMaterial {
+        base_color_texture: Some(stage.add_asset(image)),
+        ..props::matte(Color::WHITE)
+    };
+    let strips =
+        [
+            props::matte(Color::srgb(0.8, 0.8, 0.6)),
+            textured(props::picture(256, 1, |x, _| {
+                if x < 128 { [102, 178, 102, 255] } else { [60, 120, 240, 255] }
+            })),
+            textured(props::picture(256, 1, |x, _| [102, 178, x as u8, 255])),
+            props::matte(lawn),
+        ];
+    for (index, material) in strips.into_iter().enumerate() {
+        let strip = stage.mesh(Rectangle::new(2.0, 0.7), material);
+        let x = if matches!(index, 0 | 3) { 1.0 } else { 0.0 };
+        stage.put(strip, (Transform::from_xyz(x, 1.6 - 0.8 * index as f32, 0.001), ChildOf(root)));
+    }
+    let caster = stage.mesh(Cuboid::new(2.0, 0.7, 0.05), props::matte(lawn));
+    stage.put(caster, Transform::from_xyz(3.5, -1.6, 1.0));
+    let inked = |stage: &mut Stage| {
+        let picture = stage.shot();
+        let red = |row: u32| {
+            picture.crop([56, 9 + 26 * row], [16, 6]).places(|pixel| pixel.x > 2.0 * pixel.y).len()
+        };
+        [0, 1, 2, 3, 4].map(|row| red(row) >= 6)
+    };
+    assert_eq!(inked(&mut stage), [false; 5]);
+    let shadow = stage.shot().crop([56, 113], [16, 6]);
+    assert!(shadow.at([15, 0]).y < 0.7 * shadow.at([0, 0]).y, "the shadow's edge is in the last row");
+
+    stage.get_mut::<InkLines>(camera).unwrap().border_width = 2.0;
+    assert_eq!(inked(&mut stage), [true, true, false, false, false]);
+    stage.put(root, Restyle(BlinnPhong::plastic()));
+    assert_eq!(inked(&mut stage), [true, true, false, false, false]);
+    stage.get_mut::<InkLines>(camera).unwrap().borders_between_meshes = true;
+    assert_eq!(inked(&mut stage), [true, true, false, true, false]);
+    for (name, has_borders) in [("manga", true), ("engraving", true), ("comic", false)] {
+        assert_eq!(PrintPage::named(name).unwrap().lines.unwrap().border_width > 0.0, has_borders);
+    }
 }

@@ -14,6 +14,9 @@ macro_rules! each_kind {
         $check::<HalftoneMaterial>("halftone_material");
         $check::<Inks>("inks");
         $check::<InkLines>("ink_lines");
+        $check::<Pen>("pen");
+        $check::<Outlined>("outlined");
+        $check::<XRay>("x_ray");
         $check::<PrintPage>("print_page");
         $check::<BlinnPhong>("blinn_phong");
         $check::<BlinnPhongMaterial>("blinn_phong_material");

@@ -122,7 +122,8 @@ fn assert_loads_whole(stage: &mut Stage, text: &str) {
     }
     let again = again.replace("4#", "4");
     let (stored, kept) = (components(text), components(&again));
-    assert!(stored.len() > 10);
+    assert_eq!(stored.len(), text.matches("\n        \"").count());
+    assert!(!stored.is_empty());
     for (entity, lines) in stored {
         let same = kept.iter().find(|(other, kept)| (*other, kept[0]) == (entity, lines[0]));
         let mut kept = same.iter().flat_map(|(_, kept)| kept);
@@ -147,6 +148,7 @@ fn a_scene_of_the_first_release_loads_with_every_value() {
 fn every_public_component_loads_with_every_value() {
     let mut stage = Stage::sized(16, 16);
     assert_loads_whole(&mut stage, include_str!("../scenes/v1_every_component.scn.ron"));
+    assert_loads_whole(&mut stage, include_str!("../scenes/v1_outlines.scn.ron"));
     stage.play(0.3, 10);
 }
 

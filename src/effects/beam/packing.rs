@@ -64,6 +64,12 @@ impl Shape for Beam {
         ];
         packing.store(&texels)?;
         let bounds = Bounds::around(ends, 0.75 * room * self.width.packed());
-        Some(Form { mesh: ShapeMesh::Quads(1), look: default(), bounds, is_2d: packing.space.is_2d })
+        Some(Form {
+            mesh: ShapeMesh::Quads(1),
+            look: default(),
+            bounds,
+            footprint: None,
+            is_2d: packing.space.is_2d,
+        })
     }
 }

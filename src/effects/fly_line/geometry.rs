@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use super::{FlyPath, LineForm, path::position_among};
 use crate::kinds::shape::{ShapeMesh, SharedLook};
 
-pub(super) const RIBBON: SharedLook = SharedLook { def: None, decal: false, ground: None };
+pub(super) const RIBBON: SharedLook = SharedLook { def: None, decal: false, ground: false };
 pub(super) const POINTS: SharedLook = SharedLook { def: Some("POINTS"), ..RIBBON };
 
 pub(super) struct Geometry {

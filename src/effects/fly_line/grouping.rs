@@ -20,7 +20,7 @@ use super::{
     FlyLine,
     geometry::{POINTS, RIBBON},
 };
-use crate::{kinds::shape::ShapeMaterial, version::RenderMaterialBindings};
+use crate::{kinds::shape::ShapeMaterial, render::ground::OrderMarkers, version::RenderMaterialBindings};
 
 type LineMaterial = ShapeMaterial<FlyLine>;
 
@@ -30,7 +30,8 @@ pub(super) fn plugin(app: &mut App) {
         regroup
             .run_if(any_line_material)
             .in_set(RenderSystems::PhaseSort)
-            .after(sort_phase_system::<Transparent3d>),
+            .after(sort_phase_system::<Transparent3d>)
+            .after(OrderMarkers),
     );
 }
 

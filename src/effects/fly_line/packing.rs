@@ -80,7 +80,13 @@ fn write_settings(line: &FlyLine, look: &mut Option<Look>, packing: &mut Packing
     packing.table.write(address + HEADER as u32, &geometry.texels);
     let bounds =
         Bounds::around(path.points().iter().map(|point| point.truncate()), 0.75 * line.width.packed());
-    Some(Form { mesh: geometry.mesh, look: geometry.look, bounds, is_2d: packing.space.is_2d })
+    Some(Form {
+        mesh: geometry.mesh,
+        look: geometry.look,
+        bounds,
+        footprint: None,
+        is_2d: packing.space.is_2d,
+    })
 }
 
 /// Moves an anchor only when the shader would otherwise be wrong: after an edit or a seek, when

@@ -51,7 +51,6 @@ pub(super) fn plugin(app: &mut App) {
 ///   ink keep their colours. Other materials are, except on an HDR camera: its tonemapping is one
 ///   pass over everything, which a page leaves out. Bloom still works.
 /// - A camera that neither clears nor has a viewport is an overlay, and prints no sky.
-/// - On WebGL2 the lines need `Msaa::Off`.
 #[derive(Component, Reflect, Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[reflect(Component, Default, Clone)]
 #[serde(default, deny_unknown_fields)]

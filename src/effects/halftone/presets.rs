@@ -277,8 +277,12 @@ impl PrintPage {
     /// A pen that turns white on solid black, under a sky of paper or of ink.
     pub fn manga() -> Self {
         let inks = Inks::manga();
-        let lines =
-            InkLines { color_on_black: inks.paper, crease_width: 1.2, ..InkLines::new(inks.key, 3.0) };
+        let lines = InkLines {
+            color_on_black: inks.paper,
+            crease_width: 1.2,
+            border_width: 1.2,
+            ..InkLines::new(inks.key, 3.0)
+        };
         Self::printed(lines, inks)
     }
 
@@ -303,7 +307,7 @@ impl PrintPage {
     pub fn engraving() -> Self {
         let inks = Inks::engraving();
         let color_on_black = inks.paper.with_alpha(0.5);
-        Self::printed(InkLines { color_on_black, ..InkLines::new(inks.key, 2.4) }, inks)
+        Self::printed(InkLines { color_on_black, border_width: 1.0, ..InkLines::new(inks.key, 2.4) }, inks)
     }
 
     fn printed(lines: InkLines, inks: Inks) -> Self {

@@ -1,9 +1,15 @@
 // Draws a line of each mark's width along it.
 
-#import bevy_shaderworks::{line_marks::{pen, tremor, unpack_mark, within_margin}, color::luminance, view::viewport}
+#import bevy_shaderworks::{
+    color::luminance,
+    line_marks::{TILE, lines, reach_of, tremor, unpack_mark, unpack_tile, within_margin},
+    view::within_viewport,
+}
 
-@group(0) @binding(1) var inks: texture_2d<f32>;
-@group(1) @binding(1) var marks: texture_2d<f32>;
+@group(1) @binding(2) var blending: sampler;
+@group(1) @binding(3) var marks: texture_2d<f32>;
+@group(1) @binding(4) var inks: texture_2d<f32>;
+@group(1) @binding(5) var tiles: texture_2d<f32>;
 
 // Half a pixel's diagonal, so that the marks of a slanting edge meet.
 const HALF_LENGTH: f32 = 0.71;
@@ -20,15 +26,17 @@ fn line_cover(width: f32, distance: f32) -> f32 {
 @fragment
 fn fragment(@builtin(position) position: vec4<f32>) -> @location(0) vec4<f32> {
     var at = position.xy;
-    if pen.wobble > 0.0 {
-        at += pen.wobble * tremor(at).xy;
+    if lines.wobble > 0.0 {
+        at += lines.wobble * tremor(at).xy;
     }
     at = within_margin(at);
 
-    let radius = pen.search_radius;
     let center = vec2<i32>(at);
-    let first = max(center - radius, vec2<i32>(viewport().xy));
-    let last = min(center + radius, vec2<i32>(viewport().xy + viewport().zw) - 1);
+    let tile = unpack_tile(textureLoad(tiles, center / TILE, 0));
+    let is_reached = tile.widest > 0.0 && all(center % TILE >= tile.first) && all(center % TILE <= tile.last);
+    let crowding = textureSampleLevel(tiles, blending, at / (vec2<f32>(textureDimensions(tiles)) * f32(TILE)), 0.0).x;
+    let first = within_viewport(center - reach_of(tile.widest));
+    let last = select(first - 1, within_viewport(center + reach_of(tile.widest)), is_reached);
     var bold = 0.0;
     var fine = 0.0;
     var strongest = 0.0;
@@ -40,12 +48,15 @@ fn fragment(@builtin(position) position: vec4<f32>) -> @location(0) vec4<f32> {
             if texel.w == 0.0 {
                 continue;
             }
-            let mark = unpack_mark(texel);
+            var mark = unpack_mark(texel);
+            mark.width *= 1.0 - crowding * mark.shyness;
+            let own = mark.width * f32(mark.is_sliver && all(center == vec2(x, y)));
+            mark.width *= f32(!mark.is_sliver);
             let away = at - vec2(f32(x), f32(y)) - 0.5;
             let across = abs(dot(away, mark.normal) - mark.offset);
             let along = abs(dot(away, vec2(-mark.normal.y, mark.normal.x)));
-            let is_bold = saturate(2.0 * (mark.width / pen.pixel_ratio - FINE));
-            let as_stroke = is_bold * line_cover(mark.width, length(vec2(across, max(along - HALF_LENGTH, 0.0))));
+            let is_bold = saturate(2.0 * (mark.width / lines.pixel_ratio - FINE));
+            let as_stroke = own + is_bold * line_cover(mark.width, length(vec2(across, max(along - HALF_LENGTH, 0.0))));
             // Marks are further apart along a slanting edge.
             let weight = saturate(1.0 - along / BLUR) / (BLUR * max(abs(mark.normal.x), abs(mark.normal.y)));
             let beside = line_cover(mark.width, across) * f32(weight > 0.0);

@@ -1,222 +1,38 @@
-// Marks the pixels where depth jumps or folds.
-//
-// Across a plane, depth changes by the same amount from each pixel to the next, at any angle and
-// under either projection. So only a change in that slope can be an edge. Larger depth is nearer.
+// Marks the pixels that hold an edge, each with its pen's width and ink.
 
 #import bevy_shaderworks::{
-    finish::tonemapped,
-    holes::is_hole_alpha,
-    line_marks::{Mark, pack_mark, pen, tremor, view_position, within_margin},
     color::luminance,
-    view::{is_orthographic, view, viewport},
+    depth_edges::{Edge, depth_edge},
+    finish::tonemapped,
+    flat_edges::contact,
+    holes::is_hole_alpha,
+    line_marks::{lines, pack_mark, tremor, within_margin},
+    survey::{depth_at, has_identities, sample_identity},
+    thickness::{foremost, is_in_dither, sliver_cover, stands_out},
+    view::{depth_per_pixel, is_orthographic, view_position},
 }
-
-@group(0) @binding(1) var picture: texture_2d<f32>;
-#ifdef MULTISAMPLED
-@group(1) @binding(1) var depths: texture_depth_multisampled_2d;
-#else
-@group(1) @binding(1) var depths: texture_2d<f32>;
-@group(1) @binding(2) var nearest: sampler;
+#ifdef BORDERS
+#import bevy_shaderworks::flat_edges::border
 #endif
 
-// Jumps in depth, in widths of a logical pixel: the least that is inked, and one that is fully a silhouette.
-const LEAST_JUMP: f32 = 1.5;
-const FULL_JUMP: f32 = 24.0;
+@group(0) @binding(1) var picture: texture_2d<f32>;
+
 // The share of its width that the farthest line keeps.
 const THINNEST: f32 = 0.33;
 
-struct Edge {
-    mark: Mark,
-    // From 0 for a crease to 1 for a silhouette.
-    boldness: f32,
-    // From 0 to 1. Edges fade in, so that none flickers at a threshold.
-    certainty: f32,
-    depth: f32,
+fn picture_at(pixel: vec2<f32>) -> vec4<f32> {
+    return textureLoad(picture, vec2<i32>(within_margin(pixel)), 0);
 }
 
-fn sample_depth(wanted: vec2<i32>, sample: i32) -> f32 {
-    let pixel = clamp(wanted, vec2<i32>(viewport().xy), vec2<i32>(viewport().xy + viewport().zw) - 1);
-#ifdef MULTISAMPLED
-    return textureLoad(depths, pixel, sample);
-#else
-    return textureSampleLevel(depths, nearest, (vec2<f32>(pixel) + 0.5) / vec2<f32>(textureDimensions(depths)), 0.0).x;
-#endif
-}
-
-fn depth_at(pixel: vec2<i32>) -> f32 {
-    return sample_depth(pixel, 0);
-}
-
-// From the pixel's centre. These are the standard places, which every graphics API shares.
-fn sample_place(sample: i32) -> vec2<f32> {
-    var sixteenths = vec2(0.0);
-    if #{SAMPLES}u == 2u {
-        sixteenths = vec2(4.0 - 8.0 * f32(sample));
-    } else if #{SAMPLES}u == 4u {
-        sixteenths = vec2(vec4(-2.0, 6.0, -6.0, 2.0)[sample & 3], 4.0 * f32(sample) - 6.0);
-    } else if #{SAMPLES}u == 8u {
-        let both = select(vec4(1.0, -1.0, 5.0, -3.0), vec4(-5.0, -7.0, 3.0, 7.0), sample > 3);
-        sixteenths = vec2(both[sample & 3], select(vec4(-3.0, 3.0, 1.0, -5.0), vec4(5.0, -1.0, 7.0, -7.0), sample > 3)[sample & 3]);
+// Whether a fading mesh has a hole at this pixel or beside it.
+fn is_beside_hole(pixel: vec2<f32>) -> bool {
+    var way = vec2(1.0, 0.0);
+    var found = is_hole_alpha(picture_at(pixel).a);
+    for (var turn = 0; turn < 4; turn++) {
+        found = found || is_hole_alpha(picture_at(pixel + way).a);
+        way = vec2(-way.y, way.x);
     }
-    return sixteenths / 16.0;
-}
-
-// The change in depth over a step towards the camera that is as long as a pixel is wide there.
-fn depth_per_pixel(depth: f32) -> f32 {
-    let scale = select(depth, abs(view.clip_from_view[2].z), is_orthographic());
-    return max(scale, 1.0e-20) / (0.5 * viewport().w * abs(view.clip_from_view[1].y));
-}
-
-// The gentler of the slopes on either side of a pixel: the other may cross an edge.
-fn slope_at(pixel: vec2<i32>, depth: f32, step: vec2<i32>) -> f32 {
-    let before = depth - depth_at(pixel - step);
-    let after = depth_at(pixel + step) - depth;
-    return select(before, after, abs(after) < abs(before));
-}
-
-// Five depths in a row, and the way that they run.
-struct Row {
-    pixel: vec2<i32>,
-    along: vec2<i32>,
-    here: f32,
-    ahead: f32,
-    // From each depth to the next: two behind this pixel, then two ahead.
-    slopes: vec4<f32>,
-}
-
-fn row_at(pixel: vec2<i32>, along: vec2<i32>, behind: f32, here: f32, ahead: f32) -> Row {
-    let slopes = vec4(behind - depth_at(pixel - 2 * along), here - behind, ahead - here, depth_at(pixel + 2 * along) - ahead);
-    return Row(pixel, along, here, ahead, slopes);
-}
-
-// The jump between this pixel and the next, in widths of a logical pixel. At a fold the slope
-// between them lies within those on either side, so only what is outside them counts.
-fn jump_ahead(row: Row) -> f32 {
-    let before = row.slopes.y;
-    let between = row.slopes.z;
-    let after = row.slopes.w;
-    var jump = max(between - max(before, after), min(before, after) - between);
-    // A crack under a pixel wide would come and go, so it must show one pixel further on too.
-    jump = min(jump, abs(between + select(before - 2.0 * after, after - 2.0 * before, between < 0.0)));
-    // On ground that grazes the view, a pixel spans so much depth that a small jump hides nothing.
-    let grazing = 0.4 * min(abs(before), abs(after));
-    let nearer = max(row.here, row.ahead);
-    let meets_sky = nearer > 0.0 && min(row.here, row.ahead) == 0.0 && max(row.here - before, row.ahead + after) > 0.0;
-    let pixels = jump / (depth_per_pixel(nearer) * pen.pixel_ratio + grazing);
-    return select(pixels, FULL_JUMP, meets_sky && (jump > 0.0 || min(row.here - before, row.ahead + after) == 0.0));
-}
-
-// The share of a pixel that lies on the first of two surfaces. `divide` is the plane halfway
-// between them, as slopes and a depth; `sign` is 1 if the first is nearer.
-fn first_share(pixel: vec2<i32>, offset: vec2<i32>, divide: vec3<f32>, sign: f32) -> f32 {
-    var share = 0.0;
-    for (var sample = 0; sample < i32(#{SAMPLES}u); sample++) {
-        let place = vec2<f32>(offset) + sample_place(sample) - sample_place(0);
-        share += f32(sign * (sample_depth(pixel + offset, sample) - dot(divide, vec3(place, 1.0))) > 0.0);
-    }
-    return share / f32(#{SAMPLES}u);
-}
-
-// Where the jump lies along a parallel row, from the centre of its first pixel. The outer two
-// pixels count only if the edge has reached them, so that another edge there is ignored.
-fn crossing(row: Row, aside: i32, divide: vec3<f32>, sign: f32) -> f32 {
-    let start = aside * row.along.yx;
-    let here = first_share(row.pixel, start, divide, sign);
-    let ahead = first_share(row.pixel, start + row.along, divide, sign);
-    let behind = first_share(row.pixel, start - row.along, divide, sign);
-    let beyond = first_share(row.pixel, start + 2 * row.along, divide, sign);
-    return here + ahead - 0.5 - (1.0 - here) * (1.0 - behind) + ahead * beyond;
-}
-
-fn silhouette(row: Row, jump: f32) -> Edge {
-    let along = vec2<f32>(row.along);
-    let across = slope_at(row.pixel, row.here, row.along.yx) + slope_at(row.pixel + row.along, row.ahead, row.along.yx);
-    // Each surface's slope is taken from its own side, where that is not another jump.
-    let between = abs(row.slopes.z);
-    let own = select(vec2(0.0), row.slopes.yw, abs(row.slopes.yw) < vec2(0.5 * between));
-    let divide = vec3(0.5 * (along * (own.x + own.y) + along.yx * across), 0.5 * (row.here + row.ahead - own.y));
-    let sign = select(-1.0, 1.0, row.here > divide.z);
-
-    var rows = vec3(crossing(row, -1, divide, sign), crossing(row, 0, divide, sign), crossing(row, 1, divide, sign));
-    var lean = 0.5 * (rows.z - rows.x);
-#ifdef MULTISAMPLED
-    let place = dot(rows, vec3(0.25, 0.5, 0.25));
-#else
-    // With one sample to a pixel, a nearly upright edge is a long flight of stairs, which only a
-    // longer run of rows can smooth.
-    var sum = 5.0 * rows.y + 4.0 * (rows.x + rows.z);
-    var weights = 13.0;
-    if abs(lean) < 0.75 {
-        var rise = 0.0;
-        for (var aside = 2; aside <= 4; aside++) {
-            let pair = vec2(crossing(row, -aside, divide, sign), crossing(row, aside, divide, sign));
-            let weight = f32(6 - aside);
-            sum += weight * clamp(pair.x + pair.y, 2.0 * rows.y - 1.0, 2.0 * rows.y + 1.0);
-            weights += 2.0 * weight;
-            rise += (pair.y - pair.x) / f32(2 * aside);
-        }
-        lean = 0.25 * (lean + rise);
-    }
-    let place = sum / weights;
-#endif
-    let normal = normalize(along - lean * along.yx);
-
-    var edge: Edge;
-    // Near a corner the other rows are on another edge, and must not drag this one away.
-    edge.mark = Mark(normal, clamp(place, rows.y - 0.5, rows.y + 0.5) * dot(normal, along), 0.0);
-    edge.boldness = smoothstep(2.0 * LEAST_JUMP, FULL_JUMP, jump);
-    edge.certainty = smoothstep(LEAST_JUMP, 2.0 * LEAST_JUMP, jump);
-    edge.depth = max(row.here, row.ahead);
-    return edge;
-}
-
-// The normal of the plane with these slopes in x and y that passes through a pixel at this depth.
-fn plane_normal(pixel: vec2<i32>, depth: f32, slopes: vec2<f32>) -> vec3<f32> {
-    let ndc = ((vec2<f32>(pixel) + 0.5 - viewport().xy) / viewport().zw - 0.5) * vec2(2.0, -2.0);
-    let per_ndc = slopes * viewport().zw * vec2(0.5, -0.5);
-    let normal = (vec4(per_ndc, -1.0, depth - dot(per_ndc, ndc)) * view.clip_from_view).xyz;
-    return normalize(normal / max(max(abs(normal.x), abs(normal.y)), max(abs(normal.z), 1.0e-30)) + vec3(0.0, 0.0, 1.0e-9));
-}
-
-// A fold between two pixels shares its change of slope between them, each by how near it is.
-fn crease(row: Row) -> Edge {
-    var edge: Edge;
-    let turns = row.slopes.yzw - row.slopes.xyz;
-    let size = abs(turns);
-    if size.y <= size.x || size.y < size.z {
-        return edge;
-    }
-    let along = vec2<f32>(row.along);
-    let first = row.pixel - 2 * row.along;
-    let last = row.pixel + 2 * row.along;
-    let first_depth = row.here - row.slopes.x - row.slopes.y;
-    let last_depth = row.ahead + row.slopes.w;
-    if min(first_depth, last_depth) <= 0.0 {
-        return edge;
-    }
-    let first_slopes = along * row.slopes.x + along.yx * slope_at(first, first_depth, row.along.yx);
-    let last_slopes = along * row.slopes.w + along.yx * slope_at(last, last_depth, row.along.yx);
-    let agreement = dot(plane_normal(first, first_depth, first_slopes), plane_normal(last, last_depth, last_slopes));
-
-    // A tight curve turns as much in all three pixels, and is no fold.
-    let sides = max(turns.xz * sign(turns.y), vec2(0.0));
-    let even = min(sides.x, sides.y);
-    let sharpness = 1.0 - 3.0 * even / (size.y + sides.x + sides.y);
-    let angle = acos(clamp(agreement, -1.0, 1.0)) * mix(0.5, 1.0, saturate(1.5 * sharpness));
-
-    let change = (last_slopes - first_slopes) / depth_per_pixel(row.here);
-    let lean = clamp(dot(change, along.yx) * dot(change, along) / max(dot(change, along) * dot(change, along), 1.0e-12), -1.2, 1.2);
-    let normal = normalize(along + lean * along.yx);
-    let place = along * (sides.y - sides.x) / (size.y + sides.x + sides.y) + sample_place(0);
-    edge.mark = Mark(normal, dot(place, normal), 0.0);
-    edge.certainty = smoothstep(0.92, 1.08, angle / pen.crease_angle);
-    edge.depth = row.here;
-    return edge;
-}
-
-// Whether a fading mesh has a hole beside this pixel.
-fn is_beside_hole(pixel: vec2<i32>) -> bool {
-    return is_hole_alpha(textureLoad(picture, vec2<i32>(within_margin(vec2<f32>(pixel) + 0.5)), 0).a);
+    return found;
 }
 
 fn find_edge(pixel: vec2<i32>) -> Edge {
@@ -224,60 +40,72 @@ fn find_edge(pixel: vec2<i32>) -> Edge {
     let behind = vec2(depth_at(pixel - vec2(1, 0)), depth_at(pixel - vec2(0, 1)));
     let ahead = vec2(depth_at(pixel + vec2(1, 0)), depth_at(pixel + vec2(0, 1)));
     let turns = abs((ahead - here) - (here - behind));
-    var edge: Edge;
-    if max(turns.x, turns.y) <= 0.25 * pen.crease_angle * depth_per_pixel(here) {
-        return edge;
-    }
-    let in_row = is_beside_hole(pixel - vec2(1, 0)) || is_beside_hole(pixel + vec2(1, 0));
-    if in_row || is_beside_hole(pixel) || is_beside_hole(pixel - vec2(0, 1)) || is_beside_hole(pixel + vec2(0, 1)) {
-        return edge;
-    }
-    let level = row_at(pixel, vec2(1, 0), behind.x, here, ahead.x);
-    let upright = row_at(pixel, vec2(0, 1), behind.y, here, ahead.y);
+    let is_bent = max(turns.x, turns.y) > 0.25 * lines.least_crease_angle * depth_per_pixel(here);
+    let front = foremost(pixel, here);
+    let most = max(max(behind, ahead), vec2(here));
 
-    // A row must cross an edge squarely to place it well.
-    let jumps = vec2(jump_ahead(level), jump_ahead(upright));
-    var use_level = turns.x > turns.y;
-    if min(jumps.x, jumps.y) > LEAST_JUMP {
-        let rising = depth_at(pixel + vec2(1, -1)) - depth_at(pixel + vec2(-1, 1));
-        let falling = depth_at(pixel + 1) - depth_at(pixel - 1);
-        let change = vec2(falling + rising, falling - rising) + 2.0 * vec2(level.slopes.y + level.slopes.z, upright.slopes.y + upright.slopes.z);
-        use_level = abs(change.x) > abs(change.y);
-    } else if max(jumps.x, jumps.y) > LEAST_JUMP {
-        use_level = jumps.x > jumps.y;
-    }
-    var row = upright;
-    if use_level {
-        row = level;
-    }
-    let jump = select(jumps.y, jumps.x, use_level);
-    if jump > LEAST_JUMP {
-        edge = silhouette(row, jump);
-    }
-    if edge.certainty < 1.0 {
-        let fold = crease(row);
-        if fold.certainty > edge.certainty {
-            edge = fold;
+    var edge: Edge;
+    if is_bent || stands_out(front.depth, max(most.x, most.y)) {
+        if is_beside_hole(vec2<f32>(pixel) + 0.5) {
+            return edge;
+        }
+        if is_in_dither(pixel) {
+            edge.mark.bustle = 1.0;
+            return edge;
+        }
+        if is_bent {
+            edge = depth_edge(pixel, behind, here, ahead);
+        }
+        var cover = 0.0;
+        if edge.mark.width * edge.certainty * edge.boldness <= 0.0 {
+            cover = sliver_cover(pixel, front.depth);
+        }
+        if cover > 0.0 {
+            edge = Edge(edge.mark, 1.0, 1.0, front.depth, sample_identity(pixel, front.sample).pen, pixel, false);
+            edge.mark.width = cover * lines.inks_slivers;
+            edge.mark.bustle = saturate(2.0 * cover);
+            edge.mark.shyness = 1.0;
+            edge.mark.is_sliver = true;
+            return edge;
         }
     }
+    if has_identities() && edge.certainty * edge.boldness <= 0.0 && edge.mark.bustle < 0.5 {
+        let touch = contact(pixel, here);
+        if touch.certainty > 0.0 && !is_beside_hole(vec2<f32>(pixel) + 0.5) {
+            return touch;
+        }
+    }
+#ifdef BORDERS
+    if edge.certainty < 1.0 {
+        let meeting = border(pixel, here);
+        if meeting.certainty >= edge.certainty && meeting.mark.bustle > 0.0 && !is_beside_hole(vec2<f32>(pixel) + 0.5) {
+            return meeting;
+        }
+    }
+#endif
     return edge;
 }
 
 fn clear_share(distance: f32) -> f32 {
-    let linear = 1.0 - saturate((distance - pen.fog.start) * pen.fog.per_unit);
-    return mix(1.0, linear * exp(-distance * (pen.fog.density + distance * pen.fog.squared_density)), pen.fog_opacity);
+    let linear = 1.0 - saturate((distance - lines.fog.start) * lines.fog.per_unit);
+    return mix(1.0, linear * exp(-distance * (lines.fog.density + distance * lines.fog.squared_density)), lines.fog_opacity);
 }
 
-// From 0 to 1: whether this ink would be lost here. Taps go all round, so that the gaps in a
-// hatching are found.
-fn blackness(pixel: vec2<f32>, ink: vec3<f32>) -> f32 {
-    var sum = 0.0;
-    var arm = vec2(3.0 * pen.pixel_ratio, 0.0);
+// Taps go all round, so that dots and hatching are evened out.
+fn color_around(pixel: vec2<f32>, radius: f32) -> vec3<f32> {
+    var sum = vec3(0.0);
+    var arm = vec2(radius * lines.pixel_ratio, 0.0);
     for (var tap = 0; tap < 8; tap++) {
-        sum += luminance(textureLoad(picture, vec2<i32>(within_margin(pixel + arm)), 0).rgb);
+        sum += picture_at(pixel + arm).rgb;
         arm = vec2(arm.x - arm.y, arm.x + arm.y) * sqrt(0.5);
     }
-    return 1.0 - smoothstep(0.025, 0.06, sum / 8.0 - luminance(ink));
+    return sum / 8.0;
+}
+
+// Darker than the surface, and richer.
+fn shade_of(surface: vec3<f32>) -> vec3<f32> {
+    let peak = max(max(surface.r, surface.g), max(surface.b, 1.0e-4));
+    return 0.2 * min(peak, 1.0) * pow(max(surface / peak, vec3(1.0e-6)), vec3(1.6));
 }
 
 struct Found {
@@ -288,34 +116,45 @@ struct Found {
 @fragment
 fn fragment(@builtin(position) position: vec4<f32>) -> Found {
     let pixel = position.xy;
-    if distance(within_margin(pixel), pixel) > 0.5 {
-        discard;
-    }
     let edge = find_edge(vec2<i32>(pixel));
-    if edge.certainty <= 0.0 {
+    if distance(within_margin(pixel), pixel) > 0.5 || edge.certainty + edge.mark.bustle <= 0.0 {
         discard;
     }
-
-    let distance = length(view_position(pixel, edge.depth));
     var mark = edge.mark;
-    mark.width = mix(pen.crease_width, pen.silhouette_width, edge.boldness) * edge.certainty;
-    if pen.full_width_distance > 0.0 && !is_orthographic() {
-        mark.width *= clamp(pow(pen.full_width_distance / distance, 0.75), THINNEST, 1.0);
-    }
-    if pen.wobble > 0.0 {
-        mark.width *= 1.0 - min(0.3 * pen.wobble / pen.pixel_ratio, 0.3) * (1.0 + tremor(pixel).z);
-    }
+    var ink = vec4(0.0);
+    if edge.certainty * mark.width > 0.0 {
+        let pen = lines.pens[edge.pen];
+        let distance = length(view_position(pixel, edge.depth));
+        var width = mix(select(pen.crease_width, pen.border_width, edge.is_border), pen.silhouette_width, edge.boldness);
+        if pen.full_width_distance > 0.0 && !is_orthographic() {
+            width *= clamp(pow(pen.full_width_distance / distance, 0.75), THINNEST, 1.0);
+        }
+        width = select(min(width, mark.width), min(width, 1.0) * mark.width, mark.is_sliver) * edge.certainty;
+        if lines.wobble > 0.0 {
+            width *= 1.0 - min(0.3 * lines.wobble / lines.pixel_ratio, 0.3) * (1.0 + tremor(pixel).z);
+        }
 
-    // Ink is never grey, so fog thins a line before it fades it.
-    let clear = clear_share(distance);
-    mark.width *= mix(0.3, 1.0, clear);
+        // Ink is never grey, so fog thins a line before it fades it.
+        let clear = clear_share(distance);
+        width *= mix(0.3, 1.0, clear);
 
-    var ink = mix(pen.crease_color, pen.silhouette_color, saturate(4.0 * edge.boldness));
-    if pen.color_on_black.a > 0.0 {
-        let reversed = pen.color_on_black.a * blackness(pixel, ink.rgb);
-        ink = vec4(mix(ink.rgb, pen.color_on_black.rgb, reversed), ink.a);
-        // Light on dark looks wider than it is.
-        mark.width *= 1.0 - 0.6 * reversed;
+        ink = mix(pen.crease_color, pen.silhouette_color, saturate(4.0 * edge.boldness));
+        if lines.color_on_black.a > 0.0 {
+            let is_lost = 1.0 - smoothstep(0.025, 0.06, luminance(color_around(pixel, 3.0)) - luminance(ink.rgb));
+            // A pen with a colour of its own keeps it.
+            let reversed = lines.color_on_black.a * is_lost * f32(all(pen.silhouette_color == lines.pens[0].silhouette_color));
+            ink = vec4(mix(ink.rgb, lines.color_on_black.rgb, reversed), ink.a);
+            // Light on dark looks wider than it is.
+            width *= 1.0 - 0.6 * reversed;
+        }
+        var color = tonemapped(ink.rgb, position);
+        if pen.tint > 0.0 {
+            color = mix(color, shade_of(color_around(vec2<f32>(edge.inside) + 0.5, 1.0)), pen.tint);
+        }
+        ink = vec4(color, ink.a * saturate(2.0 * clear) * (1.0 - sample_identity(vec2<i32>(pixel), 0).veiled));
+        mark.width = width;
+    } else {
+        mark.width = 0.0;
     }
-    return Found(pack_mark(mark), vec4(tonemapped(ink.rgb, position), ink.a * saturate(2.0 * clear)));
+    return Found(pack_mark(mark), ink);
 }

@@ -1,285 +1,165 @@
-//! The two passes: one marks edges in the depth buffer, and one draws a line along the marks.
+//! The passes: one marks edges, two find the tiles that lines reach and how crowded those are, and one draws.
 
 use bevy::{
-    camera::{MainPassResolutionOverride, RenderTarget, Viewport},
-    core_pipeline::{Core3d, FullscreenShader, tonemapping::Tonemapping},
-    ecs::query::QueryFilter,
+    camera::RenderTarget,
+    ecs::{entity::EntityHashMap, entity_disabling::Disabled, query::QueryFilter},
+    platform::collections::HashMap,
     prelude::*,
     render::{
-        Extract, Render, RenderApp, RenderStartup, RenderSystems,
-        camera::ExtractedCamera,
-        render_resource::{binding_types::*, *},
-        renderer::{RenderAdapterInfo, RenderContext, RenderDevice, RenderQueue, ViewQuery},
-        sync_world::RenderEntity,
-        texture::{CachedTexture, TextureCache},
-        view::{ViewTarget, ViewUniformOffset},
+        Extract, Render, RenderApp, RenderSystems, render_resource::TextureFormat, sync_world::RenderEntity,
     },
 };
 
-use super::{InkLines, uniform::PenUniform};
+use super::{
+    InkLines, Pen,
+    uniform::{Hand, PENS, TILE, ViewLines},
+};
 use crate::{
-    base::{Warnings, load_shader, shader},
+    base::{Nearest, Warnings},
     render::{
-        AfterOpaque,
-        compilation::PassPipelines,
-        depth,
-        table::{ViewValues, pixel_ratio},
-        view_bindings::{UNFILTERED, ViewBinder, scratch_texture, tonemapping_defs, view_layout},
+        Stage,
+        plan::{Onto, Pass, Planner},
+        survey::{IsFigure, PlanSurveys, Surveys},
+        table::pixel_ratio,
     },
-    version::{ViewDepth, depth_texture, depth_view, number_def},
 };
 
 const MARK_FORMAT: TextureFormat = TextureFormat::Rgba8Unorm;
 
+#[derive(Resource, Default)]
+struct Inking {
+    views: EntityHashMap<ViewLines>,
+    /// By the `pen` of a mesh's identity.
+    hands: Vec<Hand>,
+}
+
+#[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
+struct ExtractViews;
+
 pub(super) fn plugin(app: &mut App) {
+    let any_view = |inking: Res<Inking>| !inking.views.is_empty();
+    let any_pen = |pens: Extract<Query<(), With<Pen>>>| !pens.is_empty();
+    let forget = |mut inking: ResMut<Inking>| inking.views.clear();
     app.sub_app_mut(RenderApp)
         .init_resource::<Warnings>()
-        .add_systems(RenderStartup, init_pipelines)
+        .init_resource::<Inking>()
+        .add_systems(
+            ExtractSchedule,
+            (extract_hands.run_if(any_view), report_idle_pens.run_if(not(any_view).and_then(any_pen)))
+                .after(ExtractViews),
+        )
         .add_systems(
             Render,
             (
-                make_depth_readable.in_set(RenderSystems::PrepareViews),
-                prepare.in_set(RenderSystems::PrepareResources),
+                plan.in_set(RenderSystems::PrepareBindGroups).after(PlanSurveys),
                 forget.in_set(RenderSystems::Cleanup),
             )
-                .distributive_run_if(any_with_component::<PenUniform>),
-        )
-        .add_systems(Core3d, draw.run_if(any_with_component::<PenUniform>).in_set(AfterOpaque::Lines));
+                .distributive_run_if(any_view),
+        );
 }
 
 pub(super) fn extract_from<C: Component, F: QueryFilter + 'static>(
     render_app: &mut SubApp,
     lines: fn(&C) -> Option<&InkLines>,
 ) {
-    let extract = move |mut commands: Commands,
-                        cameras: Extract<
+    let extract = move |cameras: Extract<
         Query<(RenderEntity, &C, &Camera, &RenderTarget, Option<&DistanceFog>), F>,
-    >| {
-        for (view, settings, camera, target, fog) in &cameras {
-            if let Some(lines) = lines(settings) {
-                commands.entity(view).try_insert(PenUniform::new(lines, pixel_ratio(camera, target), fog));
-            }
+    >,
+                        mut inking: ResMut<Inking>,
+                        mut surveys: ResMut<Surveys>| {
+        for (view, settings, camera, target, fog) in
+            cameras.iter().filter(|(_, _, camera, ..)| camera.is_active)
+        {
+            let Some(lines) = lines(settings).cloned() else { continue };
+            let survey = surveys.views.entry(view).or_default();
+            survey.sees_through_veils = true;
+            survey.wants_colors = lines.border_width > 0.0;
+            survey.tells_meshes_apart = lines.borders_between_meshes;
+            inking.views.insert(
+                view,
+                ViewLines { lines, pixel_ratio: pixel_ratio(camera, target), fog: fog.cloned() },
+            );
         }
     };
     let any_camera = |cameras: Extract<Query<(), With<C>>>| !cameras.is_empty();
-    render_app.add_systems(ExtractSchedule, extract.run_if(any_camera));
+    render_app.add_systems(ExtractSchedule, extract.run_if(any_camera).in_set(ExtractViews));
 }
 
-fn forget(mut commands: Commands, views: Query<Entity, With<PenUniform>>) {
-    for view in &views {
-        commands.entity(view).remove::<(PenUniform, PreparedLines)>();
+fn extract_hands(
+    meshes: Extract<
+        Query<
+            (Entity, &ViewVisibility, Option<&Nearest<Pen>>),
+            Or<(IsFigure, (With<Mesh3d>, With<Nearest<Pen>>))>,
+        >,
+    >,
+    (pens, figures): (Extract<Query<&Pen, Allow<Disabled>>>, Extract<Query<(), IsFigure>>),
+    (mut inking, mut surveys, mut warnings): (ResMut<Inking>, ResMut<Surveys>, ResMut<Warnings>),
+) {
+    let hands = &mut inking.hands;
+    *hands = vec![default(), Hand { is_figure: true, ..default() }];
+    let mut known = HashMap::new();
+    for (mesh, _, owner) in meshes.iter().filter(|(_, seen, _)| seen.get()) {
+        let (owner, is_figure) = (owner.map(|owner| owner.0), figures.contains(mesh));
+        let index = *known.entry((owner, is_figure)).or_insert_with(|| {
+            let hand = Hand {
+                pen: owner.and_then(|owner| pens.get(owner).ok()).cloned().unwrap_or_default(),
+                is_figure,
+            };
+            hands.iter().position(|known| *known == hand).unwrap_or_else(|| {
+                if hands.len() == PENS {
+                    warnings.once(format!(
+                        "more than {} different `Pen`s are in view; the rest are ignored",
+                        PENS - 2
+                    ));
+                    return usize::from(is_figure);
+                }
+                hands.push(hand);
+                hands.len() - 1
+            })
+        });
+        surveys.identities.entry(mesh.into()).or_default().pen = index as u8;
     }
 }
 
-fn make_depth_readable(
-    mut commands: Commands,
-    mut views: Query<(Entity, &mut Camera3d, &Msaa), With<PenUniform>>,
-    (device, adapter): (Res<RenderDevice>, Res<RenderAdapterInfo>),
+fn report_idle_pens(
+    meshes: Extract<Query<(&ViewVisibility, &Nearest<Pen>), With<Mesh3d>>>,
+    pens: Extract<Query<&Pen>>,
     mut warnings: ResMut<Warnings>,
 ) {
-    for (view, mut camera, msaa) in &mut views {
-        if *msaa != Msaa::Off && !depth::reads_multisampled(&device, &adapter) {
-            warnings.once(
-                "`InkLines` are not drawn, because WebGL2 cannot read multisampled depth. Put `Msaa::Off` on the camera"
-                    .into(),
-            );
-            commands.entity(view).remove::<PenUniform>();
-        } else {
-            depth::make_readable(&mut camera);
-        }
-    }
-}
-
-#[derive(Resource)]
-struct LinePipelines {
-    vertex: VertexState,
-    find_edges: Handle<Shader>,
-    draw_lines: Handle<Shader>,
-    /// The view with its picture, or with the marks' inks.
-    view_layout: BindGroupLayoutDescriptor,
-    /// The pen with a depth buffer, or with the marks.
-    pen_layout: BindGroupLayoutDescriptor,
-    multisampled_pen_layout: BindGroupLayoutDescriptor,
-    nearest: Sampler,
-}
-
-fn init_pipelines(
-    mut commands: Commands,
-    assets: Res<AssetServer>,
-    fullscreen: Res<FullscreenShader>,
-    device: Res<RenderDevice>,
-) {
-    let pen_layout = |texture| {
-        let entries = (uniform_buffer::<PenUniform>(false), texture, depth::sampler_binding());
-        BindGroupLayoutDescriptor::new(
-            "ink_lines_pen",
-            &BindGroupLayoutEntries::sequential(ShaderStages::FRAGMENT, entries),
-        )
-    };
-    commands.insert_resource(SpecializedRenderPipelines::<LinePipelines>::default());
-    commands.insert_resource(LinePipelines {
-        vertex: fullscreen.to_vertex_state(),
-        find_edges: load_shader(&assets, shader("effects/ink_lines/find_edges.wgsl")),
-        draw_lines: load_shader(&assets, shader("effects/ink_lines/draw_lines.wgsl")),
-        view_layout: view_layout(texture_2d(UNFILTERED)),
-        pen_layout: pen_layout(depth::binding(false)),
-        multisampled_pen_layout: pen_layout(depth::binding(true)),
-        nearest: depth::nearest_sampler(&device),
-    });
-}
-
-impl LinePipelines {
-    fn depth_layout(&self, samples: u32) -> &BindGroupLayoutDescriptor {
-        if samples > 1 { &self.multisampled_pen_layout } else { &self.pen_layout }
-    }
-}
-
-#[derive(Clone, PartialEq, Eq, Hash)]
-enum LineKey {
-    FindEdges { format: TextureFormat, samples: u32, tonemapping: Option<Tonemapping> },
-    DrawLines { format: TextureFormat, samples: u32 },
-}
-
-impl SpecializedRenderPipeline for LinePipelines {
-    type Key = LineKey;
-
-    fn specialize(&self, key: LineKey) -> RenderPipelineDescriptor {
-        let (label, pen_layout, count, fragment) = match key {
-            LineKey::FindEdges { format, samples, tonemapping } => {
-                let mut shader_defs: Vec<_> = tonemapping.into_iter().flat_map(tonemapping_defs).collect();
-                shader_defs.extend((samples > 1).then(|| "MULTISAMPLED".into()));
-                shader_defs.push(number_def("SAMPLES", samples));
-                let targets = vec![Some(MARK_FORMAT.into()), Some(format.into())];
-                let shader = self.find_edges.clone();
-                let fragment = FragmentState { shader, shader_defs, targets, ..default() };
-                ("find_edges", self.depth_layout(samples), 1, fragment)
-            }
-            LineKey::DrawLines { format, samples } => {
-                let blend = Some(BlendState::ALPHA_BLENDING);
-                let targets = vec![Some(ColorTargetState { blend, ..format.into() })];
-                let fragment = FragmentState { shader: self.draw_lines.clone(), targets, ..default() };
-                ("draw_lines", &self.pen_layout, samples, fragment)
-            }
-        };
-        RenderPipelineDescriptor {
-            label: Some(label.into()),
-            layout: vec![self.view_layout.clone(), pen_layout.clone()],
-            vertex: self.vertex.clone(),
-            fragment: Some(fragment),
-            multisample: MultisampleState { count, ..default() },
-            ..default()
-        }
-    }
-}
-
-#[derive(Component)]
-struct PreparedLines {
-    find_edges: CachedRenderPipelineId,
-    draw_lines: CachedRenderPipelineId,
-    pen: UniformBuffer<PenUniform>,
-    marks: CachedTexture,
-    inks: CachedTexture,
-}
-
-fn prepare(
-    mut commands: Commands,
-    views: Query<
-        (
-            Entity,
-            &PenUniform,
-            &ExtractedCamera,
-            &ViewTarget,
-            &Msaa,
-            Option<&Tonemapping>,
-            Option<&ViewValues>,
-        ),
-        With<Camera3d>,
-    >,
-    (layouts, cache): (Res<LinePipelines>, Res<PipelineCache>),
-    mut pipelines: ResMut<SpecializedRenderPipelines<LinePipelines>>,
-    (device, queue): (Res<RenderDevice>, Res<RenderQueue>),
-    mut textures: ResMut<TextureCache>,
-    mut passes: ResMut<PassPipelines>,
-) {
-    for (view, pen, camera, target, msaa, tonemapping, values) in &views {
-        let (format, samples) = (target.main_texture_format(), msaa.samples());
-        let exact = values.is_some_and(|values| values.exact_colors);
-        let tonemapping = tonemapping.copied().filter(|_| !camera.hdr && !exact);
-        let mut pipeline = |pass, key| {
-            let id = pipelines.specialize(&cache, &layouts, key);
-            passes.want(view, pass, id);
-            id
-        };
-        let mut texture = |label, format| {
-            let size = target.main_texture().size();
-            textures.get(&device, scratch_texture(label, size, format, TextureUsages::RENDER_ATTACHMENT))
-        };
-        let mut pen = UniformBuffer::from(pen.clone());
-        pen.write_buffer(&device, &queue);
-        commands.entity(view).insert(PreparedLines {
-            find_edges: pipeline("find_edges", LineKey::FindEdges { format, samples, tonemapping }),
-            draw_lines: pipeline("draw_lines", LineKey::DrawLines { format, samples }),
-            pen,
-            marks: texture("line_marks", MARK_FORMAT),
-            inks: texture("line_inks", format),
-        });
-    }
-}
-
-fn draw(
-    view: ViewQuery<(
-        &PreparedLines,
-        &ExtractedCamera,
-        &ViewTarget,
-        &ViewDepth,
-        &ViewUniformOffset,
-        Option<&Tonemapping>,
-        Option<&MainPassResolutionOverride>,
-    )>,
-    layouts: Res<LinePipelines>,
-    cache: Res<PipelineCache>,
-    binder: ViewBinder,
-    mut context: RenderContext,
-) {
-    let (lines, camera, target, depth, offset, tonemapping, resolution) = view.into_inner();
-    let viewport = Viewport::from_viewport_and_override(camera.viewport.as_ref(), resolution);
-    let mut run = |pipeline, picture, pen_layout, texture: &TextureView, attachments: &[_]| {
-        let pipeline = cache.get_render_pipeline(pipeline)?;
-        let view_group = binder.bind(&layouts.view_layout, Some(picture), tonemapping)?;
-        let pen_group = context.render_device().create_bind_group(
-            "ink_lines_pen",
-            &cache.get_bind_group_layout(pen_layout),
-            &BindGroupEntries::sequential((lines.pen.binding()?, texture, &layouts.nearest)),
+    let draws = |pen: &Pen| pen.width.is_some_and(|width| width > 0.0);
+    if meshes.iter().any(|(seen, owner)| seen.get() && pens.get(owner.0).is_ok_and(draws)) {
+        warnings.once(
+            "a `Pen` shows only under a camera with lines; give that `InkLines`, or use `Outlined`".into(),
         );
-        let mut pass = context.begin_tracked_render_pass(RenderPassDescriptor {
-            label: Some("ink_lines"),
-            color_attachments: attachments,
-            ..default()
-        });
-        if let Some(viewport) = &viewport {
-            pass.set_camera_viewport(viewport);
-        }
-        pass.set_render_pipeline(pipeline);
-        pass.set_bind_group(0, &view_group, &[offset.offset]);
-        pass.set_bind_group(1, &pen_group, &[]);
-        pass.draw(0..3, 0..1);
-        Some(())
-    };
+    }
+}
 
-    let cleared = [&lines.marks, &lines.inks].map(|texture| {
-        let view = &texture.default_view;
-        Some(RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops: default() })
-    });
-    let depth_layout = layouts.depth_layout(depth_texture(depth).sample_count());
-    if run(lines.find_edges, target.main_texture_view(), depth_layout, depth_view(depth), &cleared).is_some()
-    {
-        let scene = [Some(target.get_color_attachment())];
-        run(
-            lines.draw_lines,
-            &lines.inks.default_view,
-            &layouts.pen_layout,
-            &lines.marks.default_view,
-            &scene,
-        );
+fn plan(inking: Res<Inking>, surveys: Res<Surveys>, mut planner: Planner) {
+    for (&view, lines) in &inking.views {
+        let findings = surveys.views.get(&view).and_then(|survey| survey.findings.as_ref());
+        let Some((findings, mut plan)) = findings.zip(planner.plan(view, Stage::Lines)) else { continue };
+        let uniform = &plan.uniform(&lines.uniform(&inking.hands, findings.samples() == plan.samples));
+        let marks = plan.texture("line_marks", plan.size, MARK_FORMAT, 1);
+        let inks = plan.texture("line_inks", plan.size, plan.format, 1);
+        let [counts, tiles] = [(); 2]
+            .map(|()| plan.texture("line_tiles", plan.size.map(|side| side.div_ceil(TILE)), MARK_FORMAT, 1));
+
+        plan.pass(Pass {
+            shader: "effects/ink_lines/find_edges.wgsl",
+            defs: findings.defs().flag("BORDERS", findings.colors.is_some()),
+            uniform,
+            textures: &[&findings.depth, &findings.identities]
+                .into_iter()
+                .chain(&findings.colors)
+                .collect::<Vec<_>>(),
+            onto: Onto::Textures(vec![marks.clone(), inks.clone()]),
+        });
+        for (shader, textures, onto) in [
+            ("effects/ink_lines/count_marks.wgsl", &[&marks][..], Onto::Tiles(counts.clone())),
+            ("effects/ink_lines/spread_tiles.wgsl", &[&counts], Onto::Tiles(tiles.clone())),
+            ("effects/ink_lines/draw_lines.wgsl", &[&marks, &inks, &tiles], Onto::Picture(None)),
+        ] {
+            plan.pass(Pass { shader, defs: default(), uniform, textures, onto });
+        }
     }
 }

@@ -13,7 +13,7 @@ use crate::{
     },
     render::{
         OnGround,
-        ground::{self, SceneDepth},
+        ground::{self, Footprint},
         rebind_when,
     },
     settings::Blending,
@@ -38,9 +38,9 @@ impl ShapeShader for RingPulse {
 
 impl Shape for RingPulse {
     type State = ();
-    type Param = Res<'static, SceneDepth>;
+    type Param = ();
 
-    fn pack(&self, _: &mut (), packing: &mut Packing, scene: &Res<SceneDepth>) -> Option<Form> {
+    fn pack(&self, _: &mut (), packing: &mut Packing, _: &()) -> Option<Form> {
         let is_2d = packing.space.is_2d || self.plane == PulsePlane::World2d;
         if packing.unedited.is_none() {
             if let Some(problem) = self.life.problem().or(count_problem("RingPulse", self.count)) {
@@ -66,10 +66,12 @@ impl Shape for RingPulse {
 
         // Easing may overshoot.
         let core = Aabb { center: Vec3A::ZERO, half_extents: Vec3A::splat(radius * (1.4 + rings.x)) };
-        let ground = (packing.ground.is_some() && !is_2d).then_some(scene.max_samples);
+        let plane = [Vec3::Z, Vec3::X, Vec3::ZERO].map(|axis| axis * core.half_extents.x);
+        let footprint = packing.ground.filter(|_| !is_2d).map(|ground| Footprint::new(ground, plane));
         Some(Form {
             mesh: ShapeMesh::Strip(SEGMENTS + 1),
-            look: SharedLook { def: None, decal: true, ground },
+            look: SharedLook { def: None, decal: true, ground: footprint.is_some() },
+            footprint,
             bounds: Bounds { core, margin: Vec2::ZERO },
             is_2d,
         })

@@ -16,7 +16,7 @@ use crate::{
     base::shader,
     render::{
         self, Drawable, OnGround, PipelineKey, bind_drawable,
-        ground::{self, SCENE_DEPTH, SceneDepth},
+        ground::{self, SCENE_DEPTH},
         rebind_when,
         stand_in::{self, Changeover},
         variants::variant,
@@ -24,16 +24,17 @@ use crate::{
 };
 
 pub(super) fn add<E: FlatMaterial>(app: &mut App) {
+    #[derive(PartialEq)]
+    struct Lying;
     render::add_material::<Grounded<E>>(app);
     rebind_when::<Grounded<E>, _>(app, ground::was_replaced);
     stand_in::add::<E, OnGround>(app, Changeover::AtOnce, |world, mesh, original| {
         world.get::<OnGround>(mesh)?;
         let original = original.typed::<E>();
-        let max_samples = world.resource::<SceneDepth>().max_samples;
-        let make = move |&max_samples: &u32, world: &World| {
-            Some(Grounded { effect: world.resource::<Assets<E>>().get(original)?.clone(), max_samples })
+        let make = move |_: &Lying, world: &World| {
+            Some(Grounded { effect: world.resource::<Assets<E>>().get(original)?.clone() })
         };
-        variant(world, original, max_samples, make).map(Into::into)
+        variant(world, original, Lying, make).map(Into::into)
     });
 }
 
@@ -41,7 +42,6 @@ pub(super) fn add<E: FlatMaterial>(app: &mut App) {
 #[type_path = "bevy_shaderworks::flat::grounded"]
 pub struct Grounded<E: FlatEffect> {
     effect: E,
-    max_samples: u32,
 }
 
 impl<E: FlatEffect> Drawable for Grounded<E> {
@@ -56,7 +56,7 @@ impl<E: FlatEffect> Drawable for Grounded<E> {
     }
 
     fn key(&self) -> PipelineKey {
-        PipelineKey { ground: Some(self.max_samples), ..self.effect.key() }
+        PipelineKey { ground: true, ..self.effect.key() }
     }
 }
 

@@ -16,7 +16,7 @@ use crate::{
         proportions::{Stretch, picture_axes},
         sanitize,
     },
-    render::{HasTexels, MaterialTable, OnGround, ReadsProgress, Slot, tag},
+    render::{HasTexels, MaterialTable, OnGround, ReadsProgress, Slot, ground::Footprint, tag},
     settings::Progress,
     version::mesh_bounds,
 };
@@ -89,7 +89,7 @@ fn write_mesh_values(
             Entity,
             AnyOf<(&Progress, &OnGround, &Proportioned)>,
             (Option<&Mesh3d>, Option<&Mesh2d>, Option<&Aabb>),
-            Option<&mut MeshValues>,
+            (Option<&mut MeshValues>, Option<&Footprint>),
         ),
         (With<ReadsProgress>, Allow<Disabled>),
     >,
@@ -105,7 +105,9 @@ fn write_mesh_values(
     mut table: ResMut<MaterialTable>,
 ) {
     let edited = modified(&mut events);
-    for (entity, (progress, ground, proportioned), (mesh, mesh_2d, bounds), current) in &mut meshes {
+    for (entity, (progress, ground, proportioned), (mesh, mesh_2d, bounds), (current, footprint)) in
+        &mut meshes
+    {
         let length = if ground.is_some() { 5 } else { 1 };
         let write = |values: &mut MeshValues, table: &mut MaterialTable| {
             let address = values.slot.address();
@@ -120,7 +122,7 @@ fn write_mesh_values(
             });
             let progress = progress.map_or(-1.0, |progress| sanitize::fraction(progress.0));
             table.write(address, &[Vec4::new(progress, aspect.unwrap_or(1.0), 0.0, 0.0)]);
-            let Some((ground, mesh)) = ground.zip(mesh) else { return };
+            let (ground, mesh) = ground.zip(mesh)?;
             table.write(address + 1, &[ground.texel()]);
             if (values.measured != Some(mesh.id()) || edited.contains(&mesh.id()))
                 && let Some(plane) = assets.get(mesh).and_then(plane_of)
@@ -128,16 +130,24 @@ fn write_mesh_values(
                 table.write(address + 2, &plane);
                 values.measured = Some(mesh.id());
             }
+            Some(Footprint::new(ground, [2, 3, 4].map(|index| table.read(address + index).truncate())))
         };
-        if let Some(mut current) = current.filter(|current| current.slot.len() == length) {
-            write(&mut current, &mut table);
-        } else if let Some(slot) = table.allocate(length) {
-            let mut values = MeshValues { slot, measured: None, stretch: None };
-            write(&mut values, &mut table);
-            commands.entity(entity).try_insert(values);
+        let wanted = match current.filter(|current| current.slot.len() == length) {
+            Some(mut current) => write(&mut current, &mut table),
+            None => table.allocate(length).and_then(|slot| {
+                let mut values = MeshValues { slot, measured: None, stretch: None };
+                let wanted = write(&mut values, &mut table);
+                commands.entity(entity).try_insert(values);
+                wanted
+            }),
+        };
+        match wanted {
+            _ if wanted.as_ref() == footprint => {}
+            Some(wanted) => _ = commands.entity(entity).try_insert(wanted),
+            None => _ = commands.entity(entity).try_remove::<Footprint>(),
         }
     }
     for entity in &finished {
-        commands.entity(entity).try_remove::<MeshValues>();
+        commands.entity(entity).try_remove::<(MeshValues, Footprint)>();
     }
 }

@@ -1,15 +1,14 @@
 // The vertex stage of a flat effect under `OnGround`. Its mesh is stretched over the part of the
-// view where it may show, or else is drawn as it is.
+// view where it may show.
 
 #import bevy_pbr::{forward_io::Vertex, mesh_functions}
 #import bevy_shaderworks::{
     canvas::Fragment,
     ground::{frame_of, over_box, unpack_reach},
-    mesh_vertex::{Varyings, place_vertex, rest_position_of},
+    mesh_vertex::rest_position_of,
     table::{tagged_address, texel},
 }
 
-#ifdef ON_GROUND
 @vertex
 fn vertex(in: Vertex) -> Fragment {
     // Written by `write_mesh_values` in mesh_values.rs.
@@ -39,9 +38,3 @@ fn vertex(in: Vertex) -> Fragment {
 #endif
     return out;
 }
-#else
-@vertex
-fn vertex(in: Vertex) -> Varyings {
-    return place_vertex(in);
-}
-#endif

@@ -136,7 +136,7 @@ pub(crate) struct SharedLook {
     pub(crate) def: Option<&'static str>,
     /// These two are as in [`PipelineKey`].
     pub(crate) decal: bool,
-    pub(crate) ground: Option<u32>,
+    pub(crate) ground: bool,
 }
 
 impl SharedLook {
@@ -170,7 +170,7 @@ impl Drawable for SharedLook {
     type Bindings = SharedBindings;
 
     fn bindings(&self) -> SharedBindings {
-        SharedBindings { table: ShapeTable::IMAGE, ground: self.ground.map(|_| SCENE_DEPTH) }
+        SharedBindings { table: ShapeTable::IMAGE, ground: self.ground.then_some(SCENE_DEPTH) }
     }
 
     fn key(&self) -> PipelineKey {

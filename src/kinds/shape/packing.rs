@@ -14,6 +14,7 @@ use crate::{
     base::{Warnings, sanitize},
     render::{
         OnGround, ShapeTable, Slot,
+        ground::Footprint,
         helper::{Helper, Lease},
         tag,
     },
@@ -45,6 +46,7 @@ pub(crate) struct Form {
     pub(crate) mesh: ShapeMesh,
     pub(crate) look: SharedLook,
     pub(crate) bounds: Bounds,
+    pub(crate) footprint: Option<Footprint>,
     pub(crate) is_2d: bool,
 }
 
@@ -175,7 +177,7 @@ fn show<S: Shape>(world: &mut World, entity: Entity, newly_packed: Option<Packed
         owner.insert(packed);
     }
     let Packed { slot, form, lease, .. } = owner.get::<Packed<S>>()?;
-    let (Form { mesh, look, bounds, is_2d }, tag) = (*form, tag::pointing_at(slot));
+    let (Form { mesh, look, bounds, footprint, is_2d }, tag) = (*form, tag::pointing_at(slot));
     let known = lease.as_ref().filter(|lease| lease.is_alive()).map(|lease| lease.helper);
     let place = (bounds, bounds.core, NoAutoAabb, SortBias(S::SORT_BIAS));
     let helper = match known.or(owner.contains::<Helper>().then_some(entity)) {
@@ -201,6 +203,11 @@ fn show<S: Shape>(world: &mut World, entity: Entity, newly_packed: Option<Packed
             world.get_mut::<Packed<S>>(entity)?.lease.insert(lease).helper
         }
     };
-    helpers::attach::<S>(&mut world.get_entity_mut(helper).ok()?, mesh.handle(), look.id(), is_2d);
+    let mut helper = world.get_entity_mut(helper).ok()?;
+    match footprint {
+        Some(footprint) => helper.insert(footprint),
+        None => helper.remove::<Footprint>(),
+    };
+    helpers::attach::<S>(&mut helper, mesh.handle(), look.id(), is_2d);
     Some(())
 }

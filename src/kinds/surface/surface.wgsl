@@ -261,6 +261,8 @@ fn finish_surface(in: Varyings, surface: SurfaceSample, shaded: vec3<f32>) -> ve
 #endif
 #ifdef UNLIT
     let color = surface.color.rgb;
+#else ifdef BARE_COLOR
+    let color = surface.color.rgb;
 #else
     let color = shaded * (1.0 - surface.dimming);
 #endif

@@ -25,7 +25,7 @@ use bevy::{
 pub(super) use meshes::watch_2d;
 #[cfg(feature = "ui")]
 pub(crate) use nodes::watch_nodes;
-pub(crate) use passes::PassPipelines;
+pub(crate) use passes::{PassCompiler, PassPipelines};
 
 use super::{
     Warming,

@@ -72,7 +72,7 @@ pub(super) fn can_stand_for(
         && (old.primitive.topology, formats(old)) == (new.primitive.topology, formats(new))
 }
 
-fn has_failed(pipeline: CachedRenderPipelineId, cache: &PipelineCache) -> bool {
+pub(super) fn has_failed(pipeline: CachedRenderPipelineId, cache: &PipelineCache) -> bool {
     matches!(cache.get_render_pipeline_state(pipeline), CachedPipelineState::Err(_))
         && !cache.waiting_pipelines().any(|waiting| waiting == pipeline.id())
 }

@@ -1,17 +1,13 @@
-// Copies a camera's depth to a texture that materials can read.
+// Copies a camera's depth to a texture that materials can read, with that of water. What is not ground is negative.
 
-#ifdef MULTISAMPLED
-@group(0) @binding(0) var depths: texture_depth_multisampled_2d;
-#else
-@group(0) @binding(0) var depths: texture_2d<f32>;
-@group(0) @binding(1) var nearest: sampler;
-#endif
+#import bevy_shaderworks::survey::{depth_at, nearest, sample_identity}
+
+@group(1) @binding(5) var water_depths: texture_2d<f32>;
 
 @fragment
 fn fragment(@builtin(position) position: vec4<f32>) -> @location(0) vec4<f32> {
-#ifdef MULTISAMPLED
-    return vec4(textureLoad(depths, vec2<i32>(position.xy), 0));
-#else
-    return textureSampleLevel(depths, nearest, position.xy / vec2<f32>(textureDimensions(depths)), 0.0);
-#endif
+    let pixel = vec2<i32>(position.xy);
+    let solid = depth_at(pixel);
+    let water = textureSampleLevel(water_depths, nearest, position.xy / vec2<f32>(textureDimensions(water_depths)), 0.0).x;
+    return vec4(select(select(-solid, solid, sample_identity(pixel, 0).is_ground), water, water > solid));
 }

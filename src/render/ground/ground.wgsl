@@ -2,7 +2,7 @@
 
 #define_import_path bevy_shaderworks::ground
 
-#import bevy_shaderworks::view::{NOWHERE, clip_position, normal_from_clip, safe_normalize, toward_camera, viewport, world_from_ndc}
+#import bevy_shaderworks::view::{NOWHERE, clip_position, clip_step, normal_from_clip, safe_normalize, toward_camera, viewport, world_from_ndc}
 
 @group(#{MATERIAL_BIND_GROUP}) @binding(5) var scene_depth: texture_2d<f32>;
 
@@ -37,23 +37,32 @@ fn frame_of(plane: mat3x3<f32>, outward: vec3<f32>) -> Frame {
     return Frame(vec4(across, -dot(across, plane[2])), vec4(up, -dot(up, plane[2])), vec4(normal, -dot(normal, plane[2])));
 }
 
+// The least w of a clip position that is before the camera.
+const NEAREST: f32 = 1.0e-3;
+
 // A clip position in the rectangle of the view that holds the whole box. `place` is from -1 to 1
 // across that, and may go beyond.
 fn over_box(place: vec2<f32>, plane: mat3x3<f32>, normal: vec3<f32>, reach: Reach) -> vec4<f32> {
+    let first = clip_position(plane * vec3(-1.0, -1.0, 1.0) - reach.below * normal).xyw;
+    let sides = mat3x3(clip_step(2.0 * plane[0]).xyw, clip_step(2.0 * plane[1]).xyw, clip_step((reach.above + reach.below) * normal).xyw);
     var low = vec2(1.0e9);
     var high = vec2(-1.0e9);
-    var behind = 0u;
-    for (var corner = 0u; corner < 8u; corner++) {
-        let signs = 2.0 * vec2(f32(corner & 1u), f32((corner >> 1u) & 1u)) - 1.0;
-        let clip = clip_position(plane * vec3(signs, 1.0) + normal * select(-reach.below, reach.above, corner > 3u));
-        behind += u32(clip.w < 1.0e-3);
-        low = min(low, clip.xy / max(clip.w, 1.0e-3));
-        high = max(high, clip.xy / max(clip.w, 1.0e-3));
+    // Each of the twelve edges, cut where it passes behind the camera.
+    for (var edge = 0u; edge < 12u; edge++) {
+        let side = edge / 4u;
+        let start = first + f32(edge & 1u) * sides[(side + 1u) % 3u] + f32((edge >> 1u) & 1u) * sides[(side + 2u) % 3u];
+        let end = start + sides[side];
+        if max(start.z, end.z) > NEAREST {
+            let cut = mix(start, end, saturate((NEAREST - start.z) / select(end.z - start.z, 1.0, end.z == start.z))).xy / NEAREST;
+            let from_point = select(cut, start.xy / max(start.z, NEAREST), start.z > NEAREST);
+            let to_point = select(cut, end.xy / max(end.z, NEAREST), end.z > NEAREST);
+            low = min(low, min(from_point, to_point));
+            high = max(high, max(from_point, to_point));
+        }
     }
-    low = select(max(low, vec2(-1.0)), vec2(-1.0), behind > 0u);
-    high = select(min(high, vec2(1.0)), vec2(1.0), behind > 0u);
-    let is_seen = behind < 8u && all(low < high);
-    return select(NOWHERE, vec4(mix(low, high, 0.5 + 0.5 * place), 0.5, 1.0), is_seen);
+    low = max(low, vec2(-1.0));
+    high = min(high, vec2(1.0));
+    return select(NOWHERE, vec4(mix(low, high, 0.5 + 0.5 * place), 0.5, 1.0), all(low < high));
 }
 
 // A few steps of the 24 bits that Bevy keeps of a layer's depth.
@@ -69,8 +78,13 @@ struct Ground {
     frag_coord: vec4<f32>,
 }
 
-fn depth_at(pixel: vec2<f32>) -> f32 {
+// Negative on what is not ground.
+fn signed_depth_at(pixel: vec2<f32>) -> f32 {
     return textureLoad(scene_depth, vec2<i32>(clamp(pixel, viewport().xy, viewport().xy + viewport().zw - 1.0)), 0).x;
+}
+
+fn depth_at(pixel: vec2<f32>) -> f32 {
+    return abs(signed_depth_at(pixel));
 }
 
 // The slope on the side that runs on straighter: the other may cross an edge or a fold.
@@ -105,7 +119,7 @@ fn ground_at(pixel: vec2<f32>, frame: Frame, reach: Reach) -> Ground {
     let height = dot(frame.height, position);
     let within = saturate(4.0 - 4.0 * max(height / reach.above, -height / reach.below));
     let level = smoothstep(reach.steepest, reach.steep, dot(normal, frame.height.xyz));
-    let is_inside = surface.z > 0.0 && max(abs(dot(frame.across, position)), abs(dot(frame.up, position))) <= 1.25;
+    let is_inside = signed_depth_at(pixel) > 0.0 && max(abs(dot(frame.across, position)), abs(dot(frame.up, position))) <= 1.25;
 
     // Effects anti-alias by derivatives, which are taken within blocks of 2 × 2 pixels. A block
     // shares one plane, or one that spans an edge would blur the whole effect into a line.

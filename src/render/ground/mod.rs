@@ -1,15 +1,20 @@
 //! Lays markings on whatever is beneath them.
 
 mod depth_copy;
+mod markers;
 
 use bevy::{camera::visibility::NoFrustumCulling, prelude::*};
 use serde::{Deserialize, Serialize};
 
-pub(crate) use depth_copy::{SCENE_DEPTH, SceneDepth, was_replaced};
+pub(crate) use depth_copy::{SCENE_DEPTH, was_replaced};
+pub(crate) use markers::{Footprint, OrderMarkers};
 
 use crate::{
-    base::{AppExt, Private, check_plugin, needs_plugin, sanitize},
-    render::DrawPlugin,
+    base::{AppExt, Private, check_plugin, find_nearest, needs_plugin, sanitize},
+    render::{
+        DrawPlugin,
+        survey::{SurveyPlugin, track_figures},
+    },
     settings::{Preset, preset},
     version::embed_shaders,
 };
@@ -18,11 +23,16 @@ pub(crate) struct GroundPlugin;
 
 impl Plugin for GroundPlugin {
     fn build(&self, app: &mut App) {
-        app.add_once(DrawPlugin);
+        app.add_once(DrawPlugin).register_type::<NotGround>();
         preset::add_component::<OnGround>(app);
         if app.draws() {
             embed_shaders!(app, "copy_depth.wgsl", "ground.wgsl");
-            app.add_plugins(depth_copy::plugin);
+            app.add_once(SurveyPlugin).add_plugins((
+                depth_copy::plugin,
+                markers::plugin,
+                find_nearest::<NotGround>,
+                track_figures::<OnGround>,
+            ));
         }
     }
 }
@@ -47,9 +57,12 @@ impl Plugin for GroundPlugin {
 ///
 /// - The mesh gives only its size and facing, and should be a whole rectangle or disc, such as a
 ///   `Plane3d`. Any [`FlatEffect`](crate::authoring::FlatEffect) that is not `SOLID` works.
-/// - It is cast along the mesh's normal onto what is opaque, and needs no prepass. A level part of
-///   a character that is within its range, such as a foot, is painted too.
-/// - WebGL2 cannot read depth under MSAA. There it is drawn flat, with one warning.
+/// - It is cast along the mesh's normal onto what is opaque, and onto water: a level, see-through mesh that
+///   is at least its size. It needs no prepass.
+/// - Skinned meshes, what hangs from their joints, and anything under [`NotGround`] are not painted.
+/// - Other see-through things are drawn over it. Of two markers the higher is on top, and at one height the
+///   smaller.
+/// - On WebGL2 under MSAA, a camera that sees a marker draws the scene's depth a second time.
 #[derive(Component, Reflect, Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[reflect(Component, Default, Clone)]
 #[serde(default, deny_unknown_fields)]
@@ -66,6 +79,9 @@ pub struct OnGround {
     /// It has faded away on faces this steep, in degrees. At 180 it covers every face.
     #[reflect(@5.0..=180.0_f32)]
     pub max_slope_degrees: f32,
+    /// A marker with a greater one is drawn over this, whatever their heights.
+    #[reflect(@-5.0..=5.0_f32)]
+    pub order: i32,
     #[doc(hidden)]
     #[reflect(ignore)]
     #[serde(skip)]
@@ -74,9 +90,16 @@ pub struct OnGround {
 
 needs_plugin!(OnGround, "PatternsPlugin");
 
+/// Keeps [`OnGround`] markers off this entity and its descendants: a vehicle, a crate, or a character that has
+/// no skin.
+#[derive(Component, Reflect, Clone, Copy, Debug, Default, PartialEq)]
+#[reflect(Component, Default, Clone)]
+#[type_path = "bevy_shaderworks::ground"]
+pub struct NotGround;
+
 impl Default for OnGround {
     fn default() -> Self {
-        Self { above: 1.25, below: 3.0, max_slope_degrees: 60.0, _private: default() }
+        Self { above: 1.25, below: 3.0, max_slope_degrees: 60.0, order: 0, _private: default() }
     }
 }
 

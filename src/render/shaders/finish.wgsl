@@ -6,6 +6,7 @@
 
 #import bevy_shaderworks::{
     color::{decode_srgb, encode_srgb},
+    holes::FAINTEST,
     view::color_grading,
 }
 
@@ -101,6 +102,13 @@ fn store_layer(frag_coord: vec4<f32>, color: vec4<f32>) {
 // `added` is 1 for light that adds to what is behind and 0 for paint that covers it. `cover` is
 // laid over the colour by its alpha, and is not tonemapped.
 fn finish_with(color: vec4<f32>, cover: vec4<f32>, added: f32, air: Fog, frag_coord: vec4<f32>) -> vec4<f32> {
+#ifdef BARE_COLOR
+    // The mesh is being drawn again, by render/redraw.
+    if color.a < FAINTEST || added > 0.5 {
+        discard;
+    }
+    return vec4(color.rgb, 1.0);
+#else
     // What is behind has its haze already, so added light only dims.
     let haze = select(air.haze, vec3(0.0), added > 0.0);
     var rgb = tonemapped(clamp(color.rgb, vec3(0.0), vec3(BRIGHTEST)) * air.clear + haze, frag_coord);
@@ -133,6 +141,7 @@ fn finish_with(color: vec4<f32>, cover: vec4<f32>, added: f32, air: Fog, frag_co
     store_layer(frag_coord, vec4(rgb / max(1.0 - added, 1.0e-3), blended.a));
 #endif
     return blended;
+#endif
 }
 
 fn finish_blended(color: vec4<f32>, added: f32, frag_coord: vec4<f32>, world_position: vec3<f32>) -> vec4<f32> {

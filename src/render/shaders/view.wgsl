@@ -39,6 +39,10 @@ fn viewport() -> vec4<f32> {
     return view.main_pass_viewport;
 }
 
+fn within_viewport(pixel: vec2<i32>) -> vec2<i32> {
+    return clamp(pixel, vec2<i32>(viewport().xy), vec2<i32>(viewport().xy + viewport().zw) - 1);
+}
+
 fn is_orthographic() -> bool {
     return view.clip_from_view[3].w == 1.0;
 }
@@ -67,6 +71,24 @@ fn pixel_from_clip(clip: vec4<f32>) -> vec2<f32> {
 
 fn clip_from_pixel(pixel: vec2<f32>, depth: f32) -> vec4<f32> {
     return vec4(((pixel - viewport().xy) / viewport().zw - 0.5) * vec2(2.0, -2.0), depth, 1.0);
+}
+
+// In the camera's own space.
+fn view_position(pixel: vec2<f32>, depth: f32) -> vec3<f32> {
+    let position = view.view_from_clip * clip_from_pixel(pixel, depth);
+    return position.xyz / position.w;
+}
+
+// The change in depth over a step towards the camera that is as long as a pixel is wide there.
+fn depth_per_pixel(depth: f32) -> f32 {
+    let scale = select(depth, abs(view.clip_from_view[2].z), is_orthographic());
+    return max(scale, 1.0e-20) / (0.5 * viewport().w * abs(view.clip_from_view[1].y));
+}
+
+// The depth of what is this many world units nearer the camera.
+fn depth_before(pixel: vec2<f32>, depth: f32, units: f32) -> f32 {
+    let clip = view.clip_from_view * vec4(view_position(pixel, max(depth, 1.0e-12)) + vec3(0.0, 0.0, units), 1.0);
+    return saturate(clip.z / max(clip.w, 1.0e-9));
 }
 
 // From the viewport's bottom-left corner.

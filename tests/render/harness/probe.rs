@@ -39,3 +39,26 @@ impl Stage {
         self.put(probe, (Transform::from_xyz(0.0, 0.0, -0.5), ChildOf(camera), bevy::light::NotShadowCaster))
     }
 }
+
+impl Stage {
+    /// The number of samples of each camera's depth that shaders may read.
+    pub fn readable_depths(&mut self) -> Vec<u32> {
+        let renderer = self.app.sub_app_mut(bevy::render::RenderApp).world_mut();
+        #[cfg(not(bevy_0_20))]
+        let textures: Vec<_> = renderer
+            .query::<&bevy::render::view::ViewDepthTexture>()
+            .iter(renderer)
+            .map(|depth| &depth.texture)
+            .collect();
+        #[cfg(bevy_0_20)]
+        let textures: Vec<_> = renderer
+            .query::<&bevy::render::view::ViewDepthStencilTexture>()
+            .iter(renderer)
+            .map(|depth| depth.texture())
+            .collect();
+        let readable = textures.iter().filter(|depth| {
+            depth.usage().contains(bevy::render::render_resource::TextureUsages::TEXTURE_BINDING)
+        });
+        readable.map(|depth| depth.sample_count()).collect()
+    }
+}

@@ -8,6 +8,7 @@ mod cost;
 mod crowds;
 mod edits;
 mod entities;
+mod fine_things;
 mod jobs;
 mod meshes;
 mod order;

@@ -24,7 +24,7 @@ use crate::{
 const MOST_RECORDS_IN_A_CHUNK: usize = 1024;
 /// Seconds. The shader counts from an epoch in `f32`, which is good to a quarter of a millisecond here.
 const LONGEST_EPOCH: f64 = 3600.0;
-const LOOK: SharedLook = SharedLook { def: Some("ROUTES"), decal: false, ground: None };
+const LOOK: SharedLook = SharedLook { def: Some("ROUTES"), decal: false, ground: false };
 
 impl ShapeShader for FlyRoutes {
     const NAME: &str = "FlyRoutes";

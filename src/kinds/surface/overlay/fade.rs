@@ -1,6 +1,9 @@
 //! Dissolves a hierarchy.
 
-use bevy::prelude::*;
+use bevy::{
+    prelude::*,
+    render::{Extract, RenderApp},
+};
 use serde::{Deserialize, Serialize};
 
 use super::{Overlay, Source, WriteOverlays};
@@ -10,8 +13,9 @@ use crate::{
     },
     kinds::surface::{Style, material::HoldsLit},
     render::{
-        Readiness, Warming,
+        MaterialTable, Readiness, ReadsTint, Warming,
         stand_in::{self, Changeover},
+        survey::Surveys,
         variants::variant,
     },
     settings::{Clocks, Playback, Preset, preset},
@@ -21,6 +25,32 @@ pub(super) fn plugin(app: &mut App) {
     preset::add_component::<Fade>(app);
     let advance = advance.run_if(ever_spawned::<Fade>).before(WriteOverlays);
     app.add_systems(EffectSteps, advance.in_set(Step::Simulate));
+    if let Some(render_app) = app.get_sub_app_mut(RenderApp) {
+        let any_fading = |meshes: Extract<Query<(), With<Source<Fade>>>>| !meshes.is_empty();
+        render_app.add_systems(
+            ExtractSchedule,
+            extract_veils.run_if(resource_exists::<Surveys>.and_then(any_fading)),
+        );
+    }
+}
+
+/// Between these amounts, the lines behind a dithered mesh come into view.
+const CLEARING: [f32; 2] = [0.15, 0.5];
+
+fn extract_veils(
+    meshes: Extract<Query<(Entity, &Source<Fade>), With<ReadsTint>>>,
+    table: Extract<Res<MaterialTable>>,
+    mut surveys: ResMut<Surveys>,
+) {
+    for (mesh, source) in &meshes {
+        let [amount, form, ..] = table.read(source.slot.address()).to_array();
+        if form == FadeForm::Dither as u8 as f32 && amount > CLEARING[0] {
+            surveys.veils.insert(
+                mesh.into(),
+                1.0 - sanitize::fraction(f32::inverse_lerp(CLEARING[0], CLEARING[1], amount)),
+            );
+        }
+    }
 }
 
 /// Lets meshes with the material `M` fade. Only those that do pay for the holes.
@@ -66,6 +96,7 @@ pub(crate) fn add_material<S: Style, M: HoldsLit<S>>(app: &mut App) {
 /// - Your material is left alone. Meshes that fade are drawn with one shared copy of it, which is made as
 ///   the first begins. Playing writes neither.
 /// - Holes go straight through every part as the camera sees them, so nothing inside shows.
+/// - Ink lines behind a [`FadeForm::Dither`] show through it, for which the scene's depth is drawn again.
 /// - The nearest `Fade` above a mesh that is not at 0 wins.
 /// - A mesh's first fade needs another shader, which [`WarmUp`](crate::WarmUp) can compile beforehand.
 ///   Until it is ready the mesh stays as it was, and the fade waits.

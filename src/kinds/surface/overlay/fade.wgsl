@@ -69,9 +69,9 @@ fn ember(fading: Fading, pixel: vec2<f32>) -> vec4<f32> {
     return vec4(color, fading.edge_color.a * smoothstep(0.0, 0.3, heat));
 }
 
-// Tells ink lines not to outline the holes.
+// Tells ink lines not to outline the holes. They know a dither by themselves.
 fn alpha_beside_holes(fading: Fading, pixel: vec2<f32>) -> f32 {
     let in_row = is_hole(fading, pixel - vec2(1.0, 0.0)) || is_hole(fading, pixel + vec2(1.0, 0.0));
     let in_column = is_hole(fading, pixel - vec2(0.0, 1.0)) || is_hole(fading, pixel + vec2(0.0, 1.0));
-    return hole_alpha(in_row || in_column);
+    return hole_alpha((in_row || in_column) && fading.form <= BURN);
 }

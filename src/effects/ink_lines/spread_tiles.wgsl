@@ -1,0 +1,41 @@
+// Tells each tile which of its pixels a line may reach, and how crowded its surroundings are.
+
+#import bevy_shaderworks::{
+    line_marks::{TILE, Tile, lines, pack_tile, reach_of, unpack_tile},
+    view::viewport,
+}
+
+@group(1) @binding(2) var blending: sampler;
+@group(1) @binding(3) var counts: texture_2d<f32>;
+
+// Fine edges in each logical pixel: as many as still have their lines, and as many as have none.
+const CROWDS: vec2<f32> = vec2(0.05, 0.13);
+// From one tap to the next, in logical pixels.
+const STRIDE: f32 = 7.0;
+
+@fragment
+fn fragment(@builtin(position) position: vec4<f32>) -> @location(0) vec4<f32> {
+    let size = vec2<f32>(textureDimensions(counts));
+    var density = 0.0;
+    for (var tap = 0; tap < 25; tap++) {
+        let away = vec2<f32>(vec2(tap % 5, tap / 5) - 2);
+        let pixel = position.xy * f32(TILE) + away * STRIDE * lines.pixel_ratio;
+        let within = min(max(pixel, viewport().xy + f32(TILE)), viewport().xy + viewport().zw - f32(TILE));
+        let weights = (3.0 - abs(away)) / 9.0;
+        density += weights.x * weights.y * textureSampleLevel(counts, blending, within / (size * f32(TILE)), 0.0).x;
+    }
+
+    var tile = Tile(smoothstep(CROWDS.x, CROWDS.y, density * lines.pixel_ratio), vec2(TILE), vec2(-1), 0.0);
+    let radius = (reach_of(lines.widest) + TILE - 1) / TILE;
+    for (var y = -radius; y <= radius; y++) {
+        for (var x = -radius; x <= radius; x++) {
+            let other = unpack_tile(textureLoad(counts, clamp(vec2<i32>(position.xy) + vec2(x, y), vec2(0), vec2<i32>(size) - 1), 0));
+            let first = vec2(x, y) * TILE + other.first - reach_of(other.widest);
+            let last = vec2(x, y) * TILE + other.last + reach_of(other.widest);
+            if other.widest > 0.0 && all(first < vec2(TILE)) && all(last >= vec2(0)) {
+                tile = Tile(tile.crowding, min(tile.first, first), max(tile.last, last), max(tile.widest, other.widest));
+            }
+        }
+    }
+    return pack_tile(tile);
+}

@@ -1,0 +1,182 @@
+// Measures the thing that an edge belongs to, so that no line is heavier than it, and fine things in a
+// crowd are left as a mass.
+
+#define_import_path bevy_shaderworks::thickness
+
+#import bevy_shaderworks::{
+    line_marks::{Pen, WIDEST, lines},
+    survey::{depth_at, sample_depth},
+    view::depth_per_pixel,
+}
+
+// The most that the line on one side takes, as a share of the thing's thickness.
+const HEAVIEST: f32 = 0.34;
+// A thing thinner than this many pixels has no room for two lines, and is inked itself.
+const SLIVER: f32 = 1.9;
+// In logical pixels: things up to the first are fine, and from the second are broad.
+const FINE: vec2<f32> = vec2(8.0, 16.0);
+const FINE_ON_FIGURE: vec2<f32> = vec2(2.0, 5.0);
+// The smooth background, in logical pixels, that makes an edge the outside of a mass.
+const OPEN: f32 = 12.0;
+const LONGEST_RUN: f32 = 48.0;
+// Jumps in depth, in widths of a logical pixel: one that ends a surface, and one that sets a sliver apart.
+const BREAK: f32 = 3.0;
+const APART: f32 = 8.0;
+
+struct Run {
+    // In steps, up to the first that is off the surface.
+    length: f32,
+    // The depth halfway down the drop that ends it. Negative if it goes on, or something nearer hides it.
+    brink: f32,
+}
+
+// Follows a surface. A slope is no break, however steep, if the slope before or after it is alike.
+fn run(start: vec2<i32>, way: vec2<i32>, limit: f32, unit: f32) -> Run {
+    var depth = depth_at(start + way);
+    var change = depth - depth_at(start);
+    var before = 0.0;
+    for (var steps = 1; f32(steps) < limit; steps++) {
+        let next = depth_at(start + (steps + 1) * way);
+        let after = next - depth;
+        before = select(before, after, steps == 1);
+        let jump = max(change - max(before, after), min(before, after) - change);
+        // A round thing rises steeply from its edge.
+        let is_rim = steps == 1 && change > 0.0 && after > 0.1 * change;
+        if jump > BREAK * unit + min(abs(before), abs(after)) && !is_rim {
+            return Run(f32(steps), select(-1.0, depth - 0.5 * change, change < 0.0));
+        }
+        before = change;
+        change = after;
+        depth = next;
+    }
+    return Run(limit, -1.0);
+}
+
+fn share_before(pixel: vec2<i32>, depth: f32) -> f32 {
+    var share = 0.0;
+    for (var sample = 0; sample < i32(#{SAMPLES}u); sample++) {
+        share += f32(sample_depth(pixel, sample) > depth);
+    }
+    return share / f32(#{SAMPLES}u);
+}
+
+// The nearest of the eight ways to a pixel's neighbours.
+fn way_towards(direction: vec2<f32>) -> vec2<i32> {
+    return vec2<i32>(round(1.3 * direction));
+}
+
+struct Breadth {
+    heaviest_line: f32,
+    // These are from 0 to 1.
+    fineness: f32,
+    openness: f32,
+}
+
+// `near` is the last pixel on the thing. `inward` is a step into it along a row, and `normal` points into it.
+fn breadth_of(near: vec2<i32>, inward: vec2<i32>, normal: vec2<f32>, pen: Pen) -> Breadth {
+    let depth = depth_at(near);
+    let unit = depth_per_pixel(depth) * lines.pixel_ratio;
+    let fine = mix(FINE, FINE_ON_FIGURE, pen.figure) * lines.pixel_ratio;
+    let needed = min(max(fine.y, pen.silhouette_width / HEAVIEST + 1.0), LONGEST_RUN);
+    let squareness = dot(vec2<f32>(inward), normal);
+
+    let across = run(near, inward, needed / squareness, unit);
+    var seen = across.length * squareness;
+    var thickness = WIDEST / HEAVIEST;
+    if across.brink >= 0.0 {
+        let past = near + i32(across.length) * inward;
+        let brink = min(across.brink, 0.5 * (depth + depth_at(near - inward)));
+        let ends = vec4(share_before(near - inward, brink), share_before(near, brink), share_before(past - inward, across.brink), share_before(past, across.brink));
+        thickness = (across.length + dot(ends, vec4(1.0)) - select(2.0, 1.0 + ends.z, across.length == 1.0)) * squareness;
+        seen = thickness;
+    }
+
+    var out = Breadth(0.0, 0.0, 1.0);
+    if seen < needed - 0.5 {
+        // At a corner a row soon leaves the thing, and a way to one side does not.
+        let aside = vec2(-normal.y, normal.x);
+        for (var side = -1.0; side <= 1.0; side += 2.0) {
+            let way = way_towards((normal + side * aside) * sqrt(0.5));
+            let gain = dot(vec2<f32>(way), normal);
+            let deep = run(near, way, needed / gain + 1.0, unit).length * gain - 1.5;
+            seen = max(seen, deep);
+            thickness = max(thickness, deep);
+        }
+        out.fineness = 1.0 - smoothstep(fine.x, fine.y, seen);
+    }
+    if out.fineness > 0.0 {
+        let aside = vec2(-normal.y, normal.x);
+        let open = min(OPEN * lines.pixel_ratio, LONGEST_RUN);
+        for (var side = -1.0; side <= 1.0 && out.openness > 0.0; side += 1.0) {
+            let way = way_towards(normalize(side * aside - normal));
+            let clear = run(near - inward, way, open, unit).length;
+            out.openness = min(out.openness, smoothstep(0.5 * open, open, clear));
+        }
+    }
+    out.heaviest_line = select(HEAVIEST * thickness, 0.0, thickness < SLIVER);
+    return out;
+}
+
+struct Sliver {
+    // The share of the pixel to ink.
+    cover: f32,
+    depth: f32,
+    sample: i32,
+}
+
+// The nearest of a pixel's samples.
+fn foremost(pixel: vec2<i32>, first_depth: f32) -> Sliver {
+    var found = Sliver(0.0, first_depth, 0);
+    for (var sample = 1; sample < i32(#{SAMPLES}u); sample++) {
+        let depth = sample_depth(pixel, sample);
+        found.sample = select(found.sample, sample, depth > found.depth);
+        found.depth = max(found.depth, depth);
+    }
+    return found;
+}
+
+fn stands_out(depth: f32, background: f32) -> bool {
+    return depth - background > APART * depth_per_pixel(depth) * lines.pixel_ratio;
+}
+
+// A rope or a wire gets as much ink as its two lines would have had, just where it covers the pixel.
+fn sliver_cover(pixel: vec2<i32>, depth: f32) -> f32 {
+    let sides = vec2(max(depth_at(pixel - vec2(3, 0)), depth_at(pixel + vec2(3, 0))), max(depth_at(pixel - vec2(0, 3)), depth_at(pixel + vec2(0, 3))));
+    let is_clear = vec2(stands_out(depth, sides.x), stands_out(depth, sides.y));
+    if !any(is_clear) {
+        return 0.0;
+    }
+    let way = select(vec2(0, 1), vec2(1, 0), is_clear.x);
+    let brink = 0.5 * (depth + select(sides.y, sides.x, is_clear.x));
+    var across = 0.0;
+    for (var step = -2; step <= 2; step++) {
+        across += share_before(pixel + step * way, brink);
+    }
+    let thickness = across * select(0.95, 0.75, all(is_clear));
+    return 2.0 * HEAVIEST * share_before(pixel, brink) * (1.0 - smoothstep(SLIVER - 0.1, SLIVER + 0.3, thickness));
+}
+
+// In Bayer's matrix, each edge has a lone hole or a lone pixel on one side.
+fn is_speck(pixel: vec2<i32>) -> bool {
+    let depth = depth_at(pixel);
+    let around = vec4(depth_at(pixel - vec2(1, 0)), depth_at(pixel + vec2(1, 0)), depth_at(pixel - vec2(0, 1)), depth_at(pixel + vec2(0, 1)));
+    let nearest = max(max(around.x, around.y), max(around.z, around.w));
+    let farthest = min(min(around.x, around.y), min(around.z, around.w));
+    let least = BREAK * depth_per_pixel(max(depth, nearest));
+    if depth - nearest <= least {
+        return farthest - depth > least;
+    }
+    // A slanting wire has lone pixels too, but none at the matrix's period.
+    let again = vec4(depth_at(pixel - vec2(4, 0)), depth_at(pixel + vec2(4, 0)), depth_at(pixel - vec2(0, 4)), depth_at(pixel + vec2(0, 4)));
+    return any(again > vec4(0.5 * (depth + nearest)));
+}
+
+fn is_in_dither(pixel: vec2<i32>) -> bool {
+    var way = vec2(1, 0);
+    var found = is_speck(pixel);
+    for (var turn = 0; turn < 4 && !found; turn++) {
+        found = is_speck(pixel + way);
+        way = vec2(-way.y, way.x);
+    }
+    return found;
+}

@@ -1,0 +1,298 @@
+//! Chains of passes over a 3D view, planned while a frame is prepared and run as it is drawn.
+//!
+//! A pass draws either meshes again or one triangle. The shader of a triangle has the view in group 0, and in
+//! group 1 a uniform, a nearest and a smooth sampler, and then its textures.
+
+mod run;
+
+use bevy::{
+    core_pipeline::{FullscreenShader, core_3d::CORE_3D_DEPTH_FORMAT, tonemapping::Tonemapping},
+    ecs::system::SystemParam,
+    platform::collections::HashMap,
+    prelude::*,
+    render::{
+        Render, RenderApp, RenderStartup, RenderSystems,
+        camera::ExtractedCamera,
+        render_resource::{binding_types::*, encase::internal::WriteInto, *},
+        renderer::RenderDevice,
+        texture::{CachedTexture, TextureCache},
+        view::ViewTarget,
+    },
+};
+
+use super::{
+    ShaderDefs, Stage,
+    compilation::PassCompiler,
+    redraw::{Job, RedrawPlugin},
+    table::ViewValues,
+    view_bindings::{UNFILTERED, scratch_texture, tonemapping_defs, view_layout},
+};
+use crate::{
+    base::{load_shader, shader},
+    version::ViewDepth,
+};
+
+pub(crate) struct PlanPlugin;
+
+impl Plugin for PlanPlugin {
+    fn build(&self, app: &mut App) {
+        let render_app = app.add_plugins((RedrawPlugin, run::plugin)).sub_app_mut(RenderApp);
+        let forget = |mut plans: ResMut<Plans>| plans.0.clear();
+        render_app
+            .init_resource::<Plans>()
+            .add_systems(RenderStartup, init_kit)
+            .add_systems(Render, forget.run_if(any_plan).in_set(RenderSystems::Cleanup));
+    }
+}
+
+#[derive(Resource, Default)]
+struct Plans(HashMap<(Entity, Stage), Vec<Step>>);
+
+fn any_plan(plans: Res<Plans>) -> bool {
+    !plans.0.is_empty()
+}
+
+enum Step {
+    Meshes { job: Job, depth: TextureView, color: Option<TextureView>, resolved: Option<TextureView> },
+    Triangle { pipeline: CachedRenderPipelineId, group: BindGroup, onto: Onto },
+}
+
+/// One triangle over the view.
+pub(crate) struct Pass<'a> {
+    /// By its path below `src`.
+    pub(crate) shader: &'static str,
+    pub(crate) defs: ShaderDefs,
+    pub(crate) uniform: &'a Buffer,
+    pub(crate) textures: &'a [&'a CachedTexture],
+    pub(crate) onto: Onto,
+}
+
+#[derive(Clone)]
+pub(crate) enum Onto {
+    /// These are cleared first. The shader may read the picture so far.
+    Textures(Vec<CachedTexture>),
+    /// The same for one that is smaller than the view, and is filled whole.
+    Tiles(CachedTexture),
+    /// Blended, where the depth that the shader returns compares so with the scene's.
+    Picture(Option<CompareFunction>),
+}
+
+impl Onto {
+    fn textures(&self) -> &[CachedTexture] {
+        match self {
+            Self::Textures(textures) => textures,
+            Self::Tiles(texture) => core::slice::from_ref(texture),
+            Self::Picture(_) => &[],
+        }
+    }
+}
+
+#[derive(PartialEq, Eq, Hash)]
+struct Key {
+    shader: &'static str,
+    defs: ShaderDefs,
+    layout: BindGroupLayoutDescriptor,
+    targets: Vec<ColorTargetState>,
+    samples: u32,
+    depth: Option<CompareFunction>,
+    tonemapping: Option<Tonemapping>,
+}
+
+#[derive(Resource)]
+struct Kit {
+    vertex: VertexState,
+    view_layout: BindGroupLayoutDescriptor,
+    /// WebGL2 reads zeros from depth that is loaded without a sampler: a texture's own filter is linear
+    /// there, which depth cannot take.
+    nearest: Sampler,
+    smooth: Sampler,
+    pipelines: HashMap<Key, CachedRenderPipelineId>,
+}
+
+fn init_kit(mut commands: Commands, fullscreen: Res<FullscreenShader>, device: Res<RenderDevice>) {
+    let linear =
+        SamplerDescriptor { mag_filter: FilterMode::Linear, min_filter: FilterMode::Linear, ..default() };
+    commands.insert_resource(Kit {
+        vertex: fullscreen.to_vertex_state(),
+        view_layout: view_layout(texture_2d(UNFILTERED)),
+        nearest: device.create_sampler(&default()),
+        smooth: device.create_sampler(&linear),
+        pipelines: default(),
+    });
+}
+
+fn binding_of(texture: &Texture) -> BindGroupLayoutEntryBuilder {
+    match (texture.format().sample_type(None, None), texture.sample_count() > 1) {
+        (Some(TextureSampleType::Depth), true) => texture_depth_2d_multisampled(),
+        (_, true) => texture_2d_multisampled(UNFILTERED),
+        // WebGL2 can read depth only as a plain float texture.
+        (Some(TextureSampleType::Depth) | None, false) => texture_2d(UNFILTERED),
+        (Some(kind), false) => texture_2d(kind),
+    }
+}
+
+/// For systems in the set `PrepareBindGroups`.
+#[derive(SystemParam)]
+pub(crate) struct Planner<'w, 's> {
+    views: Query<
+        'w,
+        's,
+        (
+            &'static ExtractedCamera,
+            &'static ViewTarget,
+            &'static Msaa,
+            Option<&'static Tonemapping>,
+            Option<&'static ViewValues>,
+        ),
+        With<ViewDepth>,
+    >,
+    plans: ResMut<'w, Plans>,
+    kit: ResMut<'w, Kit>,
+    textures: ResMut<'w, TextureCache>,
+    compiler: PassCompiler<'w>,
+    device: Res<'w, RenderDevice>,
+    assets: Res<'w, AssetServer>,
+}
+
+impl<'w, 's> Planner<'w, 's> {
+    /// `None` for a view that is not drawn in this frame.
+    pub(crate) fn plan(&mut self, view: Entity, stage: Stage) -> Option<Plan<'_, 'w, 's>> {
+        let (camera, target, msaa, tonemapping, values) = self.views.get(view).ok()?;
+        let is_exact = values.is_some_and(|values| values.exact_colors);
+        Some(Plan {
+            place: (view, stage),
+            size: UVec2::new(target.main_texture().width(), target.main_texture().height()),
+            format: target.main_texture_format(),
+            samples: msaa.samples(),
+            tonemapping: tonemapping.copied().filter(|_| !camera.hdr && !is_exact),
+            planner: self,
+        })
+    }
+}
+
+/// The passes of one stage over one view.
+pub(crate) struct Plan<'a, 'w, 's> {
+    planner: &'a mut Planner<'w, 's>,
+    place: (Entity, Stage),
+    /// These three describe the view's picture.
+    pub(crate) size: UVec2,
+    pub(crate) format: TextureFormat,
+    pub(crate) samples: u32,
+    tonemapping: Option<Tonemapping>,
+}
+
+impl Plan<'_, '_, '_> {
+    /// For this frame's use. One that nothing is drawn to holds zeros, if no other has its label.
+    pub(crate) fn texture(
+        &mut self,
+        label: &'static str,
+        size: UVec2,
+        format: TextureFormat,
+        samples: u32,
+    ) -> CachedTexture {
+        let size = Extent3d { width: size.x, height: size.y, ..default() };
+        let plain = scratch_texture(label, size, format, TextureUsages::RENDER_ATTACHMENT);
+        self.planner.textures.get(&self.planner.device, TextureDescriptor { sample_count: samples, ..plain })
+    }
+
+    pub(crate) fn uniform(&self, value: &(impl ShaderType + WriteInto)) -> Buffer {
+        let mut bytes = encase::UniformBuffer::new(Vec::new());
+        bytes.write(value).expect("a vector grows as needed");
+        let contents = &bytes.into_inner();
+        let buffer =
+            BufferInitDescriptor { label: Some("pass_settings"), contents, usage: BufferUsages::UNIFORM };
+        self.planner.device.create_buffer_with_data(&buffer)
+    }
+
+    /// Draws the job whose output is depth, and returns that.
+    pub(crate) fn depth(&mut self, job: Job) -> CachedTexture {
+        let depth = self.texture("redrawn_depth", self.size, CORE_3D_DEPTH_FORMAT, job.samples);
+        self.push(Step::Meshes { job, depth: depth.default_view.clone(), color: None, resolved: None });
+        depth
+    }
+
+    /// Draws any other job. The first to draw to `color` clears it.
+    pub(crate) fn meshes(
+        &mut self,
+        job: Job,
+        depth: &CachedTexture,
+        color: &CachedTexture,
+        resolved: Option<&CachedTexture>,
+    ) {
+        let view = |texture: &CachedTexture| texture.default_view.clone();
+        self.push(Step::Meshes {
+            job,
+            depth: view(depth),
+            color: Some(view(color)),
+            resolved: resolved.map(view),
+        });
+    }
+
+    pub(crate) fn pass(&mut self, pass: Pass) {
+        let fixed = [
+            uniform_buffer_sized(false, None),
+            sampler(SamplerBindingType::NonFiltering),
+            sampler(SamplerBindingType::Filtering),
+        ];
+        let kinds = fixed.into_iter().chain(pass.textures.iter().map(|input| binding_of(&input.texture)));
+        let kinds: Vec<_> =
+            kinds.zip(0..).map(|(kind, index)| kind.build(index, ShaderStages::FRAGMENT)).collect();
+        let layout = BindGroupLayoutDescriptor::new("pass_inputs", &kinds);
+
+        let Planner { kit, compiler, device, assets, .. } = &mut *self.planner;
+        let Kit { vertex, view_layout, nearest, smooth, pipelines } = &mut **kit;
+        let fixed = [pass.uniform.as_entire_binding(), (&*nearest).into_binding(), (&*smooth).into_binding()];
+        let resources =
+            fixed.into_iter().chain(pass.textures.iter().map(|input| (&input.default_view).into_binding()));
+        let entries: Vec<_> =
+            resources.zip(0..).map(|(resource, binding)| BindGroupEntry { binding, resource }).collect();
+        let group = device.create_bind_group(
+            "pass_inputs",
+            &compiler.cache().get_bind_group_layout(&layout),
+            &entries,
+        );
+
+        let mut key = Key {
+            shader: pass.shader,
+            defs: pass.defs,
+            layout,
+            targets: pass.onto.textures().iter().map(|target| target.texture.format().into()).collect(),
+            samples: 1,
+            depth: None,
+            tonemapping: self.tonemapping,
+        };
+        if let Onto::Picture(depth) = pass.onto {
+            let blended = ColorTargetState { blend: Some(BlendState::ALPHA_BLENDING), ..self.format.into() };
+            (key.targets, key.samples, key.depth) = (vec![blended], self.samples, depth);
+        }
+        let pipeline = *pipelines.entry(key).or_insert_with_key(|key| {
+            let tonemapping = key.tonemapping.into_iter().flat_map(tonemapping_defs);
+            compiler.cache().queue_render_pipeline(RenderPipelineDescriptor {
+                label: Some(key.shader.into()),
+                layout: vec![view_layout.clone(), key.layout.clone()],
+                vertex: vertex.clone(),
+                fragment: Some(FragmentState {
+                    shader: load_shader(assets, shader(key.shader)),
+                    shader_defs: key.defs.clone().key().defs().iter().cloned().chain(tonemapping).collect(),
+                    targets: key.targets.iter().cloned().map(Some).collect(),
+                    ..default()
+                }),
+                depth_stencil: key.depth.map(|compare| DepthStencilState {
+                    format: CORE_3D_DEPTH_FORMAT,
+                    depth_write_enabled: Some(false),
+                    depth_compare: Some(compare),
+                    stencil: default(),
+                    bias: default(),
+                }),
+                multisample: MultisampleState { count: key.samples, ..default() },
+                ..default()
+            })
+        });
+        let pipeline = compiler.choose(self.place.0, pass.shader, pipeline);
+        self.push(Step::Triangle { pipeline, group, onto: pass.onto });
+    }
+
+    fn push(&mut self, step: Step) {
+        self.planner.plans.0.entry(self.place).or_default().push(step);
+    }
+}

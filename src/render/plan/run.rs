@@ -1,0 +1,116 @@
+//! Runs the passes that were planned.
+
+use bevy::{
+    camera::{MainPassResolutionOverride, Viewport},
+    core_pipeline::{Core3d, tonemapping::Tonemapping},
+    prelude::*,
+    render::{
+        RenderApp,
+        camera::ExtractedCamera,
+        render_resource::*,
+        renderer::{RenderContext, ViewQuery},
+        view::{ViewTarget, ViewUniformOffset},
+    },
+};
+
+use super::{Kit, Onto, Plans, Step, any_plan};
+use crate::{
+    render::{
+        Stage,
+        redraw::{self, Output},
+        view_bindings::ViewBinder,
+    },
+    version::{ViewDepth, depth_view},
+};
+
+pub(super) fn plugin(app: &mut App) {
+    let render_app = app.sub_app_mut(RenderApp);
+    for stage in [Stage::Survey, Stage::Lines, Stage::Ground, Stage::Outlines] {
+        let run =
+            move |world: &World, view: ViewQuery<Target>, binder: ViewBinder, context: RenderContext| {
+                run(stage, world, view, binder, context)
+            };
+        render_app.add_systems(Core3d, run.run_if(any_plan).in_set(stage));
+    }
+}
+
+type Target = (
+    &'static ExtractedCamera,
+    &'static ViewTarget,
+    &'static ViewDepth,
+    &'static ViewUniformOffset,
+    Option<&'static Tonemapping>,
+    Option<&'static MainPassResolutionOverride>,
+);
+
+fn run(stage: Stage, world: &World, view: ViewQuery<Target>, binder: ViewBinder, mut context: RenderContext) {
+    let entity = view.entity();
+    let (camera, target, scene_depth, offset, tonemapping, resolution) = view.into_inner();
+    let viewport = Viewport::from_viewport_and_override(camera.viewport.as_ref(), resolution);
+    let mut cleared = Vec::new();
+    for step in world.resource::<Plans>().0.get(&(entity, stage)).into_iter().flatten() {
+        match step {
+            Step::Meshes { job, depth, color, resolved } => {
+                let is_first = color.as_ref().is_some_and(|color| !cleared.contains(&color.id()));
+                cleared.extend(color.as_ref().map(TextureView::id));
+                let colors = color.as_ref().map(|color| RenderPassColorAttachment {
+                    resolve_target: resolved.as_deref(),
+                    ..color_attachment(color, is_first)
+                });
+                let mut pass = context.begin_tracked_render_pass(RenderPassDescriptor {
+                    label: Some("redraw"),
+                    color_attachments: colors.map(Some).as_slice(),
+                    depth_stencil_attachment: Some(depth_attachment(depth, job.output == Output::Depth)),
+                    ..default()
+                });
+                viewport.iter().for_each(|viewport| pass.set_camera_viewport(viewport));
+                redraw::draw(world, entity, *job, &mut pass);
+            }
+            Step::Triangle { pipeline, group, onto } => {
+                let picture = matches!(onto, Onto::Textures(_)).then(|| target.main_texture_view());
+                // The passes after this one need its result.
+                let (Some(pipeline), Some(view_group)) = (
+                    world.resource::<PipelineCache>().get_render_pipeline(*pipeline),
+                    binder.bind(&world.resource::<Kit>().view_layout, picture, tonemapping),
+                ) else {
+                    return;
+                };
+                let colors: Vec<_> = match onto {
+                    Onto::Picture(_) => vec![Some(target.get_color_attachment())],
+                    _ => onto
+                        .textures()
+                        .iter()
+                        .map(|to| Some(color_attachment(&to.default_view, true)))
+                        .collect(),
+                };
+                let is_tested = matches!(onto, Onto::Picture(Some(_)));
+                let mut pass = context.begin_tracked_render_pass(RenderPassDescriptor {
+                    label: Some("shaderworks_pass"),
+                    color_attachments: &colors,
+                    depth_stencil_attachment: is_tested
+                        .then(|| depth_attachment(depth_view(scene_depth), false)),
+                    ..default()
+                });
+                if let Some(viewport) = viewport.as_ref().filter(|_| !matches!(onto, Onto::Tiles(_))) {
+                    pass.set_camera_viewport(viewport);
+                }
+                pass.set_render_pipeline(pipeline);
+                pass.set_bind_group(0, &view_group, &[offset.offset]);
+                pass.set_bind_group(1, group, &[]);
+                pass.draw(0..3, 0..1);
+            }
+        }
+    }
+}
+
+fn operations<T: Default>(clears: bool) -> Operations<T> {
+    Operations { load: if clears { LoadOp::Clear(default()) } else { LoadOp::Load }, store: StoreOp::Store }
+}
+
+fn color_attachment(view: &TextureView, clears: bool) -> RenderPassColorAttachment<'_> {
+    RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops: operations(clears) }
+}
+
+fn depth_attachment(view: &TextureView, clears: bool) -> RenderPassDepthStencilAttachment<'_> {
+    RenderPassDepthStencilAttachment { view, depth_ops: Some(operations(clears)), stencil_ops: None }
+}

@@ -1,0 +1,148 @@
+//! Makes the pipeline that draws a mesh again from the one that draws it first.
+
+use bevy::{platform::collections::HashMap, prelude::*, render::render_resource::*, shader::ShaderRef};
+
+use super::Layer;
+use crate::{
+    base::{load_shader, shader},
+    render::{compilation::PassCompiler, key::is_shader},
+};
+
+pub(crate) const VALUE_FORMAT: TextureFormat = TextureFormat::Rgba8Unorm;
+pub(crate) const COLOR_FORMAT: TextureFormat = TextureFormat::Rgba8UnormSrgb;
+
+/// In units of the depth's last bit: what two compilations of one vertex stage may differ by.
+const SLACK: i32 = 4;
+
+/// One drawing of one layer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Job {
+    pub(crate) layer: Layer,
+    pub(crate) output: Output,
+    pub(crate) samples: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Output {
+    Depth,
+    /// The mesh's value, where the attached depth is its own.
+    Value,
+    /// Its value's alpha, wherever it is before that depth, holes and all.
+    Alpha,
+    /// As `Value`, times its colour before any light.
+    Color,
+}
+
+/// Whose fragment stage a pipeline has.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Author {
+    Bevy,
+    Us,
+    /// It may discard anywhere, and cannot be asked for its colour.
+    Other,
+}
+
+#[derive(Resource, Default)]
+pub(super) struct Derived {
+    pipelines: HashMap<(CachedRenderPipelineId, Output, u32), CachedRenderPipelineId>,
+    authors: HashMap<CachedRenderPipelineId, Option<Author>>,
+}
+
+impl Derived {
+    pub(super) fn get(&self, source: CachedRenderPipelineId, job: Job) -> Option<CachedRenderPipelineId> {
+        self.pipelines.get(&(source, job.output, job.samples)).copied()
+    }
+
+    /// `None` for a marker on the ground, whose mesh is not where it shows.
+    pub(super) fn author(
+        &mut self,
+        source: CachedRenderPipelineId,
+        compiler: &mut PassCompiler,
+    ) -> Option<Author> {
+        *self.authors.entry(source).or_insert_with(|| {
+            let fragment = compiler.describe(source).fragment.as_ref()?;
+            if is_shader(&fragment.shader, <StandardMaterial as Material>::fragment_shader()) {
+                Some(Author::Bevy)
+            } else if has_def(fragment, "TARGET_MESH_3D") {
+                (!has_def(fragment, "ON_GROUND")).then_some(Author::Us)
+            } else {
+                Some(Author::Other)
+            }
+        })
+    }
+
+    pub(super) fn make(
+        &mut self,
+        (source, author): (CachedRenderPipelineId, Author),
+        job: Job,
+        compiler: &mut PassCompiler,
+        assets: &AssetServer,
+    ) -> CachedRenderPipelineId {
+        *self.pipelines.entry((source, job.output, job.samples)).or_insert_with(|| {
+            let descriptor =
+                derive(compiler.describe(source).clone(), author, job, |path| load_shader(assets, path));
+            compiler.cache().queue_render_pipeline(descriptor)
+        })
+    }
+}
+
+fn has_def(fragment: &FragmentState, name: &str) -> bool {
+    fragment.shader_defs.contains(&name.to_owned().into())
+}
+
+fn derive(
+    mut pipeline: RenderPipelineDescriptor,
+    author: Author,
+    job: Job,
+    load: impl Fn(ShaderRef) -> Handle<Shader>,
+) -> RenderPipelineDescriptor {
+    let mut own = pipeline.fragment.take().unwrap_or_default();
+    let is_blended =
+        pipeline.depth_stencil.as_ref().is_some_and(|depth| depth.depth_write_enabled != Some(true));
+    let has_holes = match author {
+        // A blended one's own shader could store a layer of order-independent transparency.
+        Author::Other => !is_blended,
+        _ => {
+            is_blended
+                || pipeline.multisample.alpha_to_coverage_enabled
+                || ["MAY_DISCARD", "VISIBILITY_RANGE_DITHER"].iter().any(|name| has_def(&own, name))
+        }
+    };
+    match author {
+        Author::Bevy => own.shader = load(shader("render/redraw/standard_color.wgsl")),
+        Author::Us => own.shader_defs.push("BARE_COLOR".into()),
+        Author::Other => {}
+    }
+
+    let white = FragmentState { shader: load(shader("render/redraw/white.wgsl")), ..default() };
+    let writing = |fragment, format, write_mask| {
+        let constant = BlendComponent { src_factor: BlendFactor::Constant, ..BlendComponent::REPLACE };
+        let blend = Some(BlendState { color: constant, alpha: constant });
+        FragmentState { targets: vec![Some(ColorTargetState { format, blend, write_mask })], ..fragment }
+    };
+    pipeline.fragment = match job.output {
+        Output::Depth => has_holes.then(|| FragmentState { targets: Vec::new(), ..own }),
+        Output::Value => Some(writing(white, VALUE_FORMAT, ColorWrites::COLOR)),
+        Output::Alpha => Some(writing(white, VALUE_FORMAT, ColorWrites::ALPHA)),
+        Output::Color => {
+            Some(writing(if author == Author::Other { white } else { own }, COLOR_FORMAT, ColorWrites::ALL))
+        }
+    };
+    pipeline.label = Some("redraw".into());
+    pipeline.multisample = MultisampleState { count: job.samples, ..default() };
+
+    if let Some(depth) = &mut pipeline.depth_stencil {
+        depth.depth_write_enabled = Some(job.output == Output::Depth);
+        depth.depth_compare = Some(CompareFunction::GreaterEqual);
+        match job.output {
+            Output::Depth | Output::Alpha => {}
+            // In a hole the depth is another mesh's, which saves running the shader that cut it.
+            _ if has_holes => depth.depth_compare = Some(CompareFunction::Equal),
+            _ if pipeline.primitive.topology.is_triangles() => {
+                depth.bias.constant = depth.bias.constant.saturating_add(SLACK)
+            }
+            _ => {}
+        }
+    }
+    pipeline
+}
