@@ -9,9 +9,6 @@
 
 #define_import_path bevy_shaderworks::holes
 
-// Where a see-through mesh is drawn again as a solid one, it has a hole below this alpha.
-const FAINTEST: f32 = 0.08;
-
 const LEVELS_SHORT: f32 = 4.0;
 
 fn hole_alpha(is_marked: bool) -> f32 {

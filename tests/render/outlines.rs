@@ -10,7 +10,8 @@ use bevy::{
     material::OpaqueRendererMethod,
     mesh::morph::MeshMorphWeights,
     prelude::*,
-    render::occlusion_culling::OcclusionCulling,
+    render::{occlusion_culling::OcclusionCulling, render_resource::AsBindGroup},
+    shader::ShaderRef,
 };
 use bevy_shaderworks::prelude::*;
 
@@ -129,6 +130,39 @@ fn an_outline_follows_hierarchies_skins_morphs_and_masks() {
 #[test]
 fn an_outline_follows_them_on_webgl2() {
     webgl2_stage().iter_mut().for_each(assert_follows_every_kind_of_mesh);
+}
+
+const RING: Handle<Shader> = bevy::asset::uuid_handle!("7a0c3e19-52b6-4d8f-a1c4-93e0b7d6f215");
+
+/// Moves its mesh aside, and cuts a ring from it though it is opaque.
+#[derive(Asset, TypePath, AsBindGroup, Clone)]
+struct OwnRing {}
+
+impl Material for OwnRing {
+    fn vertex_shader() -> ShaderRef {
+        RING.into()
+    }
+
+    fn fragment_shader() -> ShaderRef {
+        RING.into()
+    }
+}
+
+#[test]
+fn an_outline_follows_a_games_own_shader() {
+    let plugins = |app: &mut App| _ = app.add_plugins((OutlinesPlugin, MaterialPlugin::<OwnRing>::default()));
+    let mut stage = Stage::with(Setup { draws_2d: false, plugins, ..default() });
+    let source = "@vertex fn vertex(@location(0) place: vec3<f32>) -> @builtin(position) vec4<f32> {
+            return vec4(0.5 * place.xy + 0.2, 0.5, 1.0);
+        }
+        @fragment fn fragment(@builtin(position) at: vec4<f32>) -> @location(0) vec4<f32> {
+            if distance(at.xy, vec2(76.0, 52.0)) < 16.0 { discard; }
+            return vec4(0.0, 0.0, 0.7, 0.3);
+        }";
+    stage.shader(&RING, source);
+    stage.camera();
+    let ring = stage.quad(OwnRing {});
+    assert_hugs(&mut stage, ring, "a game's own shader");
 }
 
 #[test]

@@ -9,16 +9,19 @@
     line_marks::{Mark, WIDEST, lines},
     survey::{depth_at, sample_depth, sample_identity, sample_place},
     thickness::breadth_of,
-    view::{depth_per_pixel, view, viewport},
+    view::{depth_per_pixel, is_orthographic, pixels_per_unit, view, view_position, viewport},
 }
 
 // Jumps in depth, in widths of a logical pixel: the least that is inked, and one that is fully a silhouette.
 const LEAST_JUMP: f32 = 1.5;
 const FULL_JUMP: f32 = 24.0;
-// Within a character the least is this many times more, which spares a nose and a decal.
-const FIGURE_JUMPS: f32 = 4.0;
+// Within a character the least is this many metres, which spares a nose and a decal, kept between these widths.
+const FIGURE_JUMP: f32 = 0.025;
+const FIGURE_JUMPS: vec2<f32> = vec2(2.5, 16.0);
 // How much a crease counts towards a crowd.
 const CREASE_BUSTLE: f32 = 0.3;
+// The share of its line that the outside of a mass keeps.
+const ACCENT: f32 = 0.7;
 
 struct Edge {
     // Its width is the most that the thing can bear.
@@ -95,6 +98,11 @@ fn crossing(row: Row, aside: i32, divide: vec3<f32>, sign: f32) -> f32 {
     return here + ahead - 0.5 - (1.0 - here) * (1.0 - behind) + ahead * beyond;
 }
 
+fn least_figure_jump(pixel: vec2<i32>, depth: f32) -> f32 {
+    let distance = select(-view_position(vec2<f32>(pixel), depth).z, 1.0, is_orthographic());
+    return clamp(FIGURE_JUMP * pixels_per_unit(distance) / lines.pixel_ratio, FIGURE_JUMPS.x, FIGURE_JUMPS.y);
+}
+
 fn silhouette(row: Row, jump: f32) -> Edge {
     let along = vec2<f32>(row.along);
     let across = slope_at(row.pixel, row.here, row.along.yx) + slope_at(row.pixel + row.along, row.ahead, row.along.yx);
@@ -140,15 +148,15 @@ fn silhouette(row: Row, jump: f32) -> Edge {
     edge.pen = sample_identity(near, 0).pen;
     let far_pen = sample_identity(near - inward, 0).pen;
     let pen = lines.pens[edge.pen];
-    let least = LEAST_JUMP * mix(1.0, FIGURE_JUMPS, pen.figure * lines.pens[far_pen].figure);
+    let least = mix(LEAST_JUMP, least_figure_jump(near, edge.depth), pen.figure * lines.pens[far_pen].figure);
     let is_outermost = edge.pen != 0u && far_pen == 0u;
-    edge.boldness = select(smoothstep(2.0 * least, FULL_JUMP, jump), 1.0, is_outermost);
+    edge.boldness = select(smoothstep(2.0 * least, 2.0 * least + FULL_JUMP - 2.0 * LEAST_JUMP, jump), 1.0, is_outermost);
     edge.certainty = select(smoothstep(least, 2.0 * least, jump), 1.0, is_outermost);
 
     let breadth = breadth_of(near, inward, -sign * normal, pen);
     edge.mark.width = breadth.heaviest_line;
     edge.mark.bustle = breadth.fineness * smoothstep(LEAST_JUMP, 2.0 * LEAST_JUMP, jump);
-    edge.mark.shyness = breadth.fineness * (1.0 - breadth.openness);
+    edge.mark.shyness = max(breadth.doubt, (1.0 - edge.boldness) * (1.0 - pen.figure)) * (1.0 - ACCENT * breadth.openness);
     return edge;
 }
 
@@ -193,7 +201,7 @@ fn crease(row: Row) -> Edge {
     // Where a mesh with a pen of its own meets another, the line is its own.
     edge.pen = max(sample_identity(row.pixel - row.along, 0).pen, sample_identity(row.pixel + row.along, 0).pen);
     edge.certainty = smoothstep(0.92, 1.08, angle / lines.pens[edge.pen].crease_angle);
-    edge.mark = Mark(normal, dot(place, normal), WIDEST, CREASE_BUSTLE * edge.certainty, 1.0, false);
+    edge.mark = Mark(normal, dot(place, normal), WIDEST, CREASE_BUSTLE * edge.certainty, 1.0 - 0.5 * lines.pens[edge.pen].figure, false);
     edge.inside = row.pixel;
     edge.depth = row.here;
     return edge;

@@ -2,13 +2,13 @@
 
 #import bevy_shaderworks::{
     color::luminance,
-    depth_edges::{Edge, depth_edge},
+    depth_edges::{ACCENT, Edge, depth_edge},
     finish::tonemapped,
     flat_edges::contact,
     holes::is_hole_alpha,
     line_marks::{lines, pack_mark, tremor, within_margin},
     survey::{depth_at, has_identities, sample_identity},
-    thickness::{foremost, is_in_dither, sliver_cover, stands_out},
+    thickness::{foremost, is_in_dither, is_on_fringe, sliver_cover, stands_out},
     view::{depth_per_pixel, is_orthographic, view_position},
 }
 #ifdef BORDERS
@@ -63,8 +63,8 @@ fn find_edge(pixel: vec2<i32>) -> Edge {
         if cover > 0.0 {
             edge = Edge(edge.mark, 1.0, 1.0, front.depth, sample_identity(pixel, front.sample).pen, pixel, false);
             edge.mark.width = cover * lines.inks_slivers;
-            edge.mark.bustle = saturate(2.0 * cover);
-            edge.mark.shyness = 1.0;
+            edge.mark.bustle = cover;
+            edge.mark.shyness = 1.0 - ACCENT * f32(is_on_fringe(pixel, front.depth));
             edge.mark.is_sliver = true;
             return edge;
         }
@@ -78,7 +78,7 @@ fn find_edge(pixel: vec2<i32>) -> Edge {
 #ifdef BORDERS
     if edge.certainty < 1.0 {
         let meeting = border(pixel, here);
-        if meeting.certainty >= edge.certainty && meeting.mark.bustle > 0.0 && !is_beside_hole(vec2<f32>(pixel) + 0.5) {
+        if meeting.certainty > edge.certainty && !is_beside_hole(vec2<f32>(pixel) + 0.5) {
             return meeting;
         }
     }

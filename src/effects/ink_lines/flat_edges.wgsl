@@ -3,7 +3,7 @@
 #define_import_path bevy_shaderworks::flat_edges
 
 #import bevy_shaderworks::{
-    depth_edges::Edge,
+    depth_edges::{Edge, least_figure_jump},
     line_marks::{Mark, WIDEST, lines},
     survey::{depth_at, sample_identity, sample_place},
     view::{depth_per_pixel, within_viewport},
@@ -14,7 +14,8 @@ const LEVEL: f32 = 6.0;
 
 fn is_level(pixel: vec2<i32>, way: vec2<i32>, here: f32) -> bool {
     let ends = vec2(depth_at(pixel - 2 * way), depth_at(pixel + 2 * way));
-    let allowed = LEVEL * depth_per_pixel(here) * lines.pixel_ratio + 0.25 * min(abs(ends.x - here), abs(ends.y - here));
+    let level = max(LEVEL, 2.0 * lines.pens[sample_identity(pixel, 0).pen].figure * least_figure_jump(pixel, max(here, 1.0e-12)));
+    let allowed = level * depth_per_pixel(here) * lines.pixel_ratio + 0.25 * min(abs(ends.x - here), abs(ends.y - here));
     return here > 0.0 && abs(ends.x + ends.y - 2.0 * here) < allowed;
 }
 
@@ -76,6 +77,14 @@ fn contrast(first: vec4<f32>, second: vec4<f32>) -> f32 {
     return length(vec4(sqrt(first.rgb) - sqrt(second.rgb), first.a - second.a));
 }
 
+// From 0 to 1: whether two colours have one hue, as skin and a blush do.
+fn kinship(first: vec3<f32>, second: vec3<f32>) -> f32 {
+    let opponents = mat3x2(1.0, 0.5, -1.0, 0.5, 0.0, -1.0);
+    let hues = mat2x2(opponents * sqrt(first), opponents * sqrt(second));
+    let chromas = vec2(length(hues[0]), length(hues[1]));
+    return smoothstep(0.85, 0.92, dot(hues[0], hues[1]) / max(chromas.x * chromas.y, 1.0e-6)) * smoothstep(0.04, 0.08, min(chromas.x, chromas.y));
+}
+
 fn border(pixel: vec2<i32>, depth: f32) -> Edge {
     var edge: Edge;
     let changes = vec2(contrast(color_at(pixel - vec2(1, 0)), color_at(pixel + vec2(1, 0))), contrast(color_at(pixel - vec2(0, 1)), color_at(pixel + vec2(0, 1))));
@@ -100,11 +109,12 @@ fn border(pixel: vec2<i32>, depth: f32) -> Edge {
     // A gradient or a busy texture goes on changing.
     let far = i32(2.0 + ceil(2.0 * lines.pixel_ratio));
     let unrest = max(contrast(color_at(pixel - far * along), first), contrast(color_at(pixel + far * along), last));
-    let certainty = smoothstep(CONTRASTS.x, CONTRASTS.y, between) * (1.0 - smoothstep(0.15, 0.4, unrest / between));
+    var certainty = smoothstep(CONTRASTS.x, CONTRASTS.y, between) * (1.0 - smoothstep(0.15, 0.4, unrest / between));
     let pen = max(sample_identity(pixel - along, 0).pen, sample_identity(pixel + along, 0).pen);
+    certainty *= 1.0 - lines.pens[pen].figure * kinship(first.rgb, last.rgb);
     edge = Edge(mark_across(along, rows), 0.0, certainty * f32(abs(rows.y) <= 0.55), depth, pen, pixel, true);
-    edge.mark.bustle = BORDER_BUSTLE * f32(abs(rows.y) <= 0.55);
-    edge.mark.shyness = 1.0;
+    edge.mark.bustle = BORDER_BUSTLE * f32(abs(rows.y) <= 0.55) * (1.0 - lines.pens[pen].figure);
+    edge.mark.shyness = 1.0 - 0.7 * lines.pens[pen].figure;
     return edge;
 }
 #endif

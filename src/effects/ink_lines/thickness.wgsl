@@ -6,7 +6,7 @@
 #import bevy_shaderworks::{
     line_marks::{Pen, WIDEST, lines},
     survey::{depth_at, sample_depth},
-    view::depth_per_pixel,
+    view::{depth_per_pixel, within_viewport},
 }
 
 // The most that the line on one side takes, as a share of the thing's thickness.
@@ -18,10 +18,13 @@ const FINE: vec2<f32> = vec2(8.0, 16.0);
 const FINE_ON_FIGURE: vec2<f32> = vec2(2.0, 5.0);
 // The smooth background, in logical pixels, that makes an edge the outside of a mass.
 const OPEN: f32 = 12.0;
+// How far along an edge its breadth must hold.
+const STRETCH: f32 = 5.0;
 const LONGEST_RUN: f32 = 48.0;
 // Jumps in depth, in widths of a logical pixel: one that ends a surface, and one that sets a sliver apart.
 const BREAK: f32 = 3.0;
 const APART: f32 = 8.0;
+const FAR_BEHIND: f32 = 40.0;
 
 struct Run {
     // In steps, up to the first that is off the surface.
@@ -52,6 +55,15 @@ fn run(start: vec2<i32>, way: vec2<i32>, limit: f32, unit: f32) -> Run {
     return Run(limit, -1.0);
 }
 
+// In steps, square to a way.
+fn width_at(pixel: vec2<i32>, way: vec2<i32>, limit: f32, unit: f32) -> f32 {
+    var width = -1.0;
+    for (var side = -1; side <= 1 && width < limit; side += 2) {
+        width += run(pixel, side * vec2(-way.y, way.x), limit - width, unit).length;
+    }
+    return width;
+}
+
 fn share_before(pixel: vec2<i32>, depth: f32) -> f32 {
     var share = 0.0;
     for (var sample = 0; sample < i32(#{SAMPLES}u); sample++) {
@@ -65,10 +77,26 @@ fn way_towards(direction: vec2<f32>) -> vec2<i32> {
     return vec2<i32>(round(1.3 * direction));
 }
 
+// From 0 to 1: whether a thing has clear space this way, as the outside of a mass has. It is 1 before bare
+// ground or sky, and less before other things that are far behind.
+fn openness(pixel: vec2<i32>, depth: f32, way: vec2<f32>) -> f32 {
+    let ahead = vec2<i32>(round(OPEN / 3.0 * lines.pixel_ratio * way));
+    let aside = vec2(-ahead.y, ahead.x);
+    let middle = depth_at(pixel + 2 * ahead);
+    let around = vec4(depth_at(pixel + ahead), depth_at(pixel + 3 * ahead), depth_at(pixel + 2 * ahead + aside), depth_at(pixel + 2 * ahead - aside));
+    let unit = depth_per_pixel(depth) * lines.pixel_ratio;
+    let gap = (depth - max(max(max(around.x, around.y), max(around.z, around.w)), middle)) / unit;
+    let bends = abs(around.xz + around.yw - 2.0 * middle) / unit;
+    let is_bare = max(bends.x, bends.y) < 1.0 && gap > APART;
+    return select(0.6 * smoothstep(FAR_BEHIND, 2.0 * FAR_BEHIND, gap), 1.0, is_bare);
+}
+
 struct Breadth {
     heaviest_line: f32,
     // These are from 0 to 1.
     fineness: f32,
+    // Whether it may be fine after all.
+    doubt: f32,
     openness: f32,
 }
 
@@ -81,39 +109,40 @@ fn breadth_of(near: vec2<i32>, inward: vec2<i32>, normal: vec2<f32>, pen: Pen) -
     let squareness = dot(vec2<f32>(inward), normal);
 
     let across = run(near, inward, needed / squareness, unit);
-    var seen = across.length * squareness;
-    var thickness = WIDEST / HEAVIEST;
+    var thickness = across.length;
     if across.brink >= 0.0 {
         let past = near + i32(across.length) * inward;
         let brink = min(across.brink, 0.5 * (depth + depth_at(near - inward)));
         let ends = vec4(share_before(near - inward, brink), share_before(near, brink), share_before(past - inward, across.brink), share_before(past, across.brink));
-        thickness = (across.length + dot(ends, vec4(1.0)) - select(2.0, 1.0 + ends.z, across.length == 1.0)) * squareness;
-        seen = thickness;
+        thickness += dot(ends, vec4(1.0)) - select(2.0, 1.0 + ends.z, across.length == 1.0);
+    }
+    // At a tip, a row runs along the thing.
+    thickness = min(thickness * squareness, width_at(near + i32(0.5 * across.length) * inward, inward, needed, unit));
+
+    let aside = vec2(-normal.y, normal.x);
+    // At a corner a row soon leaves the thing. Then it is as thick as it is some way in, to either side.
+    for (var side = -1.0; side <= 1.0 && thickness < needed - 0.5; side += 2.0) {
+        let way = way_towards((normal + side * aside) * sqrt(0.5));
+        let steps = ceil(0.5 * needed / length(vec2<f32>(way)));
+        if run(near, way, steps + 1.0, unit).length > steps {
+            let width = width_at(near + i32(steps) * way, way, 2.0 * steps + 1.0, unit);
+            thickness = max(thickness, (width - 1.0) * length(vec2<f32>(way)));
+        }
     }
 
-    var out = Breadth(0.0, 0.0, 1.0);
-    if seen < needed - 0.5 {
-        // At a corner a row soon leaves the thing, and a way to one side does not.
-        let aside = vec2(-normal.y, normal.x);
-        for (var side = -1.0; side <= 1.0; side += 2.0) {
-            let way = way_towards((normal + side * aside) * sqrt(0.5));
-            let gain = dot(vec2<f32>(way), normal);
-            let deep = run(near, way, needed / gain + 1.0, unit).length * gain - 1.5;
-            seen = max(seen, deep);
-            thickness = max(thickness, deep);
-        }
-        out.fineness = 1.0 - smoothstep(fine.x, fine.y, seen);
+    // Where blades cross or meet the ground, a short stretch seems broad. A broad thing is so a little way along too.
+    var least = thickness;
+    for (var side = -1.0; side <= 1.0 && least > fine.x && pen.figure == 0.0; side += 2.0) {
+        let start = near + vec2<i32>(round((side * STRETCH * aside + 2.0 * normal) * lines.pixel_ratio));
+        let is_on_it = abs(depth_at(start) - depth) < 0.5 * (depth - depth_at(near - inward)) && all(within_viewport(start + 8 * inward) == start + 8 * inward);
+        least = min(least, f32(is_on_it) * (run(start, inward, fine.y / squareness, unit).length * squareness + 2.0));
     }
-    if out.fineness > 0.0 {
-        let aside = vec2(-normal.y, normal.x);
-        let open = min(OPEN * lines.pixel_ratio, LONGEST_RUN);
-        for (var side = -1.0; side <= 1.0 && out.openness > 0.0; side += 1.0) {
-            let way = way_towards(normalize(side * aside - normal));
-            let clear = run(near - inward, way, open, unit).length;
-            out.openness = min(out.openness, smoothstep(0.5 * open, open, clear));
-        }
+
+    var out = Breadth(0.0, 1.0 - smoothstep(fine.x, fine.y, thickness), 1.0 - smoothstep(fine.x, fine.y, least), 0.0);
+    if out.doubt > 0.0 {
+        out.openness = openness(near, depth, -normal);
     }
-    out.heaviest_line = select(HEAVIEST * thickness, 0.0, thickness < SLIVER);
+    out.heaviest_line = select(HEAVIEST * thickness, WIDEST, thickness >= needed - 0.5) * f32(thickness >= SLIVER);
     return out;
 }
 
@@ -154,6 +183,17 @@ fn sliver_cover(pixel: vec2<i32>, depth: f32) -> f32 {
     }
     let thickness = across * select(0.95, 0.75, all(is_clear));
     return 2.0 * HEAVIEST * share_before(pixel, brink) * (1.0 - smoothstep(SLIVER - 0.1, SLIVER + 0.3, thickness));
+}
+
+// Whether a sliver is on the outside of its mass.
+fn is_on_fringe(pixel: vec2<i32>, depth: f32) -> bool {
+    var way = vec2(1.0, 0.0);
+    var found = false;
+    for (var turn = 0; turn < 4 && !found; turn++) {
+        found = openness(pixel, depth, way) == 1.0;
+        way = vec2(-way.y, way.x);
+    }
+    return found;
 }
 
 // In Bayer's matrix, each edge has a lone hole or a lone pixel on one side.

@@ -31,7 +31,7 @@ fn own_depth(pixel: vec2<i32>) -> f32 {
 
 // The numbers of a pixel's look and hierarchy. Both are 0 where there is none.
 fn owner_at(pixel: vec2<i32>) -> vec2<u32> {
-    return vec2<u32>(255.0 * textureLoad(mask, within_viewport(pixel), 0).xy + 0.5);
+    return vec2<u32>(255.5 - 255.0 * textureLoad(mask, within_viewport(pixel), 0).xy);
 }
 
 // Of the 3 × 3 pixels here, the weighted share that is this owner's.

@@ -211,7 +211,7 @@ impl Plan<'_, '_, '_> {
         depth
     }
 
-    /// Draws any other job. The first to draw to `color` clears it.
+    /// Draws any other job. The first to draw to `color` clears it to white.
     pub(crate) fn meshes(
         &mut self,
         job: Job,

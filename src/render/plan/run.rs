@@ -55,7 +55,7 @@ fn run(stage: Stage, world: &World, view: ViewQuery<Target>, binder: ViewBinder,
                 cleared.extend(color.as_ref().map(TextureView::id));
                 let colors = color.as_ref().map(|color| RenderPassColorAttachment {
                     resolve_target: resolved.as_deref(),
-                    ..color_attachment(color, is_first)
+                    ..color_attachment(color, is_first.then_some(LinearRgba::WHITE))
                 });
                 let mut pass = context.begin_tracked_render_pass(RenderPassDescriptor {
                     label: Some("redraw"),
@@ -80,7 +80,7 @@ fn run(stage: Stage, world: &World, view: ViewQuery<Target>, binder: ViewBinder,
                     _ => onto
                         .textures()
                         .iter()
-                        .map(|to| Some(color_attachment(&to.default_view, true)))
+                        .map(|to| Some(color_attachment(&to.default_view, Some(LinearRgba::NONE))))
                         .collect(),
                 };
                 let is_tested = matches!(onto, Onto::Picture(Some(_)));
@@ -103,14 +103,23 @@ fn run(stage: Stage, world: &World, view: ViewQuery<Target>, binder: ViewBinder,
     }
 }
 
-fn operations<T: Default>(clears: bool) -> Operations<T> {
-    Operations { load: if clears { LoadOp::Clear(default()) } else { LoadOp::Load }, store: StoreOp::Store }
+fn operations<T>(clear: Option<T>) -> Operations<T> {
+    Operations { load: clear.map_or(LoadOp::Load, LoadOp::Clear), store: StoreOp::Store }
 }
 
-fn color_attachment(view: &TextureView, clears: bool) -> RenderPassColorAttachment<'_> {
-    RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops: operations(clears) }
+fn color_attachment(view: &TextureView, clear: Option<LinearRgba>) -> RenderPassColorAttachment<'_> {
+    RenderPassColorAttachment {
+        view,
+        depth_slice: None,
+        resolve_target: None,
+        ops: operations(clear.map(Into::into)),
+    }
 }
 
 fn depth_attachment(view: &TextureView, clears: bool) -> RenderPassDepthStencilAttachment<'_> {
-    RenderPassDepthStencilAttachment { view, depth_ops: Some(operations(clears)), stencil_ops: None }
+    RenderPassDepthStencilAttachment {
+        view,
+        depth_ops: Some(operations(clears.then_some(0.0))),
+        stencil_ops: None,
+    }
 }

@@ -16,7 +16,7 @@ use bevy::{
     },
 };
 
-use super::{Job, Values, pipelines::Derived};
+use super::{Job, Output, Values, pipelines::Derived};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins(BinnedRenderPhasePlugin::<Redrawn, MeshPipeline>::new(default()));
@@ -139,7 +139,11 @@ impl RenderCommand<Redrawn> for SetPipelineAndValue {
             pass.set_render_pipeline(
                 cache.into_inner().get_render_pipeline(derived.get(item.batch.source, job)?)?,
             );
-            pass.set_blend_constant(LinearRgba::from_u8_array(value));
+            pass.set_blend_constant(LinearRgba::from_u8_array(if job.output == Output::Color {
+                value
+            } else {
+                value.map(|byte| !byte)
+            }));
             Some(RenderCommandResult::Success)
         };
         set().unwrap_or(RenderCommandResult::Skip)

@@ -12,7 +12,7 @@ pub(crate) const VALUE_FORMAT: TextureFormat = TextureFormat::Rgba8Unorm;
 pub(crate) const COLOR_FORMAT: TextureFormat = TextureFormat::Rgba8UnormSrgb;
 
 /// In units of the depth's last bit: what two compilations of one vertex stage may differ by.
-const SLACK: i32 = 4;
+const SLACK: i32 = 16;
 
 /// One drawing of one layer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -25,11 +25,12 @@ pub(crate) struct Job {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Output {
     Depth,
-    /// The mesh's value, where the attached depth is its own.
+    /// The mesh's value, where the attached depth is its own. Each target starts white, so it is stored
+    /// as 1 less that.
     Value,
     /// Its value's alpha, wherever it is before that depth, holes and all.
     Alpha,
-    /// As `Value`, times its colour before any light.
+    /// Its value times its colour before any light.
     Color,
 }
 
@@ -113,20 +114,28 @@ fn derive(
         Author::Us => own.shader_defs.push("BARE_COLOR".into()),
         Author::Other => {}
     }
+    if author != Author::Other && job.output != Output::Color {
+        own.shader_defs.push("ONLY_HOLES".into());
+    }
 
-    let white = FragmentState { shader: load(shader("render/redraw/white.wgsl")), ..default() };
+    // Another's shader gives a colour that is of no use. So the constant multiplies the white that is there.
+    let is_foreign = author == Author::Other && has_holes && job.output != Output::Alpha;
+    let factors = match is_foreign {
+        true => {
+            BlendComponent { src_factor: BlendFactor::Zero, dst_factor: BlendFactor::Constant, ..default() }
+        }
+        false => BlendComponent { src_factor: BlendFactor::Constant, ..BlendComponent::REPLACE },
+    };
     let writing = |fragment, format, write_mask| {
-        let constant = BlendComponent { src_factor: BlendFactor::Constant, ..BlendComponent::REPLACE };
-        let blend = Some(BlendState { color: constant, alpha: constant });
+        let blend = Some(BlendState { color: factors, alpha: factors });
         FragmentState { targets: vec![Some(ColorTargetState { format, blend, write_mask })], ..fragment }
     };
+    let white = FragmentState { shader: load(shader("render/redraw/white.wgsl")), ..default() };
     pipeline.fragment = match job.output {
         Output::Depth => has_holes.then(|| FragmentState { targets: Vec::new(), ..own }),
-        Output::Value => Some(writing(white, VALUE_FORMAT, ColorWrites::COLOR)),
+        Output::Value => Some(writing(if has_holes { own } else { white }, VALUE_FORMAT, ColorWrites::COLOR)),
         Output::Alpha => Some(writing(white, VALUE_FORMAT, ColorWrites::ALPHA)),
-        Output::Color => {
-            Some(writing(if author == Author::Other { white } else { own }, COLOR_FORMAT, ColorWrites::ALL))
-        }
+        Output::Color => Some(writing(own, COLOR_FORMAT, ColorWrites::ALL)),
     };
     pipeline.label = Some("redraw".into());
     pipeline.multisample = MultisampleState { count: job.samples, ..default() };
@@ -134,14 +143,8 @@ fn derive(
     if let Some(depth) = &mut pipeline.depth_stencil {
         depth.depth_write_enabled = Some(job.output == Output::Depth);
         depth.depth_compare = Some(CompareFunction::GreaterEqual);
-        match job.output {
-            Output::Depth | Output::Alpha => {}
-            // In a hole the depth is another mesh's, which saves running the shader that cut it.
-            _ if has_holes => depth.depth_compare = Some(CompareFunction::Equal),
-            _ if pipeline.primitive.topology.is_triangles() => {
-                depth.bias.constant = depth.bias.constant.saturating_add(SLACK)
-            }
-            _ => {}
+        if job.output != Output::Depth && pipeline.primitive.topology.is_triangles() {
+            depth.bias.constant = depth.bias.constant.saturating_add(SLACK);
         }
     }
     pipeline

@@ -1,7 +1,7 @@
 // A `StandardMaterial`'s colour before any light, with its holes.
 
 #import bevy_pbr::{forward_io::VertexOutput, pbr_fragment::pbr_input_from_standard_material, pbr_functions}
-#import bevy_shaderworks::holes::FAINTEST
+#import bevy_shaderworks::bare::bare
 
 @fragment
 fn fragment(in: VertexOutput, @builtin(front_facing) is_front: bool) -> @location(0) vec4<f32> {
@@ -14,8 +14,5 @@ fn fragment(in: VertexOutput, @builtin(front_facing) is_front: bool) -> @locatio
 #else
     let color = pbr_functions::alpha_discard(material, material.base_color);
 #endif
-    if color.a < FAINTEST {
-        discard;
-    }
-    return vec4(color.rgb, 1.0);
+    return bare(color);
 }

@@ -6,12 +6,14 @@
 
 #import bevy_shaderworks::{
     color::{decode_srgb, encode_srgb},
-    holes::FAINTEST,
     view::color_grading,
 }
 
 #ifdef TONEMAP_IN_SHADER
 #import bevy_core_pipeline::tonemapping::{tone_mapping, screen_space_dither}
+#endif
+#ifdef BARE_COLOR
+#import bevy_shaderworks::bare::bare
 #endif
 #ifdef EXACT_ON_REQUEST
 #import bevy_shaderworks::table::view_wants_exact_colors
@@ -103,11 +105,7 @@ fn store_layer(frag_coord: vec4<f32>, color: vec4<f32>) {
 // laid over the colour by its alpha, and is not tonemapped.
 fn finish_with(color: vec4<f32>, cover: vec4<f32>, added: f32, air: Fog, frag_coord: vec4<f32>) -> vec4<f32> {
 #ifdef BARE_COLOR
-    // The mesh is being drawn again, by render/redraw.
-    if color.a < FAINTEST || added > 0.5 {
-        discard;
-    }
-    return vec4(color.rgb, 1.0);
+    return bare(vec4(color.rgb, color.a * (1.0 - added)));
 #else
     // What is behind has its haze already, so added light only dims.
     let haze = select(air.haze, vec3(0.0), added > 0.0);

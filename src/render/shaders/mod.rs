@@ -7,6 +7,7 @@ use crate::{base::AppExt, version::embed_shaders};
 pub(super) fn plugin(app: &mut App) {
     embed_shaders!(
         app,
+        "bare.wgsl",
         "finish.wgsl",
         "instance.wgsl",
         "mesh_vertex.wgsl",

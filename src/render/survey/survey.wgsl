@@ -39,8 +39,9 @@ fn has_identities() -> bool {
 }
 
 fn sample_identity(pixel: vec2<i32>, sample: i32) -> Identity {
-    let texel = textureLoad(identities, min(within_viewport(pixel), vec2<i32>(textureDimensions(identities)) - 1), sample);
-    return Identity(u32(255.0 * texel.x + 0.5), texel.y == 0.0, texel.w);
+    let stored = textureLoad(identities, min(within_viewport(pixel), vec2<i32>(textureDimensions(identities)) - 1), sample);
+    let texel = select(vec4(0.0), 1.0 - stored, has_identities());
+    return Identity(u32(255.0 * texel.x + 0.5), texel.y < 0.002, texel.w);
 }
 
 // From the pixel's centre. These are the standard places, which every graphics API shares.
