@@ -252,6 +252,7 @@ fn on_webgl2_they_are_drawn_with_or_without_msaa_and_no_multisampled_depth_is_bi
     check(&mut stage, "without it");
 
     let minimap = stage.camera();
+    stage.entity_mut(minimap).remove::<IsDefaultUiCamera>();
     let viewport = Some(Viewport { physical_size: UVec2::splat(8), ..default() });
     stage.put(minimap, (Msaa::Sample4, Camera { order: 1, viewport, ..default() }));
     check(&mut stage, "beside a camera that has it");

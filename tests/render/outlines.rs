@@ -102,7 +102,7 @@ fn assert_follows_every_kind_of_mesh(stage: &mut Stage) {
     assert_hugs(stage, skinned, "a skin");
     stage.despawn(skinned);
 
-    let morphed = blue(stage, props::morphing_ball(), Vec3::ZERO);
+    let morphed = blue(stage, props::morphing(Rectangle::from_length(1.5).into()), Vec3::ZERO);
     stage.put(morphed, MeshMorphWeights::Value { weights: vec![0.5] });
     assert_hugs(stage, morphed, "a morph");
     stage.despawn(morphed);
@@ -197,17 +197,18 @@ fn a_glow_fades_outwards_and_a_pulse_plays() {
 
 /// A ball with an arm before it, half behind a wall.
 fn assert_walls_hide_outlines_and_show_x_rays(stage: &mut Stage, hero: Entity, what: &str) {
+    let afresh = |stage: &mut Stage| {
+        stage.shot();
+        stage.query::<&mut TemporalAntiAliasing>().iter_mut(stage).for_each(|mut taa| taa.reset = true);
+        stage.shot()
+    };
     stage.put(hero, Outlined::new(props::RED, 4.0));
-    stage.shot();
-    stage.play(0.1, 60);
-    let picture = stage.shot();
+    let picture = afresh(stage);
     let (hidden, seen) = (red(&picture.crop([0, 0], [61, 128])), red(&picture.crop([64, 0], [64, 128])));
     assert!(hidden < 1.0 && (350.0..520.0).contains(&seen), "{what}: outlines of {hidden} and {seen}");
 
     stage.entity_mut(hero).remove::<Outlined>().insert(XRay::new(props::RED));
-    stage.shot();
-    stage.play(0.1, 60);
-    let picture = stage.shot();
+    let picture = afresh(stage);
     let (hidden, seen) = (red(&picture.crop([0, 0], [64, 128])), red(&picture.crop([67, 0], [61, 128])));
     assert!((1500.0..1750.0).contains(&hidden) && seen < 1.0, "{what}: x-rays of {hidden} and {seen}");
     stage.entity_mut(hero).remove::<XRay>();

@@ -96,9 +96,9 @@ fn a_pen_follows_an_alpha_mask_on_webgl2_under_msaa() {
 #[test]
 fn a_character_has_no_lines_round_a_nose_or_a_decal_and_a_whole_outline_against_a_wall() {
     let mut stage = Stage::only_3d(128);
-    white_page(&mut stage, pen(2.0));
+    let camera = white_page(&mut stage, pen(2.0));
     let head = white(&mut stage, Rectangle::from_length(2.4), default());
-    let nose = Cone::new(0.3, 0.45)
+    let nose = Cone::new(0.3, 0.3)
         .mesh()
         .resolution(4)
         .build()
@@ -107,11 +107,15 @@ fn a_character_has_no_lines_round_a_nose_or_a_decal_and_a_whole_outline_against_
         white(
             &mut stage,
             nose.with_duplicated_vertices().with_computed_flat_normals(),
-            Transform::from_xyz(-0.3, 0.0, 0.2),
+            Transform::from_xyz(-0.3, 0.0, 0.14),
         ),
         white(&mut stage, Circle::new(0.25), Transform::from_xyz(0.5, 0.0, 0.12)),
     ];
-    white(&mut stage, Rectangle::from_length(9.0), Transform::from_xyz(0.0, 0.0, -0.01));
+    let wall = white(&mut stage, Rectangle::from_length(9.0), Transform::from_xyz(0.0, 0.0, -0.01));
+    // The head is 20 cm wide.
+    stage.put(head, Transform::from_scale(Vec3::splat(0.08)));
+    stage.entity_mut(head).add_children(&parts).add_child(wall);
+    stage.get_mut::<Transform>(camera).unwrap().translation *= 0.08;
     let lines = |picture: Picture| {
         [picture.crop([40, 48], [26, 32]), picture.crop([68, 48], [26, 32]), picture.crop([16, 54], [16, 20])]
             .map(|part| ink(&part))

@@ -9,9 +9,9 @@
 @group(1) @binding(3) var counts: texture_2d<f32>;
 
 // Fine edges in each logical pixel: as many as still have their lines, and as many as have none.
-const CROWDS: vec2<f32> = vec2(0.05, 0.13);
+const CROWDS: vec2<f32> = vec2(0.08, 0.16);
 // From one tap to the next, in logical pixels.
-const STRIDE: f32 = 7.0;
+const STRIDE: f32 = 11.0;
 
 @fragment
 fn fragment(@builtin(position) position: vec4<f32>) -> @location(0) vec4<f32> {

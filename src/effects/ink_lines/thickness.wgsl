@@ -29,11 +29,11 @@ const FAR_BEHIND: f32 = 40.0;
 struct Run {
     // In steps, up to the first that is off the surface.
     length: f32,
-    // The depth halfway down the drop that ends it. Negative if it goes on, or something nearer hides it.
+    // The depth halfway down the drop that ends it. Negative if it goes on.
     brink: f32,
 }
 
-// Follows a surface. A slope is no break, however steep, if the slope before or after it is alike.
+// Follows a surface until it drops away. A slope is no drop, however steep, if the slope before or after it is alike.
 fn run(start: vec2<i32>, way: vec2<i32>, limit: f32, unit: f32) -> Run {
     var depth = depth_at(start + way);
     var change = depth - depth_at(start);
@@ -42,11 +42,8 @@ fn run(start: vec2<i32>, way: vec2<i32>, limit: f32, unit: f32) -> Run {
         let next = depth_at(start + (steps + 1) * way);
         let after = next - depth;
         before = select(before, after, steps == 1);
-        let jump = max(change - max(before, after), min(before, after) - change);
-        // A round thing rises steeply from its edge.
-        let is_rim = steps == 1 && change > 0.0 && after > 0.1 * change;
-        if jump > BREAK * unit + min(abs(before), abs(after)) && !is_rim {
-            return Run(f32(steps), select(-1.0, depth - 0.5 * change, change < 0.0));
+        if min(before, after) - change > BREAK * unit + min(abs(before), abs(after)) && change < 0.0 {
+            return Run(f32(steps), depth - 0.5 * change);
         }
         before = change;
         change = after;
@@ -168,7 +165,7 @@ fn stands_out(depth: f32, background: f32) -> bool {
     return depth - background > APART * depth_per_pixel(depth) * lines.pixel_ratio;
 }
 
-// A rope or a wire gets as much ink as its two lines would have had, just where it covers the pixel.
+// A rope or a wire gets about as much ink as its two lines would have had, just where it covers the pixel.
 fn sliver_cover(pixel: vec2<i32>, depth: f32) -> f32 {
     let sides = vec2(max(depth_at(pixel - vec2(3, 0)), depth_at(pixel + vec2(3, 0))), max(depth_at(pixel - vec2(0, 3)), depth_at(pixel + vec2(0, 3))));
     let is_clear = vec2(stands_out(depth, sides.x), stands_out(depth, sides.y));
@@ -182,7 +179,9 @@ fn sliver_cover(pixel: vec2<i32>, depth: f32) -> f32 {
         across += share_before(pixel + step * way, brink);
     }
     let thickness = across * select(0.95, 0.75, all(is_clear));
-    return 2.0 * HEAVIEST * share_before(pixel, brink) * (1.0 - smoothstep(SLIVER - 0.1, SLIVER + 0.3, thickness));
+    let share = share_before(pixel, brink) * (1.0 - smoothstep(SLIVER - 0.1, SLIVER + 0.3, thickness));
+    // Undoes the evening of dark lines, which would make it heavier than the thing.
+    return 1.0 - sqrt(1.0 - 0.93 * share);
 }
 
 // Whether a sliver is on the outside of its mass.

@@ -17,7 +17,7 @@ fn inked_share(picture: &Picture) -> f32 {
 /// One mesh of many upright copies, spread over the ground.
 fn meadow(plant: Mesh, count: u32) -> Mesh {
     let placed = (0..count).map(|index| {
-        let [x, z, turn] = [0.7549, 0.5698, 0.3183].map(|step: f32| (index as f32 * step).fract() - 0.5);
+        let [x, z, turn] = [0.7549, 0.5698, 0.2929].map(|step: f32| (index as f32 * step).fract() - 0.5);
         plant.clone().transformed_by(
             Transform::from_xyz(4.0 * x, 0.25, 8.0 * z - 2.0).with_rotation(Quat::from_rotation_y(turn)),
         )

@@ -18,7 +18,7 @@ fn posed(stage: &mut Stage, subject: Entity) -> Picture {
         let joint = stage.skin(copy);
         stage.put(joint, Transform::from_xyz(0.0, 0.5, 0.0).with_rotation(Quat::from_rotation_z(bend)));
     }
-    let mesh = Mesh3d(stage.add_asset(props::morphing_ball()));
+    let mesh = Mesh3d(stage.add_asset(props::morphing(props::ball())));
     for (copy, x, weight) in [(copies[2], -0.5, 0.9), (copies[3], 1.4, -0.5)] {
         let weights = (MorphWeights::new(vec![weight], None).unwrap(), MeshMorphWeights::Reference(copy));
         stage.put(
