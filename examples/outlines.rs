@@ -49,7 +49,7 @@ fn spawn_hero(mut commands: Commands, assets: Res<AssetServer>) {
     commands.entity(hero).insert((
         Name::new("Hero"),
         Hero,
-        XRay::hatched(Color::srgb(0.0, 0.75, 1.0)),
+        XRay::hatched(Color::srgb(0.2, 0.85, 1.0)),
         Selectable { is_selected: true },
     ));
 }
@@ -71,7 +71,7 @@ fn outline(
 ) {
     for (entity, thing, hovered) in &things {
         match (thing.is_selected, hovered.get()) {
-            (true, _) => commands.entity(entity).insert(Outlined::new(Color::srgb(1.0, 0.45, 0.0), 4.0)),
+            (true, _) => commands.entity(entity).insert(Outlined::new(Color::srgb(1.0, 0.6, 0.0), 4.0)),
             (false, true) => commands.entity(entity).insert(Outlined::new(Color::WHITE, 3.0)),
             (false, false) => commands.entity(entity).remove::<Outlined>(),
         };
@@ -80,7 +80,7 @@ fn outline(
 
 /// Round the wall.
 fn patrol(time: Res<Time>, mut hero: Single<&mut Transform, With<Hero>>) {
-    let (sin, cos) = (0.5 * time.elapsed_secs() + 0.75).sin_cos();
+    let (sin, cos) = (0.5 * time.elapsed_secs() + 0.9).sin_cos();
     hero.translation = vec3(2.3 * cos - 0.6, 0.0, -1.3 * sin);
     hero.look_to(vec3(2.3 * sin, 0.0, 1.3 * cos), Vec3::Y);
 }
@@ -93,13 +93,13 @@ fn spawn_yard(mut commands: Commands, assets: Res<AssetServer>) {
         at(1.2, 3.4, 9.0).looking_at(Vec3::Y * 0.8, Vec3::Y),
     ));
     commands
-        .spawn((prop(&assets, Cylinder::new(4.6, 0.3).mesh().resolution(96), 0x5f8f58), at(0.0, -0.15, 0.0)));
-    commands.spawn((prop(&assets, Cuboid::new(3.2, 1.9, 0.35), 0x6a5f70), at(-0.6, 0.95, 0.0)));
-    commands.spawn((prop(&assets, Cuboid::new(3.4, 0.14, 0.5), 0x8a8090), at(-0.6, 1.97, 0.0)));
+        .spawn((prop(&assets, Cylinder::new(4.6, 0.3).mesh().resolution(96), 0x6fae62), at(0.0, -0.15, 0.0)));
+    commands.spawn((prop(&assets, Cuboid::new(3.2, 1.9, 0.35), 0x8c6f74), at(-0.6, 0.95, 0.0)));
+    commands.spawn((prop(&assets, Cuboid::new(3.4, 0.14, 0.5), 0xd8c8b4), at(-0.6, 1.97, 0.0)));
 
     commands.spawn((courtyard::tree(&assets, vec3(-3.1, 0.0, -1.7)), Selectable::default()));
     commands.spawn((courtyard::lantern(&assets, vec3(3.0, 0.0, -1.6), 20_000.0), Selectable::default()));
-    let box_of = |side| prop(&assets, Cuboid::from_length(side), 0xb07a48);
+    let box_of = |side| prop(&assets, Cuboid::from_length(side), 0xe0a060);
     commands.spawn((
         box_of(0.8),
         at(-2.3, 0.4, 2.3).with_rotation(Quat::from_rotation_y(0.5)),
@@ -111,6 +111,6 @@ fn spawn_yard(mut commands: Commands, assets: Res<AssetServer>) {
         Name::new("Prize"),
         made_of(&assets, torus_knot(), gold),
         at(2.5, 0.75, 1.9).with_scale(Vec3::splat(0.45)),
-        Outlined::pulsing(Color::srgb(1.0, 0.8, 0.3)),
+        Outlined::pulsing(Color::srgb(1.0, 0.95, 0.6)),
     ));
 }

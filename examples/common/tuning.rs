@@ -17,7 +17,10 @@ use super::{Flags, fail, files};
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Subjects>()
-        .add_systems(PostStartup, (add_sections, apply_flag))
+        .add_systems(
+            PostStartup,
+            (add_sections.run_if(|flags: Res<Flags>| flags.output().is_none()), apply_flag),
+        )
         .add_systems(Update, next_preset.run_if(input_just_pressed(KeyCode::KeyP)));
 }
 

@@ -126,8 +126,12 @@ fn a_character_has_no_lines_round_a_nose_or_a_decal_and_a_whole_outline_against_
     let joint = stage.skin(head);
     stage.put(joint, Visibility::default());
     stage.entity_mut(joint).add_children(&parts);
-    let [nose, decal, outline] = lines(stage.shot());
-    assert!(nose < 1.0 && decal < 1.0 && outline > 25.0, "as a character: {nose}, {decal}, {outline}");
+    let [faint_nose, decal, outline] = lines(stage.shot());
+    // Only its very tip is sharp enough.
+    assert!(
+        faint_nose < 0.25 * nose && decal < 1.0 && outline > 25.0,
+        "as a character: {faint_nose} of {nose}, {decal}, {outline}"
+    );
 }
 
 #[test]

@@ -20,8 +20,6 @@ const FIGURE_JUMP: f32 = 0.025;
 const FIGURE_JUMPS: vec2<f32> = vec2(2.5, 16.0);
 // How much a crease counts towards a crowd.
 const CREASE_BUSTLE: f32 = 0.3;
-// The share of its line that the outside of a mass keeps.
-const ACCENT: f32 = 0.7;
 
 struct Edge {
     // Its width is the most that the thing can bear.
@@ -35,6 +33,8 @@ struct Edge {
     pen: u32,
     inside: vec2<i32>,
     is_border: bool,
+    // From 0 to 1: whether it is on the outside of a mass.
+    openness: f32,
 }
 
 // The gentler of the slopes on either side of a pixel: the other may cross an edge.
@@ -155,8 +155,9 @@ fn silhouette(row: Row, jump: f32) -> Edge {
 
     let breadth = breadth_of(near, inward, -sign * normal, pen);
     edge.mark.width = breadth.heaviest_line;
-    edge.mark.bustle = breadth.fineness * smoothstep(LEAST_JUMP, 2.0 * LEAST_JUMP, jump);
-    edge.mark.shyness = max(breadth.doubt, (1.0 - edge.boldness) * (1.0 - pen.figure)) * (1.0 - ACCENT * breadth.openness);
+    edge.mark.bustle = max(breadth.fineness, 0.5 * breadth.doubt) * smoothstep(LEAST_JUMP, 2.0 * LEAST_JUMP, jump);
+    edge.mark.shyness = max(breadth.doubt, (1.0 - edge.boldness) * (1.0 - pen.figure));
+    edge.openness = breadth.openness;
     return edge;
 }
 

@@ -23,21 +23,14 @@ fn line_cover(width: f32, distance: f32) -> f32 {
     return saturate(0.5 * max(width, 1.0) + 0.5 - distance) * min(width, 1.0);
 }
 
-@fragment
-fn fragment(@builtin(position) position: vec4<f32>) -> @location(0) vec4<f32> {
-    var at = position.xy;
-    if lines.wobble > 0.0 {
-        at += lines.wobble * tremor(at).xy;
-    }
-    at = within_margin(at);
-
+fn stroke(at: vec2<f32>, widest: f32) -> vec4<f32> {
     let center = vec2<i32>(at);
-    let tile = unpack_tile(textureLoad(tiles, center / TILE, 0));
-    let is_reached = tile.widest > 0.0 && all(center % TILE >= tile.first) && all(center % TILE <= tile.last);
     let crowding = textureSampleLevel(tiles, blending, at / (vec2<f32>(textureDimensions(tiles)) * f32(TILE)), 0.0).x;
-    let first = within_viewport(center - reach_of(tile.widest));
-    let last = select(first - 1, within_viewport(center + reach_of(tile.widest)), is_reached);
+    let first = within_viewport(center - reach_of(widest));
+    let last = within_viewport(center + reach_of(widest));
+    var sliver = 0.0;
     var bold = 0.0;
+    var bold_marks = 0.0;
     var fine = 0.0;
     var strongest = 0.0;
     var nearest = vec2(0);
@@ -56,24 +49,46 @@ fn fragment(@builtin(position) position: vec4<f32>) -> @location(0) vec4<f32> {
             let across = abs(dot(away, mark.normal) - mark.offset);
             let along = abs(dot(away, vec2(-mark.normal.y, mark.normal.x)));
             let is_bold = saturate(2.0 * (mark.width / lines.pixel_ratio - FINE));
-            let as_stroke = own + is_bold * line_cover(mark.width, length(vec2(across, max(along - HALF_LENGTH, 0.0))));
+            let as_stroke = is_bold * line_cover(mark.width, length(vec2(across, max(along - HALF_LENGTH, 0.0))));
             // Marks are further apart along a slanting edge.
             let weight = saturate(1.0 - along / BLUR) / (BLUR * max(abs(mark.normal.x), abs(mark.normal.y)));
             let beside = line_cover(mark.width, across) * f32(weight > 0.0);
             bold = max(bold, as_stroke);
+            bold_marks += is_bold;
+            sliver += own;
             fine += (1.0 - is_bold) * weight * beside;
             strongest = max(strongest, beside);
-            let share = max(as_stroke, weight * beside);
+            let share = max(as_stroke + own, weight * beside);
             nearest = select(nearest, vec2(x, y), share > nearest_share);
             nearest_share = max(nearest_share, share);
         }
     }
-    let cover = min(bold + fine, max(bold, strongest));
-    if cover <= 0.0 {
-        discard;
-    }
+    // In a crowd, a bold mark or two alone are a blot and no line.
+    bold *= mix(1.0, smoothstep(1.5, 4.5, bold_marks), saturate(2.0 * crowding));
+    let cover = max(sliver, min(bold + fine, max(bold, strongest)));
     let ink = textureLoad(inks, nearest, 0);
     // Blending is in linear light, where a dark line's soft edge would look thin and ropey.
     let evened = mix(cover * (2.0 - cover), cover, sqrt(saturate(luminance(ink.rgb))));
     return vec4(ink.rgb, ink.a * evened);
+}
+
+@fragment
+fn fragment(@builtin(position) position: vec4<f32>) -> @location(0) vec4<f32> {
+    var at = position.xy;
+    if lines.wobble > 0.0 {
+        at += lines.wobble * tremor(at).xy;
+    }
+    at = within_margin(at);
+
+    let pixel = vec2<u32>(at);
+    let tile = unpack_tile(textureLoad(tiles, pixel / u32(TILE), 0));
+    let place = vec2<i32>(pixel % u32(TILE));
+    var color = vec4(0.0);
+    if tile.widest > 0.0 && all(place >= tile.first) && all(place <= tile.last) {
+        color = stroke(at, tile.widest);
+    }
+    if color.a <= 0.0 {
+        discard;
+    }
+    return color;
 }

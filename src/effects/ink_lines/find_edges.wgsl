@@ -2,7 +2,7 @@
 
 #import bevy_shaderworks::{
     color::luminance,
-    depth_edges::{ACCENT, Edge, depth_edge},
+    depth_edges::{Edge, depth_edge},
     finish::tonemapped,
     flat_edges::contact,
     holes::is_hole_alpha,
@@ -19,6 +19,8 @@
 
 // The share of its width that the farthest line keeps.
 const THINNEST: f32 = 0.33;
+// The most that the outside of a mass keeps of its line, in logical pixels.
+const ACCENT: f32 = 0.85;
 
 fn picture_at(pixel: vec2<f32>) -> vec4<f32> {
     return textureLoad(picture, vec2<i32>(within_margin(pixel)), 0);
@@ -61,10 +63,10 @@ fn find_edge(pixel: vec2<i32>) -> Edge {
             cover = sliver_cover(pixel, front.depth);
         }
         if cover > 0.0 {
-            edge = Edge(edge.mark, 1.0, 1.0, front.depth, sample_identity(pixel, front.sample).pen, pixel, false);
+            edge = Edge(edge.mark, 1.0, 1.0, front.depth, sample_identity(pixel, front.sample).pen, pixel, false, f32(is_on_fringe(pixel, front.depth)));
             edge.mark.width = cover * lines.inks_slivers;
             edge.mark.bustle = cover;
-            edge.mark.shyness = 1.0 - ACCENT * f32(is_on_fringe(pixel, front.depth));
+            edge.mark.shyness = 1.0;
             edge.mark.is_sliver = true;
             return edge;
         }
@@ -113,13 +115,8 @@ struct Found {
     @location(1) ink: vec4<f32>,
 }
 
-@fragment
-fn fragment(@builtin(position) position: vec4<f32>) -> Found {
+fn inked(edge: Edge, position: vec4<f32>) -> Found {
     let pixel = position.xy;
-    let edge = find_edge(vec2<i32>(pixel));
-    if distance(within_margin(pixel), pixel) > 0.5 || edge.certainty + edge.mark.bustle <= 0.0 {
-        discard;
-    }
     var mark = edge.mark;
     var ink = vec4(0.0);
     if edge.certainty * mark.width > 0.0 {
@@ -153,8 +150,23 @@ fn fragment(@builtin(position) position: vec4<f32>) -> Found {
         }
         ink = vec4(color, ink.a * saturate(2.0 * clear) * (1.0 - sample_identity(vec2<i32>(pixel), 0).veiled));
         mark.width = width;
+        mark.shyness *= 1.0 - edge.openness * min(ACCENT * lines.pixel_ratio / max(width, 1.0e-3), 0.8);
     } else {
         mark.width = 0.0;
     }
     return Found(pack_mark(mark), ink);
+}
+
+@fragment
+fn fragment(@builtin(position) position: vec4<f32>) -> Found {
+    let pixel = position.xy;
+    let edge = find_edge(vec2<i32>(pixel));
+    var found: Found;
+    if edge.certainty + edge.mark.bustle > 0.0 && all(within_margin(pixel) == pixel) {
+        found = inked(edge, position);
+    }
+    if all(found.mark == vec4(0.0)) {
+        discard;
+    }
+    return found;
 }

@@ -55,7 +55,7 @@ fn contact(pixel: vec2<i32>, depth: f32) -> Edge {
         }
     }
     let inside = select(pixel + along, pixel, is_marked);
-    edge = Edge(mark_across(along, rows), 0.6, 1.0, depth, sample_identity(inside, 0).pen, inside, false);
+    edge = Edge(mark_across(along, rows), 0.6, 1.0, depth, sample_identity(inside, 0).pen, inside, false, 0.0);
     edge.mark.shyness = 1.0;
     return edge;
 }
@@ -112,7 +112,7 @@ fn border(pixel: vec2<i32>, depth: f32) -> Edge {
     var certainty = smoothstep(CONTRASTS.x, CONTRASTS.y, between) * (1.0 - smoothstep(0.15, 0.4, unrest / between));
     let pen = max(sample_identity(pixel - along, 0).pen, sample_identity(pixel + along, 0).pen);
     certainty *= 1.0 - lines.pens[pen].figure * kinship(first.rgb, last.rgb);
-    edge = Edge(mark_across(along, rows), 0.0, certainty * f32(abs(rows.y) <= 0.55), depth, pen, pixel, true);
+    edge = Edge(mark_across(along, rows), 0.0, certainty * f32(abs(rows.y) <= 0.55), depth, pen, pixel, true, 0.0);
     edge.mark.bustle = BORDER_BUSTLE * f32(abs(rows.y) <= 0.55) * (1.0 - lines.pens[pen].figure);
     edge.mark.shyness = 1.0 - 0.7 * lines.pens[pen].figure;
     return edge;

@@ -11,21 +11,24 @@
 // Fine edges in each logical pixel: as many as still have their lines, and as many as have none.
 const CROWDS: vec2<f32> = vec2(0.08, 0.16);
 // From one tap to the next, in logical pixels.
-const STRIDE: f32 = 11.0;
+const STRIDE: f32 = 13.0;
+
+fn crowding_at(middle: vec2<f32>, size: vec2<f32>) -> f32 {
+    var density = 0.0;
+    for (var tap = 0; tap < 16; tap++) {
+        let away = vec2<f32>(vec2(tap & 3, tap >> 2u)) - 1.5;
+        let pixel = middle + away * STRIDE * lines.pixel_ratio;
+        let within = min(max(pixel, viewport().xy + f32(TILE)), viewport().xy + viewport().zw - f32(TILE));
+        let weights = (2.5 - abs(away)) / 6.0;
+        density += weights.x * weights.y * textureSampleLevel(counts, blending, within / (size * f32(TILE)), 0.0).x;
+    }
+    return smoothstep(CROWDS.x, CROWDS.y, density * lines.pixel_ratio);
+}
 
 @fragment
 fn fragment(@builtin(position) position: vec4<f32>) -> @location(0) vec4<f32> {
     let size = vec2<f32>(textureDimensions(counts));
-    var density = 0.0;
-    for (var tap = 0; tap < 25; tap++) {
-        let away = vec2<f32>(vec2(tap % 5, tap / 5) - 2);
-        let pixel = position.xy * f32(TILE) + away * STRIDE * lines.pixel_ratio;
-        let within = min(max(pixel, viewport().xy + f32(TILE)), viewport().xy + viewport().zw - f32(TILE));
-        let weights = (3.0 - abs(away)) / 9.0;
-        density += weights.x * weights.y * textureSampleLevel(counts, blending, within / (size * f32(TILE)), 0.0).x;
-    }
-
-    var tile = Tile(smoothstep(CROWDS.x, CROWDS.y, density * lines.pixel_ratio), vec2(TILE), vec2(-1), 0.0);
+    var tile = Tile(0.0, vec2(TILE), vec2(-1), 0.0);
     let radius = (reach_of(lines.widest) + TILE - 1) / TILE;
     for (var y = -radius; y <= radius; y++) {
         for (var x = -radius; x <= radius; x++) {
@@ -37,5 +40,6 @@ fn fragment(@builtin(position) position: vec4<f32>) -> @location(0) vec4<f32> {
             }
         }
     }
+    tile.crowding = crowding_at(position.xy * f32(TILE), size);
     return pack_tile(tile);
 }

@@ -18,8 +18,8 @@ const FINE: vec2<f32> = vec2(8.0, 16.0);
 const FINE_ON_FIGURE: vec2<f32> = vec2(2.0, 5.0);
 // The smooth background, in logical pixels, that makes an edge the outside of a mass.
 const OPEN: f32 = 12.0;
-// How far along an edge its breadth must hold.
-const STRETCH: f32 = 5.0;
+// From one place where an edge's breadth is checked to the next.
+const STRETCH: f32 = 4.0;
 const LONGEST_RUN: f32 = 48.0;
 // Jumps in depth, in widths of a logical pixel: one that ends a surface, and one that sets a sliver apart.
 const BREAK: f32 = 3.0;
@@ -34,7 +34,7 @@ struct Run {
 }
 
 // Follows a surface until it drops away. A slope is no drop, however steep, if the slope before or after it is alike.
-fn run(start: vec2<i32>, way: vec2<i32>, limit: f32, unit: f32) -> Run {
+fn run(start: vec2<i32>, way: vec2<i32>, limit: f32, unit: f32, ends_if_hidden: bool) -> Run {
     var depth = depth_at(start + way);
     var change = depth - depth_at(start);
     var before = 0.0;
@@ -42,7 +42,8 @@ fn run(start: vec2<i32>, way: vec2<i32>, limit: f32, unit: f32) -> Run {
         let next = depth_at(start + (steps + 1) * way);
         let after = next - depth;
         before = select(before, after, steps == 1);
-        if min(before, after) - change > BREAK * unit + min(abs(before), abs(after)) && change < 0.0 {
+        let drop = select(min(before, after) - change, f32(ends_if_hidden) * (change - max(before, after)), change > 0.0);
+        if drop > BREAK * unit + min(abs(before), abs(after)) {
             return Run(f32(steps), depth - 0.5 * change);
         }
         before = change;
@@ -56,7 +57,7 @@ fn run(start: vec2<i32>, way: vec2<i32>, limit: f32, unit: f32) -> Run {
 fn width_at(pixel: vec2<i32>, way: vec2<i32>, limit: f32, unit: f32) -> f32 {
     var width = -1.0;
     for (var side = -1; side <= 1 && width < limit; side += 2) {
-        width += run(pixel, side * vec2(-way.y, way.x), limit - width, unit).length;
+        width += run(pixel, side * vec2(-way.y, way.x), limit - width, unit, false).length;
     }
     return width;
 }
@@ -105,7 +106,7 @@ fn breadth_of(near: vec2<i32>, inward: vec2<i32>, normal: vec2<f32>, pen: Pen) -
     let needed = min(max(fine.y, pen.silhouette_width / HEAVIEST + 1.0), LONGEST_RUN);
     let squareness = dot(vec2<f32>(inward), normal);
 
-    let across = run(near, inward, needed / squareness, unit);
+    let across = run(near, inward, needed / squareness, unit, false);
     var thickness = across.length;
     if across.brink >= 0.0 {
         let past = near + i32(across.length) * inward;
@@ -120,24 +121,26 @@ fn breadth_of(near: vec2<i32>, inward: vec2<i32>, normal: vec2<f32>, pen: Pen) -
     // At a corner a row soon leaves the thing. Then it is as thick as it is some way in, to either side.
     for (var side = -1.0; side <= 1.0 && thickness < needed - 0.5; side += 2.0) {
         let way = way_towards((normal + side * aside) * sqrt(0.5));
-        let steps = ceil(0.5 * needed / length(vec2<f32>(way)));
-        if run(near, way, steps + 1.0, unit).length > steps {
+        let steps = ceil(0.8 * needed / length(vec2<f32>(way)));
+        if run(near, way, steps + 1.0, unit, false).length > steps {
             let width = width_at(near + i32(steps) * way, way, 2.0 * steps + 1.0, unit);
-            thickness = max(thickness, (width - 1.0) * length(vec2<f32>(way)));
+            thickness = max(thickness, (width - 1.0) * abs(dot(vec2<f32>(way), aside)));
         }
     }
 
     // Where blades cross or meet the ground, a short stretch seems broad. A broad thing is so a little way along too.
     var least = thickness;
-    for (var side = -1.0; side <= 1.0 && least > fine.x && pen.figure == 0.0; side += 2.0) {
-        let start = near + vec2<i32>(round((side * STRETCH * aside + 2.0 * normal) * lines.pixel_ratio));
+    for (var side = -1.5; side <= 1.5 && least > fine.x && pen.figure == 0.0; side += 1.0) {
+        let start = near + vec2<i32>(round((side * STRETCH * aside + 3.0 * normal) * lines.pixel_ratio));
         let is_on_it = abs(depth_at(start) - depth) < 0.5 * (depth - depth_at(near - inward)) && all(within_viewport(start + 8 * inward) == start + 8 * inward);
-        least = min(least, f32(is_on_it) * (run(start, inward, fine.y / squareness, unit).length * squareness + 2.0));
+        least = min(least, f32(is_on_it) * (run(start, inward, (fine.y - 2.0) / squareness, unit, true).length * squareness + 2.0));
     }
 
     var out = Breadth(0.0, 1.0 - smoothstep(fine.x, fine.y, thickness), 1.0 - smoothstep(fine.x, fine.y, least), 0.0);
     if out.doubt > 0.0 {
         out.openness = openness(near, depth, -normal);
+        // Too many blades stand before others that are far behind, so only the nearest count.
+        out.openness *= select(smoothstep(2.0, 4.0, thickness / lines.pixel_ratio), 1.0, out.openness == 1.0);
     }
     out.heaviest_line = select(HEAVIEST * thickness, WIDEST, thickness >= needed - 0.5) * f32(thickness >= SLIVER);
     return out;

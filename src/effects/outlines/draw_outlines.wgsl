@@ -1,7 +1,6 @@
 // Draws each pixel by its distance from its seed, at about the seed's depth, so that walls hide it.
 
 #import bevy_shaderworks::{
-    finish::tonemapped,
     highlights::{Drawn, highlights, own_depth, owner_at, share_owned, sizes_of, unpack_seed},
     view::{depth_per_pixel, viewport},
 }
@@ -28,7 +27,7 @@ fn fragment(@builtin(position) position: vec4<f32>) -> Drawn {
         cover = max(saturate(sizes.x - distance + 0.5) * min(2.0 * sizes.x, 1.0), 0.55 * light * light * light * min(sizes.y, 1.0));
         // It laps a little over the mesh's own soft edge, so that no background shows between them.
         if distance < 1.5 {
-            cover *= 1.0 - smoothstep(0.4, 0.95, share_owned(pixel, seed.owner));
+            cover *= 1.0 - smoothstep(0.62, 1.0, share_owned(pixel, seed.owner));
         }
         depth = select(depth, max(depth, own_depth(pixel)), is_own);
         depth += depth_per_pixel(depth) * min(LEAN * (distance + 2.0), MOST_LEAN * viewport().w);
@@ -37,5 +36,5 @@ fn fragment(@builtin(position) position: vec4<f32>) -> Drawn {
         discard;
     }
     let color = highlights.looks[seed.owner.x].color;
-    return Drawn(vec4(tonemapped(color.rgb, position), color.a * cover), saturate(depth));
+    return Drawn(vec4(color.rgb, color.a * cover), saturate(depth));
 }

@@ -2,7 +2,6 @@
 
 #import bevy_shaderworks::{
     dots::{LINE, ROUND, screen_cover},
-    finish::tonemapped,
     highlights::{Drawn, highlights, own_depth, owner_at, share_owned},
     view::{depth_before, depth_per_pixel, pixel_in_viewport},
 }
@@ -56,5 +55,5 @@ fn fragment(@builtin(position) position: vec4<f32>) -> Drawn {
     if cover <= 0.0 {
         discard;
     }
-    return Drawn(vec4(tonemapped(look.color.rgb, position), look.color.a * cover), depth);
+    return Drawn(vec4(look.color.rgb, look.color.a * cover), depth);
 }

@@ -11,9 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use super::pass::{Highlight, Look, Masked};
 use crate::{
-    base::{
-        EffectSteps, Private, Step, brightened, check_plugin, ever_spawned, hex, needs_plugin, rgb, sanitize,
-    },
+    base::{EffectSteps, Private, Step, check_plugin, ever_spawned, hex, needs_plugin, rgb, sanitize},
     render::{
         plan::{Onto, Pass, Plan},
         redraw::Layer,
@@ -59,7 +57,7 @@ pub(super) fn plugin(app: &mut App) {
 #[component(on_add = check_plugin::<Self>)]
 #[type_path = "bevy_shaderworks::outlines"]
 pub struct Outlined {
-    /// Its alpha is the outline's opacity. Values above 1 bloom on an HDR camera.
+    /// Its alpha is the outline's opacity. Only an HDR camera tonemaps it, and there values above 1 bloom.
     #[serde(with = "hex")]
     pub color: Color,
     /// In logical pixels, up to 32.
@@ -95,9 +93,9 @@ impl Outlined {
         Self { color: color.into(), width, glow: 0.0, pulse: 0.0, playback, _private: default() }
     }
 
-    /// A bright line in a soft light.
+    /// A line in a soft light.
     pub fn glowing(color: impl Into<Color>) -> Self {
-        Self { glow: 14.0, ..Self::new(brightened(color.into(), 2.0), 2.5) }
+        Self { glow: 14.0, ..Self::new(color, 2.5) }
     }
 
     /// A glow that swells and shrinks, for what wants to be picked up.

@@ -84,7 +84,7 @@ fn a_wire_gets_an_even_line_that_is_no_heavier_than_itself() {
         [(Visibility::Hidden, 0.05), (Visibility::Inherited, 0.05), (Visibility::Inherited, 0.5_f32)]
     {
         stage.put(wall, behind);
-        for pixels in [0.3, 0.8, 1.5, 2.2, 3.0, 6.0] {
+        for pixels in [0.3, 0.8, 1.5, 2.2, 3.0, 6.0, 9.0] {
             stage.put(
                 wire,
                 Transform::from_rotation(Quat::from_rotation_z(turn)).with_scale(vec3(pixels, 1.0, 1.0)),
