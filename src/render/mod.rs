@@ -18,6 +18,7 @@ pub(crate) mod tag;
 pub(crate) mod variants;
 pub(crate) mod view_bindings;
 mod warm_up;
+mod warming;
 
 use bevy::prelude::*;
 
@@ -28,8 +29,8 @@ pub(crate) use material::{Drawable, add_material, bind_drawable, rebind_when};
 pub(crate) use pass_order::Stage;
 pub(crate) use table::{MaterialTable, ShapeTable, Slot};
 pub(crate) use tag::{HasTexels, ReadsProgress, ReadsTint};
-pub(crate) use warm_up::Warming;
 pub use warm_up::{WarmUp, WarmedUp};
+pub(crate) use warming::Warming;
 
 use crate::{
     base::{AppExt, SchedulePlugin},

@@ -3,7 +3,7 @@
 use bevy::{camera::visibility::NoFrustumCulling, ecs::entity::EntityHashMap, prelude::*};
 
 use super::{
-    Compilation,
+    Compilation, Warming,
     compilation::{Answers, Shaders},
     helper::Helper,
 };
@@ -67,15 +67,6 @@ pub struct WarmUp {
 }
 
 needs_plugin!(WarmUp, "ShaderworksPlugins");
-
-/// On a [`WarmUp`] and its descendants, whose clocks stand still. It says which state they should show.
-#[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
-#[component(clone_behavior = Ignore)]
-pub(crate) enum Warming {
-    #[default]
-    UnderWay,
-    AtRest,
-}
 
 /// Triggered on a [`WarmUp`] entity just before it despawns.
 #[derive(EntityEvent, Clone, Debug)]

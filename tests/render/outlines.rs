@@ -2,7 +2,10 @@
 
 use bevy::{
     anti_alias::taa::TemporalAntiAliasing,
-    camera::{Hdr, ScalingMode, visibility::RenderLayers},
+    camera::{
+        Hdr, ScalingMode,
+        visibility::{RenderLayers, VisibilityRange},
+    },
     core_pipeline::{
         oit::OrderIndependentTransparencySettings,
         prepass::{DeferredPrepass, DepthPrepass},
@@ -178,6 +181,30 @@ fn a_nearer_hierarchy_has_its_outline_over_another_and_a_part_can_be_left_out() 
     stage.put(near, (ChildOf(far), Transform::from_xyz(1.5, 0.0, -0.5), Outlined::new(props::RED, 0.0)));
     let picture = stage.shot();
     assert!(red(&picture.crop([117, 40], [11, 48])) == 0.0 && picture.at([113, 64]).x > 0.9);
+}
+
+#[test]
+fn a_fading_mesh_keeps_a_whole_outline_until_it_is_half_gone() {
+    in_own_process!();
+    let mut stage = Stage::only_3d(128);
+    stage.camera();
+    let ball = blue(&mut stage, props::ball(), Vec3::ZERO);
+    stage.put(ball, Outlined::new(props::RED, 3.0));
+    let whole = red(&stage.shot());
+    let range = |gone: f32| VisibilityRange {
+        start_margin: 0.0..0.0,
+        end_margin: 5.0 - gone..6.0 - gone,
+        use_aabb: false,
+    };
+    for (gone, wanted) in [(0.3, whole), (0.7, 0.0)] {
+        stage.entity_mut(ball).remove::<(Restyle<BlinnPhong>, Fade)>().insert(range(gone));
+        assert_eq!(red(&stage.shot()), wanted, "{gone} out of range");
+        stage
+            .entity_mut(ball)
+            .remove::<VisibilityRange>()
+            .insert((Restyle(BlinnPhong::plastic()), Fade::new(gone)));
+        assert!((red(&stage.shot()) - wanted).abs() < 0.01 * whole, "{gone} faded");
+    }
 }
 
 #[test]

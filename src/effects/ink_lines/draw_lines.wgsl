@@ -42,7 +42,8 @@ fn stroke(at: vec2<f32>, widest: f32) -> vec4<f32> {
                 continue;
             }
             var mark = unpack_mark(texel);
-            mark.width *= 1.0 - crowding * mark.shyness;
+            // Slivers sparkle as they move, so less of a crowd takes them.
+            mark.width *= 1.0 - select(crowding, saturate(3.0 * crowding), mark.is_sliver) * mark.shyness;
             let own = mark.width * f32(mark.is_sliver && all(center == vec2(x, y)));
             mark.width *= f32(!mark.is_sliver);
             let away = at - vec2(f32(x), f32(y)) - 0.5;

@@ -63,7 +63,7 @@ fn find_edge(pixel: vec2<i32>) -> Edge {
             cover = sliver_cover(pixel, front.depth);
         }
         if cover > 0.0 {
-            edge = Edge(edge.mark, 1.0, 1.0, front.depth, sample_identity(pixel, front.sample).pen, pixel, false, f32(is_on_fringe(pixel, front.depth)));
+            edge = Edge(edge.mark, 1.0, 1.0, front.depth, sample_identity(pixel, front.sample).pen, pixel, false, 0.4 * f32(is_on_fringe(pixel, front.depth)));
             edge.mark.width = cover * lines.inks_slivers;
             edge.mark.bustle = cover;
             edge.mark.shyness = 1.0;

@@ -11,6 +11,8 @@ const MAX_PIECES: usize = 12;
 const MAX_POINTS: usize = 2000;
 /// How many times as far from its chord a span may lean at one end as at the other.
 const LOPSIDED: f32 = 4.0;
+/// Places are in a knot if they are this close, as a share of the span beside them.
+const KNOT: f32 = 0.2;
 /// The cosine of the turn beyond which a place is a corner, as at a bounce.
 const CORNER: f32 = -0.2;
 
@@ -33,7 +35,9 @@ fn span([before, start, end, after]: [Vec3; 4]) -> (CubicSegment<Vec3>, f32) {
         [first.or(last.map(mirrored)), last.or(first.map(mirrored))].map(|found| found.unwrap_or(way));
     // A span from a straight into a corner stays straight, and does not swing wide for it.
     let leans = [first, last].map(|tangent| tangent.angle_between(way));
-    let most = LOPSIDED * leans[0].min(leans[1]);
+    // So does one between two knots of close places, which were kept for their corners.
+    let is_between_corners = before.distance(start).max(end.distance(after)) < KNOT * length;
+    let most = if is_between_corners { 0.0 } else { LOPSIDED * leans[0].min(leans[1]) };
     let [first, last] = [(first, leans[0]), (last, leans[1])].map(|(tangent, lean)| {
         if lean > most { way.lerp(tangent, most / lean).normalize_or(way) } else { tangent }
     });
@@ -94,6 +98,39 @@ mod tests {
             prop_assert!((points[points.len() - 1].1 - 1.0).abs() < 1.0e-5);
             prop_assert!(points.iter().all(|(point, _)| (point.length() / radius - 1.0).abs() < 1.0e-3));
             prop_assert!(points.windows(2).all(|pair| pair[0].1 < pair[1].1 && pair[0].0.angle_between(pair[1].0) < 1.1 * SMOOTH_TURN));
+        }
+    }
+}
+
+#[cfg(test)]
+mod corner_tests {
+    use proptest::prelude::*;
+
+    use super::{
+        super::history::{History, Rules},
+        *,
+    };
+
+    proptest! {
+        #![proptest_config(crate::version::seeded())]
+
+        #[test]
+        fn a_trail_of_any_lifetime_keeps_to_a_square_at_any_frame_rate(
+            lifetime in 1.0_f64..60.0, rate in 30_u16..240, side_seconds in 0.15_f64..1.5,
+        ) {
+            let corners = [vec3(-1.0, -1.0, 0.0), vec3(1.0, -1.0, 0.0), vec3(1.0, 1.0, 0.0), vec3(-1.0, 1.0, 0.0)];
+            let (mut history, rules) = (History::default(), Rules { lifetime, min_spacing: 0.02, teleport_distance: 3.0 });
+            let frame = f64::from(rate).recip();
+            for sides in (0..6 * rate).map(|index| f64::from(index) * frame / side_seconds) {
+                let point = corners[sides as usize % 4].lerp(corners[(sides as usize + 1) % 4], sides.fract() as f32);
+                history.advance(frame, Some([point; 2]), &rules);
+            }
+            let [stroke] = &history.strokes[..] else { panic!("it is broken") };
+            let mut furthest = 0.0_f32;
+            resample(stroke, history.now, lifetime, |edge, _| furthest = furthest.max((edge[0].abs().max_element() - 1.0).abs()));
+            // A corner that falls between two frames is cut.
+            prop_assert!(f64::from(furthest) < 0.02 + frame / side_seconds, "{furthest}");
+            prop_assert!(stroke.len() < 300);
         }
     }
 }

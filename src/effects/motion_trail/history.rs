@@ -202,33 +202,3 @@ impl History {
         }
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use proptest::prelude::*;
-
-    use super::{super::curve, *};
-
-    proptest! {
-        #![proptest_config(crate::version::seeded())]
-
-        #[test]
-        fn a_trail_of_any_lifetime_keeps_to_a_square_at_any_frame_rate(
-            lifetime in 1.0_f64..60.0, rate in 30_u16..240, side_seconds in 0.15_f64..1.5,
-        ) {
-            let corners = [vec3(-1.0, -1.0, 0.0), vec3(1.0, -1.0, 0.0), vec3(1.0, 1.0, 0.0), vec3(-1.0, 1.0, 0.0)];
-            let (mut history, rules) = (History::default(), Rules { lifetime, min_spacing: 0.02, teleport_distance: 3.0 });
-            let frame = f64::from(rate).recip();
-            for sides in (0..6 * rate).map(|index| f64::from(index) * frame / side_seconds) {
-                let point = corners[sides as usize % 4].lerp(corners[(sides as usize + 1) % 4], sides.fract() as f32);
-                history.advance(frame, Some([point; 2]), &rules);
-            }
-            let [stroke] = &history.strokes[..] else { panic!("it is broken") };
-            let mut furthest = 0.0_f32;
-            curve::resample(stroke, history.now, lifetime, |edge, _| furthest = furthest.max((edge[0].abs().max_element() - 1.0).abs()));
-            // A corner that falls between two frames is cut.
-            prop_assert!(f64::from(furthest) < 0.02 + frame / side_seconds, "{furthest}");
-            prop_assert!(stroke.len() < 300);
-        }
-    }
-}

@@ -49,6 +49,7 @@ pub(super) fn plugin(app: &mut App) {
 /// - The nearest `Outlined` above a mesh wins, so one of width 0 leaves a part out. Additive meshes and
 ///   [`OnGround`](crate::OnGround) markers are always left out.
 /// - The clear parts of a blended mesh are left out too, unless its fragment shader is the game's own.
+/// - A mesh that fades, by a [`Fade`](crate::Fade) or a `VisibilityRange`, keeps a whole outline until it is half gone.
 /// - Its meshes are drawn twice more, without shading. The other passes are shared by all outlines, and their
 ///   number grows with the logarithm of the widest.
 #[derive(Component, Reflect, Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -11,6 +11,7 @@
 
 #ifdef VISIBILITY_RANGE_DITHER
 #import bevy_pbr::pbr_functions::visibility_range_dither
+#import bevy_shaderworks::bare::dither_level
 #endif
 
 #ifdef TARGET_MESH_3D
@@ -213,7 +214,7 @@ fn present_with(in: Fragment, painted: vec4<f32>, added: f32, is_exact: bool) ->
     color.a = 1.0;
 #endif
 #ifdef VISIBILITY_RANGE_DITHER
-    visibility_range_dither(in.position, in.crossfade);
+    visibility_range_dither(in.position, dither_level(in.crossfade));
 #endif
     var frag_coord = in.position;
     var place = vec3(0.0);

@@ -19,6 +19,7 @@
 
 #ifdef VISIBILITY_RANGE_DITHER
 #import bevy_pbr::pbr_functions::visibility_range_dither
+#import bevy_shaderworks::bare::dither_level
 #endif
 #ifdef SCENE_LIGHTS
 #import bevy_shaderworks::scene_lights::scene_lights
@@ -257,7 +258,7 @@ fn finish_surface(in: Varyings, surface: SurfaceSample, shaded: vec3<f32>) -> ve
     }
 #endif
 #ifdef VISIBILITY_RANGE_DITHER
-    visibility_range_dither(in.position, in.visibility_range_dither);
+    visibility_range_dither(in.position, dither_level(in.visibility_range_dither));
 #endif
 #ifdef UNLIT
     let color = surface.color.rgb;

@@ -5,7 +5,7 @@ use bevy::{
     platform::collections::HashMap,
     prelude::*,
     render::{
-        Render, RenderApp, RenderSystems,
+        Render, RenderApp, RenderStartup, RenderSystems,
         render_resource::{CachedRenderPipelineId, PipelineCache, RenderPipelineDescriptor},
     },
 };
@@ -18,6 +18,8 @@ use super::{
 pub(super) fn plugin(app: &mut App) {
     app.sub_app_mut(RenderApp)
         .init_resource::<PassPipelines>()
+        // Pipelines go with a lost device.
+        .add_systems(RenderStartup, |mut passes: ResMut<PassPipelines>| *passes = default())
         .add_systems(Render, choose.in_set(RenderSystems::PhaseSort));
 }
 

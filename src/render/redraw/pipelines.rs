@@ -45,13 +45,13 @@ pub(super) enum Author {
 
 #[derive(Resource, Default)]
 pub(super) struct Derived {
-    pipelines: HashMap<(CachedRenderPipelineId, Output, u32), CachedRenderPipelineId>,
+    pipelines: HashMap<(CachedRenderPipelineId, Job), CachedRenderPipelineId>,
     authors: HashMap<CachedRenderPipelineId, Option<Author>>,
 }
 
 impl Derived {
     pub(super) fn get(&self, source: CachedRenderPipelineId, job: Job) -> Option<CachedRenderPipelineId> {
-        self.pipelines.get(&(source, job.output, job.samples)).copied()
+        self.pipelines.get(&(source, job)).copied()
     }
 
     /// `None` for a marker on the ground, whose mesh is not where it shows.
@@ -79,7 +79,7 @@ impl Derived {
         compiler: &mut PassCompiler,
         assets: &AssetServer,
     ) -> CachedRenderPipelineId {
-        *self.pipelines.entry((source, job.output, job.samples)).or_insert_with(|| {
+        *self.pipelines.entry((source, job)).or_insert_with(|| {
             let descriptor =
                 derive(compiler.describe(source).clone(), author, job, |path| load_shader(assets, path));
             compiler.cache().queue_render_pipeline(descriptor)
@@ -116,6 +116,7 @@ fn derive(
     }
     if author != Author::Other && job.output != Output::Color {
         own.shader_defs.push("ONLY_HOLES".into());
+        own.shader_defs.extend(matches!(job.layer, Layer::Outlined | Layer::XRayed).then(|| "WHOLE".into()));
     }
 
     // Another's shader gives a colour that is of no use. So the constant multiplies the white that is there.

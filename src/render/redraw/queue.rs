@@ -7,7 +7,7 @@ use bevy::{
     platform::{collections::HashMap, hash::FixedHasher},
     prelude::*,
     render::{
-        Render, RenderApp, RenderSystems,
+        Render, RenderApp, RenderStartup, RenderSystems,
         batching::gpu_preprocessing::{GpuPreprocessingMode, GpuPreprocessingSupport},
         erased_render_asset::ErasedRenderAssets,
         mesh::allocator::MeshAllocator,
@@ -29,7 +29,13 @@ pub(super) fn plugin(app: &mut App) {
         |redraws: Res<Redraws>, queued: Res<Queued>| !redraws.views.is_empty() || !queued.0.is_empty();
     app.sub_app_mut(RenderApp)
         .init_resource::<Queued>()
+        .add_systems(RenderStartup, start_afresh)
         .add_systems(Render, queue.run_if(is_used).in_set(RenderSystems::QueueMeshes).after(AskForRedraws));
+}
+
+/// Pipelines and phases go with a lost device.
+fn start_afresh(mut queued: ResMut<Queued>, mut derived: ResMut<Derived>) {
+    (*queued, *derived) = default();
 }
 
 #[derive(PartialEq)]

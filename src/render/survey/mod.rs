@@ -38,7 +38,8 @@ impl Plugin for SurveyPlugin {
         embed_shaders!(app, "survey.wgsl");
         app.add_once(PlanPlugin).add_plugins(figures::plugin);
         let forget = |mut surveys: ResMut<Surveys>| *surveys = default();
-        let is_used = |surveys: Res<Surveys>| !surveys.views.is_empty() || !surveys.veils.is_empty();
+        let is_used =
+            |surveys: Res<Surveys>| surveys.views.len() + surveys.identities.len() + surveys.veils.len() > 0;
         app.sub_app_mut(RenderApp).init_resource::<Surveys>().add_systems(
             Render,
             (

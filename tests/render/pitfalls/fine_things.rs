@@ -94,7 +94,8 @@ fn a_wire_gets_an_even_line_that_is_no_heavier_than_itself() {
             let mean = rows.iter().sum::<f32>() / rows.len() as f32;
             let stray = rows.iter().map(|row| (row - mean).abs()).fold(0.0, f32::max);
             let what = format!("{pixels} pixels at {turn} before {behind:?}: {mean} ± {stray}");
-            assert!((0.4 * pixels..1.2 * pixels).contains(&mean) && stray < 0.65, "{what}");
+            // MSAA places each side to a quarter of a pixel.
+            assert!((0.4 * pixels..1.2 * pixels).contains(&mean) && stray < 0.5 + 0.05 * mean, "{what}");
         }
     }
 }

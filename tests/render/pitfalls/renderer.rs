@@ -135,7 +135,8 @@ fn the_picture_is_the_same_after_a_lost_device() {
     let mut stage = Stage::only_3d(128);
     stage.insert_resource(RenderErrorHandler(|_, _, _| RenderErrorPolicy::Recover(default())));
     let show = prepare(&mut stage);
-    spawn_grid(&mut stage, show);
+    let grid = spawn_grid(&mut stage, show);
+    stage.put(grid[0], Outlined::new(Color::BLACK, 6.0));
     effects(&[Kind::Screen]).for_each(|effect| _ = (effect.spawn)(&mut stage, show));
     let before = stage.shot();
 

@@ -56,7 +56,12 @@ fn lifespan(fading: Fading, pixel: vec2<f32>) -> f32 {
 }
 
 fn is_hole(fading: Fading, pixel: vec2<f32>) -> bool {
+#ifdef WHOLE
+    // An outline would fill the holes.
+    return fading.amount > 0.5;
+#else
     return lifespan(fading, pixel) <= fading.amount;
+#endif
 }
 
 // The colour of a burning edge, and in `a` how much of it there is.
