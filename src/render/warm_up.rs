@@ -108,6 +108,7 @@ fn warm_up(
                 shaders => shaders == Some(&Shaders::Ready),
             };
             let is_ready = !seen.is_empty()
+                && !answers.are_passes_late
                 && seen.iter().all(is_compiled)
                 && family.iter().all(|part| !compilation.unready.contains(part));
             warm_up.unseen = if seen.is_empty() {

@@ -234,6 +234,11 @@ fn it_lies_on_blended_water_and_not_on_smoke() {
     }
 
     stage.put(ground, Transform::from_xyz(0.0, -0.1, 0.0));
+    stage.put(water, Transform::from_xyz(0.0, 1.2, 0.0));
+    assert!(
+        stage.shot().at(CENTER).distance(vec3(0.3, 0.0, 0.7)) < 0.02,
+        "a sheet above it is drawn over it"
+    );
     stage.put(water, Transform::from_xyz(0.0, 0.0, 1.2).with_rotation(Quat::from_rotation_x(1.5)));
     assert!(stage.shot().at(CENTER).distance(vec3(0.3, 0.0, 0.7)) < 0.02);
 }

@@ -12,7 +12,7 @@ const MAX_POINTS: usize = 2000;
 /// How many times as far from its chord a span may lean at one end as at the other.
 const LOPSIDED: f32 = 4.0;
 /// Places are in a knot if they are this close, as a share of the span beside them.
-const KNOT: f32 = 0.2;
+const KNOT: f32 = 0.09;
 /// The cosine of the turn beyond which a place is a corner, as at a bounce.
 const CORNER: f32 = -0.2;
 
@@ -76,7 +76,10 @@ pub(super) fn resample(stroke: &[Place], now: f64, lifetime: f64, mut visit: imp
 mod tests {
     use proptest::prelude::*;
 
-    use super::*;
+    use super::{
+        super::history::{History, Rules},
+        *,
+    };
 
     proptest! {
         #![proptest_config(crate::version::seeded())]
@@ -99,20 +102,6 @@ mod tests {
             prop_assert!(points.iter().all(|(point, _)| (point.length() / radius - 1.0).abs() < 1.0e-3));
             prop_assert!(points.windows(2).all(|pair| pair[0].1 < pair[1].1 && pair[0].0.angle_between(pair[1].0) < 1.1 * SMOOTH_TURN));
         }
-    }
-}
-
-#[cfg(test)]
-mod corner_tests {
-    use proptest::prelude::*;
-
-    use super::{
-        super::history::{History, Rules},
-        *,
-    };
-
-    proptest! {
-        #![proptest_config(crate::version::seeded())]
 
         #[test]
         fn a_trail_of_any_lifetime_keeps_to_a_square_at_any_frame_rate(

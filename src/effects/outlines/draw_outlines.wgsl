@@ -1,7 +1,7 @@
 // Draws each pixel by its distance from its seed, at about the seed's depth, so that walls hide it.
 
 #import bevy_shaderworks::{
-    highlights::{Drawn, highlights, own_depth, owner_at, share_owned, sizes_of, unpack_seed},
+    highlights::{Drawn, highlights, own_depth, owner_at, sizes_of, unpack_seed},
     view::{depth_per_pixel, viewport},
 }
 
@@ -26,9 +26,7 @@ fn fragment(@builtin(position) position: vec4<f32>) -> Drawn {
         let light = 1.0 - saturate((distance - sizes.x) / max(sizes.y, 1.0e-3));
         cover = max(saturate(sizes.x - distance + 0.5) * min(2.0 * sizes.x, 1.0), 0.55 * light * light * light * min(sizes.y, 1.0));
         // It laps a little over the mesh's own soft edge, so that no background shows between them.
-        if distance < 1.5 {
-            cover *= 1.0 - smoothstep(0.62, 1.0, share_owned(pixel, seed.owner));
-        }
+        cover *= select(1.0, saturate(1.1 - 1.7 * length(seed.away)), is_own);
         depth = select(depth, max(depth, own_depth(pixel)), is_own);
         depth += depth_per_pixel(depth) * min(LEAN * (distance + 2.0), MOST_LEAN * viewport().w);
     }

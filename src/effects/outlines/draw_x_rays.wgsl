@@ -2,7 +2,7 @@
 
 #import bevy_shaderworks::{
     dots::{LINE, ROUND, screen_cover},
-    highlights::{Drawn, highlights, own_depth, owner_at, share_owned},
+    highlights::{Drawn, highlights, own_depth, owner_at},
     view::{depth_before, depth_per_pixel, pixel_in_viewport},
 }
 
@@ -12,6 +12,17 @@ const DOTS: f32 = 1.0;
 
 // What is between dots or strokes has this much of the colour.
 const WASH: f32 = 0.12;
+
+// Of the 3 × 3 pixels here, the weighted share that is this owner's.
+fn share_owned(pixel: vec2<i32>, owner: vec2<u32>) -> f32 {
+    var share = 0.0;
+    for (var tap = 0; tap < 9; tap++) {
+        let away = vec2(tap % 3, tap / 3) - 1;
+        let weights = 2.0 - abs(vec2<f32>(away));
+        share += weights.x * weights.y * f32(all(owner_at(pixel + away) == owner)) / 16.0;
+    }
+    return share;
+}
 
 // From 0 to 1: whether the pixel is within this many of the hierarchy's edge.
 fn on_edge(pixel: vec2<f32>, owner: vec2<u32>, width: f32) -> f32 {

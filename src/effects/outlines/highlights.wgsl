@@ -34,17 +34,6 @@ fn owner_at(pixel: vec2<i32>) -> vec2<u32> {
     return vec2<u32>(255.5 - 255.0 * textureLoad(mask, within_viewport(pixel), 0).xy);
 }
 
-// Of the 3 × 3 pixels here, the weighted share that is this owner's.
-fn share_owned(pixel: vec2<i32>, owner: vec2<u32>) -> f32 {
-    var share = 0.0;
-    for (var tap = 0; tap < 9; tap++) {
-        let away = vec2(tap % 3, tap / 3) - 1;
-        let weights = 2.0 - abs(vec2<f32>(away));
-        share += weights.x * weights.y * f32(all(owner_at(pixel + away) == owner)) / 16.0;
-    }
-    return share;
-}
-
 // An outline's width and glow, in pixels.
 fn sizes_of(look: u32) -> vec2<f32> {
     let sizes = highlights.looks[look].shape.xy * highlights.pixel_ratio;

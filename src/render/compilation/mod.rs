@@ -102,6 +102,8 @@ pub(super) struct Answers {
     unseen: EntityHashSet,
     /// The same for a mesh that is on trial.
     pub(super) changing: EntityHashSet,
+    /// Whether one of our passes lacks its pipeline.
+    pub(super) are_passes_late: bool,
 }
 
 /// Tells a clock whether its effect can be seen yet.
@@ -150,7 +152,8 @@ fn read_answers(
             in_2d.into_iter().for_each(|mut mesh| mesh.set_changed());
         }
     }
-    if core::mem::take(&mut reply.are_passes_outdated) || !answers.unseen.is_empty() || !edited.is_empty() {
+    answers.are_passes_late = core::mem::take(&mut reply.are_passes_outdated);
+    if answers.are_passes_late || !answers.unseen.is_empty() || !edited.is_empty() {
         frames.request_another();
     }
     reply.problems.drain(..).for_each(|problem| warnings.once(problem));

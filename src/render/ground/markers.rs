@@ -22,6 +22,7 @@ use super::{NotGround, OnGround};
 use crate::{
     base::{Nearest, sanitize},
     render::{
+        Warming,
         helper::Helper,
         redraw::{AskForRedraws, Layer, Opacity, Output, Redraws, SeenMeshes},
         survey::{IsFigure, Surveys},
@@ -30,6 +31,8 @@ use crate::{
 
 /// A see-through mesh can be water if it is no thicker than this share of its breadth.
 const FLATNESS: f32 = 0.15;
+/// A marker still floats this far under it, as a share of half its box's height.
+const AWASH: f32 = 0.1;
 
 pub(super) fn plugin(app: &mut App) {
     let is_used = |footprints: Extract<Query<(), With<Footprint>>>, markers: Res<Markers>| {
@@ -80,7 +83,7 @@ impl Footprint {
         );
         let size = across.length().min(up.length());
         let rank = [center.y, -size, center.x, center.z].map(|value| FloatOrd(sanitize::finite(value)));
-        Marker { mesh, volume, normal: normal.into(), size, rank: (self.order, rank) }
+        Marker { mesh, volume, center: center.into(), normal: normal.into(), size, rank: (self.order, rank) }
     }
 }
 
@@ -88,6 +91,7 @@ struct Marker {
     mesh: MainEntity,
     /// From a cube of side 2 to the box that it may paint in.
     volume: Affine3A,
+    center: Vec3A,
     normal: Vec3A,
     /// Half of its shorter side.
     size: f32,
@@ -96,7 +100,8 @@ struct Marker {
 }
 
 impl Marker {
-    /// Whether a mesh that fills this box is a level sheet, at least its size, that passes through its own.
+    /// Whether a mesh that fills this box is a level sheet, at least its size, that passes through its own and
+    /// is not above it.
     fn floats_on(&self, sheet: &Affine3A) -> bool {
         let reach =
             |volume: &Affine3A, way: Vec3A| volume.matrix3.transpose().mul_vec3a(way).abs().element_sum();
@@ -106,7 +111,9 @@ impl Marker {
             (sheet.translation - self.volume.translation).dot(way).abs()
                 <= reach(sheet, way) + reach(&self.volume, way)
         };
+        let height = (sheet.translation - self.center).dot(self.normal) - reach(sheet, self.normal);
         breadth >= self.size
+            && height <= AWASH * self.volume.z_axis.length()
             && reach(sheet, self.normal) <= FLATNESS * breadth
             && [self.normal, across, up].into_iter().all(overlaps)
     }
@@ -140,6 +147,7 @@ fn extract(
         Res<ViewSortedRenderPhases<Transparent3d>>,
         Res<ViewSortedRenderPhases<Transmissive3d>>,
     ),
+    (helpers, warming): (Extract<Query<&Helper>>, Extract<Query<(), With<Warming>>>),
     (mut markers, mut surveys): (ResMut<Markers>, ResMut<Surveys>),
 ) {
     let mut all: Vec<_> = (footprints.iter().filter(|(.., seen, _)| seen.get()))
@@ -167,11 +175,12 @@ fn extract(
     let sheets: Vec<_> = see_through.filter_map(boxed).collect();
 
     markers.views.clear();
+    let is_warming = |mesh| warming.contains(helpers.get(mesh).map_or(mesh, |helper| helper.owner));
     let cube = Aabb { center: Vec3A::ZERO, half_extents: Vec3A::ONE };
     for (view, _, frustum, own_layers) in cameras.iter().filter(|(_, camera, ..)| camera.is_active) {
         let is_seen = |(marker, layers): &&(Marker, &RenderLayers)| {
             layers.intersects(own_layers.unwrap_or_default())
-                && frustum.intersects_obb(&cube, &marker.volume, true, false)
+                && (frustum.intersects_obb(&cube, &marker.volume, true, false) || is_warming(*marker.mesh))
         };
         let seen: Vec<_> = all.iter().filter(is_seen).map(|(marker, _)| marker).collect();
         if !seen.is_empty() {

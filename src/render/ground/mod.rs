@@ -58,7 +58,7 @@ impl Plugin for GroundPlugin {
 /// - The mesh gives only its size and facing, and should be a whole rectangle or disc, such as a
 ///   `Plane3d`. Any [`FlatEffect`](crate::authoring::FlatEffect) that is not `SOLID` works.
 /// - It is cast along the mesh's normal onto what is opaque, and onto water: a level, see-through mesh that
-///   is at least its size. It needs no prepass.
+///   is at least its size, and not above it. It needs no prepass.
 /// - Skinned meshes, what hangs from their joints, and anything under [`NotGround`] are not painted.
 /// - Other see-through things are drawn over it. Of two markers the higher is on top, and at one height the
 ///   smaller.

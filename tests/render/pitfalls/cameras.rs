@@ -213,7 +213,9 @@ fn oit_puts_effects_between_panes_that_sorting_gets_wrong() {
     let missorted = colors(&mut stage);
     use_oit(&mut stage, show.camera);
     for (index, (effect, mended)) in effects(IN_WORLD).zip(colors(&mut stage)).enumerate() {
-        assert!(missorted[index].distance(sorted[index]) > 15.0, "the order shows on {}", effect.name);
+        // A marker is beneath the others however they are sorted.
+        let is_missorted = missorted[index].distance(sorted[index]) > 15.0;
+        assert_eq!(is_missorted, effect.name != "ring on the ground", "the order on {}", effect.name);
         assert!(mended.distance(sorted[index]) < 5.0, "{} is {mended}, not {}", effect.name, sorted[index]);
     }
 }

@@ -53,6 +53,12 @@ fn a_shape_leaves_its_entitys_own_mesh_and_other_shapes_alone() {
         effect.with(&mut stage, show, |stage, entity| {
             let alone = stage.shot().crop([0, 0], [50, 64]);
             stage.put(entity, post.clone());
+            if effect.name == "trail" {
+                // Its entity is drawn at the end of its stroke.
+                let nearer =
+                    stage.add_asset(Mesh::from(Cuboid::from_length(0.5)).translated_by(Vec3::X * 0.75));
+                stage.put(entity, Mesh3d(nearer));
+            }
             let both = stage.shot();
             assert!(both.at([62, 32]) == Vec3::Y && both.crop([0, 0], [50, 64]) == alone, "{}", effect.name);
         });
