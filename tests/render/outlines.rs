@@ -190,20 +190,27 @@ fn a_fading_mesh_keeps_a_whole_outline_until_it_is_half_gone() {
     stage.camera();
     let ball = blue(&mut stage, props::ball(), Vec3::ZERO);
     stage.put(ball, Outlined::new(props::RED, 3.0));
-    let whole = red(&stage.shot());
+    let whole = stage.shot();
+    stage.despawn(ball);
     let range = |gone: f32| VisibilityRange {
         start_margin: 0.0..0.0,
         end_margin: 5.0 - gone..6.0 - gone,
         use_aabb: false,
     };
-    for (gone, wanted) in [(0.3, whole), (0.7, 0.0)] {
-        stage.entity_mut(ball).remove::<(Restyle<BlinnPhong>, Fade)>().insert(range(gone));
-        assert_eq!(red(&stage.shot()), wanted, "{gone} out of range");
-        stage
-            .entity_mut(ball)
-            .remove::<VisibilityRange>()
-            .insert((Restyle(BlinnPhong::plastic()), Fade::new(gone)));
-        assert!((red(&stage.shot()) - wanted).abs() < 0.01 * whole, "{gone} faded");
+    for (gone, is_by_range) in [(0.3, true), (0.7, true), (0.3, false), (0.7, false)] {
+        let ball = blue(&mut stage, props::ball(), Vec3::ZERO);
+        match is_by_range {
+            true => stage.put(ball, range(gone)),
+            false => stage.put(ball, (Restyle(BlinnPhong::plastic()), Fade::new(gone))),
+        };
+        stage.put(ball, Outlined::new(props::RED, 3.0));
+        let picture = stage.shot();
+        let (body, outline) = (picture.mean().z / whole.mean().z, red(&picture) / red(&whole));
+        assert!(
+            (body + gone - 1.0).abs() < 0.15 && (outline - f32::from(gone < 0.5)).abs() < 0.01,
+            "{body} and {outline} at {gone}"
+        );
+        stage.despawn(ball);
     }
 }
 

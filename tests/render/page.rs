@@ -9,7 +9,7 @@ use bevy::{
 };
 use bevy_shaderworks::prelude::*;
 
-use crate::harness::{CENTER, Picture, Stage, props};
+use crate::harness::{CENTER, Picture, Stage, encode, props};
 
 const BLUE_SKY: Color = Color::srgb(0.35, 0.55, 0.85);
 
@@ -101,7 +101,13 @@ fn a_clear_colour_and_a_skybox_are_printed() {
 
     stage.put(camera, PrintPage::manga());
     let picture = stage.shot();
-    assert!(chroma(&picture) < 0.05 && picture.contrast() > 0.1 && picture.brightness() > 0.75);
+    // Each pixel is a mix of paper and ink, to within the level by which drivers' rounding differs.
+    let [paper, key] = [Inks::manga().paper, Inks::manga().key].map(|color| color.to_linear().to_vec3());
+    for pixel in picture.pixels.iter().map(|pixel| pixel.xyz()) {
+        let mixed = key.lerp(paper, f32::inverse_lerp(key.y, paper.y, pixel.y));
+        assert!((encode(pixel) - encode(mixed)).abs().max_element() < 1.5, "{pixel}");
+    }
+    assert!(picture.contrast() > 0.1 && picture.brightness() > 0.75);
     stage.insert_resource(ClearColor(Color::srgb(0.02, 0.03, 0.08)));
     assert!(stage.shot().levels([64, 1]).distance(levels(Inks::manga().key)) < 1.5, "night is solid ink");
 
