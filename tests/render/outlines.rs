@@ -187,14 +187,15 @@ fn a_nearer_hierarchy_has_its_outline_over_another_and_a_part_can_be_left_out() 
 fn a_fading_mesh_keeps_a_whole_outline_until_it_is_half_gone() {
     in_own_process!();
     let mut stage = Stage::only_3d(128);
-    stage.camera();
+    let camera = stage.camera();
+    let away = stage.get::<Transform>(camera).unwrap().translation.z;
     let ball = blue(&mut stage, props::ball(), Vec3::ZERO);
     stage.put(ball, Outlined::new(props::RED, 3.0));
     let whole = stage.shot();
     stage.despawn(ball);
     let range = |gone: f32| VisibilityRange {
         start_margin: 0.0..0.0,
-        end_margin: 5.0 - gone..6.0 - gone,
+        end_margin: away - gone..away + 1.0 - gone,
         use_aabb: false,
     };
     for (gone, is_by_range) in [(0.3, true), (0.7, true), (0.3, false), (0.7, false)] {

@@ -18,6 +18,15 @@ fn levels(color: Color) -> Vec3 {
 }
 
 /// The largest difference between two channels of any pixel.
+/// Whether each pixel is a mix of paper and ink, to within the level by which drivers' rounding differs.
+fn is_in_manga_inks(picture: &Picture) -> bool {
+    let [paper, key] = [Inks::manga().paper, Inks::manga().key].map(|color| color.to_linear().to_vec3());
+    picture.pixels.iter().map(|pixel| pixel.xyz()).all(|pixel| {
+        let mixed = key.lerp(paper, f32::inverse_lerp(key.y, paper.y, pixel.y));
+        (encode(pixel) - encode(mixed)).abs().max_element() < 1.5
+    })
+}
+
 fn chroma(picture: &Picture) -> f32 {
     picture.pixels.iter().map(|pixel| pixel.max_element() - pixel.min_element()).fold(0.0, f32::max)
 }
@@ -101,20 +110,14 @@ fn a_clear_colour_and_a_skybox_are_printed() {
 
     stage.put(camera, PrintPage::manga());
     let picture = stage.shot();
-    // Each pixel is a mix of paper and ink, to within the level by which drivers' rounding differs.
-    let [paper, key] = [Inks::manga().paper, Inks::manga().key].map(|color| color.to_linear().to_vec3());
-    for pixel in picture.pixels.iter().map(|pixel| pixel.xyz()) {
-        let mixed = key.lerp(paper, f32::inverse_lerp(key.y, paper.y, pixel.y));
-        assert!((encode(pixel) - encode(mixed)).abs().max_element() < 1.5, "{pixel}");
-    }
-    assert!(picture.contrast() > 0.1 && picture.brightness() > 0.75);
+    assert!(is_in_manga_inks(&picture) && picture.contrast() > 0.1 && picture.brightness() > 0.75);
     stage.insert_resource(ClearColor(Color::srgb(0.02, 0.03, 0.08)));
     assert!(stage.shot().levels([64, 1]).distance(levels(Inks::manga().key)) < 1.5, "night is solid ink");
 
     let sky = EnvironmentMapLight::solid_color(&mut stage.resource_mut::<Assets<Image>>(), BLUE_SKY);
     stage.put(camera, Skybox { image: Some(sky.specular_map), brightness: 1000.0, ..default() });
     let picture = stage.shot();
-    assert!(chroma(&picture) < 0.05 && picture.brightness() > 0.75);
+    assert!(is_in_manga_inks(&picture) && picture.brightness() > 0.75);
 }
 
 #[test]
@@ -193,5 +196,5 @@ fn the_atmosphere_is_printed_and_dims_the_sun_as_on_standard() {
     assert!(chroma(&sky(&mut stage)) > 0.15);
     stage.put(camera, PrintPage::manga());
     let printed = sky(&mut stage);
-    assert!(chroma(&printed) < 0.05 && printed.brightness() > 0.3, "{}", printed.mean());
+    assert!(is_in_manga_inks(&printed) && printed.brightness() > 0.3, "{}", printed.mean());
 }

@@ -105,7 +105,8 @@ fn the_holes_of_a_fade_between_levels_of_detail_are_never_outlined() {
     in_own_process!();
     let mut stage = Stage::only_3d(128);
     let camera = white_page(&mut stage, pen(3.0));
-    let ball = white(&mut stage, props::ball(), default());
+    let ball = stage.mesh(props::ball(), props::unlit(LAWN));
+    let away = stage.get::<Transform>(camera).unwrap().translation.z;
     for msaa in [Msaa::Sample4, Msaa::Off] {
         stage.put(camera, msaa);
         for gone in [0.08, 0.2, 0.4, 0.5, 0.65, 0.8, 0.93] {
@@ -113,11 +114,17 @@ fn the_holes_of_a_fade_between_levels_of_detail_are_never_outlined() {
                 ball,
                 VisibilityRange {
                     start_margin: 0.0..0.0,
-                    end_margin: 5.0 - gone..6.0 - gone,
+                    end_margin: away - gone..away + 1.0 - gone,
                     use_aabb: false,
                 },
             );
-            assert_eq!(ink(&stage.shot().around(CENTER, 18)), 0.0, "at {gone} with {msaa:?}");
+            let within = stage.shot().around(CENTER, 18);
+            let holes = within.places(|pixel| pixel.z > 0.9).len() as f32 / within.pixels.len() as f32;
+            assert!((holes - gone).abs() < 0.06, "{holes} of it is holes at {gone} with {msaa:?}");
+            assert!(
+                within.places(|pixel| pixel.y < LAWN.to_linear().green - 0.01).is_empty(),
+                "ink at {gone} with {msaa:?}"
+            );
         }
     }
 }
