@@ -28,6 +28,7 @@ pub fn plugin(app: &mut App) {
 
 /// Gone from one that is dying.
 #[derive(Component)]
+#[require(NotGround)]
 pub struct Slime {
     health: u32,
     hops: f32,

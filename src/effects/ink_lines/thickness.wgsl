@@ -143,6 +143,8 @@ fn breadth_of(near: vec2<i32>, inward: vec2<i32>, normal: vec2<f32>, pen: Pen) -
         out.openness *= select(smoothstep(2.0, 4.0, thickness / lines.pixel_ratio), 1.0, out.openness == 1.0);
     }
     out.heaviest_line = select(HEAVIEST * thickness, WIDEST, thickness >= needed - 0.5) * f32(thickness >= SLIVER);
+    // One sample knows a thickness only to a whole pixel, which would string a smooth wire with beads.
+    out.heaviest_line *= max(lines.inks_slivers, smoothstep(SLIVER, 2.4 * SLIVER, thickness));
     return out;
 }
 
