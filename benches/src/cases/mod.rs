@@ -4,6 +4,7 @@ mod fluid;
 mod lines;
 mod liquid;
 mod lit;
+mod outlines;
 mod particles;
 mod pulses;
 mod trails;
@@ -67,6 +68,8 @@ pub const CASES: &[Case] = &[
     case("halftone_classic", ours(lit::classic), lit::FLAT_COLOR, false),
     case("phong_vertex", ours(lit::per_vertex), ours(lit::per_fragment), false),
     case("restyle_crowd", ours(lit::crowd::<50, true>), plain(lit::crowd::<50, false>), false),
+    case("outline_one", ours(outlines::boxes::<1>), ours(outlines::boxes::<0>), false),
+    case("outlines_200", ours(outlines::boxes::<200>), ours(outlines::boxes::<1>), false),
     case("particles_icons", ours(particles::icons::<400, 8>), ours(particles::icons::<1, 160>), true),
     case("fly_routes_10k", ours(lines::routes), lines::GIZMOS, true),
     case("fly_lines_replaced", lines::REPLACED, ours(lines::fly_lines), false),
