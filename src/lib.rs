@@ -41,7 +41,7 @@ mod everyday {
             },
             halftone::{
                 DotAnchor, DotDrive, DotLayer, DotScreen, DotShape, DotSize, Halftone, HalftoneMaterial,
-                HalftonePlugin, Inks, KeyLight, Plates, PrintFilter, PrintPage, Toning,
+                HalftonePlugin, Inks, KeyLight, Plates, PrintFilter, PrintPage, Toning, ToningZone,
             },
             ink_lines::{InkLines, InkLinesPlugin, Pen},
             liquid::{
@@ -61,10 +61,10 @@ mod everyday {
         },
         kinds::surface::{
             Fade, FadeEnded, FadeForm, Falloff, Flash, KeepMaterials, LightRig, LightSource, Lighting,
-            LitMaterial, Restyle, Restyled, RigLight, Style, Surface, Tint,
+            LitMaterial, MaterialShades, Restyle, Restyled, RigLight, Shade, Style, Surface, Tint,
         },
         props::{MotionPlugin, Orbit, Spin, torus_knot},
-        render::{NotGround, OnGround, WarmUp, WarmedUp},
+        render::{NotGround, OnGround, SpotInk, WarmUp, WarmedUp},
         settings::{
             BeamEnd, Blending, Clock, LineWidth, Playback, Preset, Progress, Ramp, Repeat,
             preset::UsePreset,

@@ -3,7 +3,7 @@
 use core::marker::PhantomData;
 
 use bevy::{
-    camera::{CompositingSpace, MainPassResolutionOverride, Viewport},
+    camera::{CompositingSpace, MainPassResolutionOverride, MsaaWriteback, Viewport},
     core_pipeline::{
         Core2d, Core2dSystems, Core3d, FullscreenShader,
         core_2d::{main_opaque_pass_2d, main_transparent_pass_2d},
@@ -14,6 +14,8 @@ use bevy::{
         component::Mutable,
         system::{SystemParamItem, lifetimeless::SRes},
     },
+    light::Skybox,
+    pbr::ExtractedAtmosphere,
     prelude::*,
     render::{
         Extract, Render, RenderApp, RenderStartup, RenderSystems,
@@ -278,16 +280,33 @@ fn specialize<M: ViewEffect>(
     }
 }
 
+/// Whether what a camera leaves bare is another camera's picture. Under MSAA, Bevy draws that in place of a clear.
+fn is_overlay(camera: &ExtractedCamera, msaa: Msaa, others: &Query<&ExtractedCamera>) -> bool {
+    let area = |camera: &ExtractedCamera| {
+        let corner = camera.viewport.as_ref().map_or(UVec2::ZERO, |viewport| viewport.physical_position);
+        URect::from_corners(corner, corner + camera.physical_viewport_size.unwrap_or_default())
+    };
+    let is_beneath = |other: &ExtractedCamera| {
+        (&other.target, other.hdr) == (&camera.target, camera.hdr)
+            && other.order < camera.order
+            && !area(other).intersect(area(camera)).is_empty()
+    };
+    let never_clears = matches!(camera.clear_color, ClearColorConfig::None);
+    let writes_back = msaa != Msaa::Off && camera.msaa_writeback != MsaaWriteback::Off;
+    (never_clears && camera.viewport.is_none())
+        || ((never_clears || writes_back) && others.iter().any(is_beneath))
+}
+
 fn prepare_copy<M: ViewEffect>(
-    mut views: Query<(&mut ViewDraw<M>, &ExtractedCamera, &ViewTarget)>,
+    mut views: Query<(Entity, &mut ViewDraw<M>, &ExtractedCamera, &ViewTarget, &Msaa)>,
+    (cameras, skies): (Query<&ExtractedCamera>, Query<(), Or<(With<Skybox>, With<ExtractedAtmosphere>)>>),
     device: Res<RenderDevice>,
     mut textures: ResMut<TextureCache>,
 ) {
-    for (mut effect, camera, target) in &mut views {
-        // What such a camera leaves bare is another camera's picture, not a sky.
-        let is_overlay = matches!(camera.clear_color, ClearColorConfig::None) && camera.viewport.is_none();
+    for (view, mut effect, camera, target, msaa) in &mut views {
+        let has_sky = skies.contains(view) || !is_overlay(camera, *msaa, &cameras);
         let main = target.main_texture();
-        if !is_overlay && main.usage().contains(TextureUsages::COPY_SRC) {
+        if has_sky && main.usage().contains(TextureUsages::COPY_SRC) {
             let copy = scratch_texture("sky_copy", main.size(), main.format(), TextureUsages::COPY_DST);
             effect.copy = Some(textures.get(&device, copy));
         }

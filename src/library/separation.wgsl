@@ -20,8 +20,13 @@ fn separate_cmyk(amounts: vec3<f32>, black_generation: f32) -> vec4<f32> {
 // Rounds each tone to one of `count` flat tints. Tints darker than about a half would clog, so the
 // last goes straight to solid.
 fn flat_tints(tones: vec4<f32>, count: f32) -> vec4<f32> {
+    return eased_tints(tones, count, 0.0);
+}
+
+// The same, with steps that are from 0 to 1 of the way to a slope.
+fn eased_tints(tones: vec4<f32>, count: f32, ease: f32) -> vec4<f32> {
     let steps = tones * count;
-    let stepped = floor(steps) + smoothstep(vec4(0.49), vec4(0.51), fract(steps));
+    let stepped = floor(steps) + saturate((fract(steps) - 0.5) / max(ease, 0.015) + 0.5);
     return mix(0.45 * stepped / count, vec4(1.0), saturate(stepped - count + 1.0));
 }
 

@@ -1,11 +1,12 @@
 //! What tells one of our pipelines from another.
 
-use core::hash::{Hash, Hasher};
+use core::hash::{BuildHasher, Hash, Hasher};
 
 use bevy::{
     asset::Handle,
     ecs::intern::{Internable, Interned, Interner},
     pbr::MeshPipelineKey,
+    platform::hash::FixedHasher,
     render::render_resource::{BlendState, CompareFunction, Face, RenderPipelineDescriptor},
     shader::{Shader, ShaderDefVal, ShaderRef},
 };
@@ -32,6 +33,11 @@ impl ShaderDefs {
     pub fn number(mut self, name: &str, value: u32) -> Self {
         self.0.push(number_def(name, value));
         self
+    }
+
+    /// Differs where the defs do.
+    pub(crate) fn hashed(&self) -> u64 {
+        FixedHasher.hash_one(self)
     }
 
     /// A double-sided key with these defs.

@@ -11,6 +11,7 @@ pub(crate) mod pass_order;
 pub(crate) mod plan;
 pub(crate) mod redraw;
 mod shaders;
+mod spot_ink;
 pub(crate) mod stand_in;
 pub(crate) mod survey;
 pub(crate) mod table;
@@ -27,6 +28,8 @@ pub use ground::{NotGround, OnGround};
 pub use key::{PipelineKey, ShaderDefs};
 pub(crate) use material::{Drawable, add_material, bind_drawable, rebind_when};
 pub(crate) use pass_order::Stage;
+pub use spot_ink::SpotInk;
+pub(crate) use spot_ink::SpotInked;
 pub(crate) use table::{MaterialTable, ShapeTable, Slot};
 pub(crate) use tag::{HasTexels, ReadsProgress, ReadsTint};
 pub use warm_up::{WarmUp, WarmedUp};
@@ -43,7 +46,10 @@ pub(crate) struct DrawPlugin;
 
 impl Plugin for DrawPlugin {
     fn build(&self, app: &mut App) {
-        app.add_once(SchedulePlugin).register_type::<Progress>().add_plugins((warm_up::plugin, tag::plugin));
+        app.add_once(SchedulePlugin)
+            .register_type::<Progress>()
+            .register_type::<SpotInk>()
+            .add_plugins((warm_up::plugin, tag::plugin));
         if app.draws() {
             app.add_plugins((
                 shaders::plugin,
@@ -53,6 +59,7 @@ impl Plugin for DrawPlugin {
                 stand_in::plugin,
                 compilation::plugin,
                 helper::plugin,
+                spot_ink::plugin,
                 pass_order::PassOrderPlugin,
             ));
         }

@@ -4,6 +4,7 @@ use bevy::{
     core_pipeline::{
         Core2d, Core2dSystems, Core3d, Core3dSystems,
         core_3d::{main_opaque_pass_3d, main_transparent_pass_3d},
+        oit::resolve::node::oit_resolve,
     },
     ecs::schedule::{InternedSystemSet, NodeId, ScheduleGraph, ScheduleLabel, graph::Direction},
     pbr::main_transmissive_pass_3d,
@@ -17,12 +18,19 @@ pub(crate) enum Stage {
     /// After the opaque meshes.
     Background,
     Sky,
+    /// Prints the solid meshes that did not print themselves.
+    Press,
     Survey,
     Lines,
     /// After glass.
     Ground,
+    /// Takes the picture away, so that the blended meshes are drawn alone.
+    Lift,
     /// After the blended meshes.
     Outlines,
+    /// Prints all that over the picture.
+    Overprint,
+    SpotOutlines,
 }
 
 /// After every pass of Bevy's `PostProcess` set, and before all that follows that, such as the UI.
@@ -56,12 +64,18 @@ impl Plugin for PassOrderPlugin {
         app.sub_app_mut(RenderApp).add_systems(RenderStartup, place_filters.run_if(run_once)).configure_sets(
             Core3d,
             (
-                (Stage::Background, Stage::Sky, Stage::Survey, Stage::Lines)
+                (Stage::Background, Stage::Sky, Stage::Press, Stage::Survey, Stage::Lines)
                     .chain()
                     .after(main_opaque_pass_3d)
                     .before(main_transmissive_pass_3d),
-                Stage::Ground.after(main_transmissive_pass_3d).before(main_transparent_pass_3d),
-                Stage::Outlines.after(main_transparent_pass_3d),
+                (Stage::Ground, Stage::Lift)
+                    .chain()
+                    .after(main_transmissive_pass_3d)
+                    .before(main_transparent_pass_3d),
+                (Stage::Outlines, Stage::Overprint, Stage::SpotOutlines)
+                    .chain()
+                    .after(main_transparent_pass_3d)
+                    .after(oit_resolve),
             )
                 .chain()
                 .in_set(Core3dSystems::MainPass),

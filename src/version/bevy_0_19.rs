@@ -1,5 +1,7 @@
 //! For Bevy 0.19.
 
+use std::borrow::Cow;
+
 use bevy::{
     camera::{
         CompositingSpace,
@@ -184,16 +186,8 @@ pub(crate) fn mesh_bounds(mesh: &Mesh) -> Option<Aabb> {
     mesh.compute_aabb()
 }
 
-pub(crate) fn positions(mesh: &Mesh) -> Option<Vec<Vec3>> {
-    Some(
-        mesh.try_attribute(Mesh::ATTRIBUTE_POSITION)
-            .ok()?
-            .as_float3()?
-            .iter()
-            .copied()
-            .map(Vec3::from)
-            .collect(),
-    )
+pub(crate) fn positions(mesh: &Mesh) -> Option<Cow<'_, [Vec3]>> {
+    Some(bytemuck::cast_slice(mesh.try_attribute(Mesh::ATTRIBUTE_POSITION).ok()?.as_float3()?).into())
 }
 
 pub(crate) fn uvs(mesh: &Mesh) -> Option<Vec<Vec2>> {

@@ -2,6 +2,8 @@
 
 use core::hash::BuildHasher;
 
+use std::borrow::Cow;
+
 use bevy::{
     asset::uuid::Uuid,
     camera::{
@@ -205,7 +207,7 @@ pub(crate) fn mesh_bounds(mesh: &Mesh) -> Option<Aabb> {
 }
 
 /// A compressed mesh has them as shares of its bounds.
-pub(crate) fn positions(mesh: &Mesh) -> Option<Vec<Vec3>> {
+pub(crate) fn positions(mesh: &Mesh) -> Option<Cow<'_, [Vec3]>> {
     match mesh.try_attribute(Mesh::ATTRIBUTE_POSITION).ok()? {
         VertexAttributeValues::Snorm16x4(shares) => {
             let bounds = mesh.get_aabb()?;
@@ -213,7 +215,7 @@ pub(crate) fn positions(mesh: &Mesh) -> Option<Vec<Vec3>> {
             let place = |share| Vec3::from(bounds.center) + step * I16Vec4::from(share).xyz().as_vec3();
             Some(shares.iter().copied().map(place).collect())
         }
-        plain => Some(plain.as_float3()?.iter().copied().map(Vec3::from).collect()),
+        plain => Some(bytemuck::cast_slice(plain.as_float3()?).into()),
     }
 }
 

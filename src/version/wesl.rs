@@ -11,6 +11,7 @@ const MODULES: &[(&str, &str)] = &[
     ("bevy_core_pipeline::tonemapping", "bevy_core_pipeline::tonemapping"),
     ("bevy_pbr::atmosphere", "bevy_pbr::atmosphere"),
     ("bevy_pbr::clustered_forward", "bevy_pbr::render::clustered_forward"),
+    ("bevy_pbr::decal", "bevy_pbr::decal"),
     ("bevy_pbr::environment_map", "bevy_pbr::light_probe::environment_map"),
     ("bevy_pbr::forward_io", "bevy_pbr::render::forward_io"),
     ("bevy_pbr::irradiance_volume", "bevy_pbr::light_probe::irradiance_volume"),

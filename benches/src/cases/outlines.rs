@@ -12,9 +12,10 @@ pub fn boxes<const OUTLINED: usize>(world: &mut World, _: f32) {
     for index in 0..200 {
         let place = Transform::from_translation(in_view(scatter(index + 1).xy()))
             .with_rotation(Quat::from_scaled_axis(scatter(index).wzy() * 3.0));
-        world
-            .spawn((mesh.clone(), material.clone(), place))
-            .insert_if(Outlined::default(), || index < OUTLINED);
+        let mut block = world.spawn((mesh.clone(), material.clone(), place));
+        if index < OUTLINED {
+            block.insert(Outlined::default());
+        }
     }
     world.spawn(DirectionalLight::default());
 }

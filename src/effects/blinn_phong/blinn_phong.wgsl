@@ -14,6 +14,9 @@
 
 #ifdef SCENE_LIGHTS
 #import bevy_shaderworks::{indirect_light, scene_lights::{scene_daylight, sunlight_from}}
+#ifdef AREA_LIGHT_LUTS
+#import bevy_shaderworks::rect_lights::add_rect_lights
+#endif
 #endif
 
 // Mirrors `BlinnPhongUniform` in mod.rs.
@@ -89,7 +92,11 @@ fn with_vertex_light(vertex: Varyings) -> Varyings {
 #endif
 #ifdef DOUBLE_SIDED
     let front = light_vertex(vertex, toward_sun, 1.0);
+#ifdef KEEP_NORMALS
+    let back = front;
+#else
     let back = light_vertex(vertex, toward_sun, -1.0);
+#endif
     out.style_d = vec4(back.diffuse, back.sun.diffuse);
     out.style_e = vec4(back.specular, back.sun.specular);
 #else
@@ -97,6 +104,9 @@ fn with_vertex_light(vertex: Varyings) -> Varyings {
     var side = sign_determinant_model_3x3m(mesh_flags_of(vertex));
 #ifdef FLIP_WINDING
     side = -side;
+#endif
+#ifdef KEEP_NORMALS
+    side = 1.0;
 #endif
     let front = light_vertex(vertex, toward_sun, side);
 #endif
@@ -132,6 +142,9 @@ fn interpolated_light(in: Varyings, surface: SurfaceSample, shininess: f32) -> R
     let sun = blended.sun;
 #endif
     add_light(&light, sunlight_from(surface.point, toward_sun, sun.diffuse > 0.0), sun);
+#ifdef AREA_LIGHT_LUTS
+    add_rect_lights(&light, surface.point, shininess, 1.0e30);
+#endif
 #ifdef LIGHTMAP
     // Vertices cannot tell which lights are baked in, so the lightmap stands for them all.
     light.diffuse = vec3(0.0);

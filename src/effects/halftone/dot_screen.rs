@@ -71,8 +71,12 @@ pub enum DotAnchor {
     /// camera nears, so that their spacing on screen stays near the size set.
     ///
     /// The grid is laid along the three axes of the mesh's rest pose, and has a seam where a
-    /// curved surface turns from one to the next.
+    /// curved surface turns from one to the next. Under a game's own vertex shader it is as `Scene`.
     Surface,
+    /// The things in the scene, while staying round and even. Dots lie on floors and broad walls as on `Surface`.
+    /// Anything else carries a sheet of them that faces the camera, which moves and shrinks with it, but does
+    /// not turn or bend with it.
+    Scene,
 }
 
 impl Default for DotScreen {
@@ -105,4 +109,10 @@ pub struct DotScreenUniform {
     turn: Vec2,
     pub(super) share_of_height: f32,
     pub(super) logical_pixels: f32,
+}
+
+impl DotScreenUniform {
+    pub(super) fn scaled(self, by: f32) -> Self {
+        Self { share_of_height: by * self.share_of_height, logical_pixels: by * self.logical_pixels, ..self }
+    }
 }

@@ -1,28 +1,29 @@
 // Halftone: a lit colour, perhaps printed in inks, under layers of dots.
 
-#import bevy_pbr::mesh_view_bindings::view
 #import bevy_render::maths::PI
 #import bevy_shaderworks::{
-    dot_screen::{DotPlace, DotScreen, inked, place_in_viewport},
-    dots::{ROUND, SMALL_ROUND},
-    inks::Inks,
-    lights::{Point, Received, rig_daylight},
-    mesh_vertex::{Varyings, rest_facing},
-    page_sky::{dotted_sky, smooth_sky},
+    bands::{banded, eased_steps, stepped},
     color::luminance,
+    dot_anchor::dot_place,
+    dot_screen::{DotPlace, DotScreen, inked},
+    dots::{ROUND, SMALL_ROUND},
+    figures::{SKIN_SHADE, flatter, skin_share},
+    inks::Inks,
+    lights::{Received, rig_daylight},
+    mesh_vertex::Varyings,
+    page_sky::{dotted_sky, page_sky, smooth_sky},
     shine,
     surface::{SurfaceSample, finish_surface, grazing_share, highlight_for, receive_light, receive_light_within, sample_surface},
     surface_bindings::{base_color_map, choose_material, lit, style_index},
     table::{scale_factor, view_wants_exact_colors},
     toning::{BRIGHTEST_LAMP, Toning, against_key, key_for, toned_color, toned_light},
-    view::pixels_per_unit,
 }
 
 #ifdef SCENE_LIGHTS
 #import bevy_shaderworks::scene_lights::scene_daylight
 #endif
 #ifdef INKS
-#import bevy_shaderworks::inks::{CYAN_SLIP, MAGENTA_SLIP, Proofs, YELLOW_SLIP, print}
+#import bevy_shaderworks::inks::{CYAN_SLIP, MAGENTA_SLIP, Proofs, YELLOW_SLIP, kept_as_tone, print_tones, tones_of}
 #endif
 
 // Mirrors `LayerUniform` in layer.rs.
@@ -37,6 +38,7 @@ struct Halftone {
     layers: array<Layer, 4>,
     press: Inks,
     tones: Toning,
+    highlight: vec4<f32>,
     rim: vec3<f32>,
     rim_width: f32,
     bands: f32,
@@ -59,71 +61,56 @@ fn choose_style(instance: u32) {
 #endif
 }
 
-#ifdef REST_POSE
-// Drops the axis that the surface faces most.
-fn flattened(vector: vec3<f32>, facing: vec3<f32>) -> vec2<f32> {
-    return select(select(vector.xy, vector.xz, facing.y > facing.z), vector.zy, facing.x > max(facing.y, facing.z));
-}
-
-fn place_on_surface(in: Varyings, point: Point) -> DotPlace {
-    var place = place_in_viewport(in.position.xy);
-    let rest = in.rest_position;
-    // Unequal weights keep a face at exactly 45° from flickering between two axes.
-    let facing = abs(rest_facing(in.rest_normal, rest)) * vec3(1.0, 1.013, 1.029);
-    place.at = flattened(rest, facing);
-    place.footprint = max(length(flattened(dpdx(rest), facing)), length(flattened(dpdy(rest), facing)));
-    // Marks on a slanting surface are made larger, so that foreshortening leaves them legible.
-    let slant = clamp(1.4 * abs(dot(point.mesh_normal, point.toward_eye)), 0.25, 1.0);
-    let clip_w = (view.clip_from_world * vec4(point.position, 1.0)).w;
-    place.units_per_pixel = 1.0 / (pixels_per_unit(clip_w) * in.rest_scale * slant);
-    return place;
-}
-#endif
-
-// Rounds to a whole number, with an edge one pixel wide. `from_lamps` is the part of `level` that
-// lamps give: some drivers read no lamps just outside a triangle, so a change as large as that
-// part is the triangle's edge, and not the light's.
-fn stepped(level: f32, from_lamps: f32) -> f32 {
-    let change = abs(vec2(dpdx(level), dpdy(level)));
-    let lamp_change = abs(vec2(dpdx(from_lamps), dpdy(from_lamps)));
-    let sound = select(change, vec2(0.0), lamp_change > vec2(0.8 * from_lamps));
-    return floor(level) + saturate((fract(level) - 0.5) / clamp(sound.x + sound.y, 1.0e-4, 1.0) + 0.5);
-}
-
-// Light above the last band still shows, in bands of the same size.
-fn banded(light: vec3<f32>, lamps: vec3<f32>) -> vec3<f32> {
-    let brightness = max(luminance(light), 1.0e-6);
-    // Steps of the square root look even.
-    let level = stepped(sqrt(brightness) * style.bands, luminance(lamps)) / style.bands;
-    return light * (level * level / brightness);
-}
-
 // The surface's colour is `color × illumination`, and `light` is what drives the layers.
 struct Shaded {
     color: vec3<f32>,
     illumination: vec3<f32>,
     light: Received,
+    // From 0 to 1: whether its light is on its way from one tone to another, as at dusk.
+    unsettled: f32,
 }
 
-#ifdef TONING
+#ifdef UNLIT
 fn shade(surface: SurfaceSample, shininess: f32) -> Shaded {
+    var light: Received;
+    return Shaded(surface.color.rgb, vec3(1.0), light, 0.0);
+}
+#else ifdef TONING
+fn shade(surface: SurfaceSample, shininess: f32) -> Shaded {
+    var point = surface.point;
+    let skin = skin_share(surface);
+    flatter(&point, skin);
 #ifdef SCENE_LIGHTS
-    let key = key_for(style.tones, scene_daylight(surface.point));
+    let key = key_for(style.tones, scene_daylight(point), point.position);
 #else
-    let key = key_for(style.tones, rig_daylight());
+    let key = key_for(style.tones, rig_daylight(), point.position);
 #endif
-    let light = receive_light_within(surface.point, shininess, BRIGHTEST_LAMP / key.lamps);
+    let light = receive_light_within(point, shininess, BRIGHTEST_LAMP / key.lamps);
     let judged = against_key(light, key);
-    var share = luminance(judged.ambient + judged.diffuse) / style.tones.full_light;
-    let lamps = luminance(judged.lamps);
-    var glaring = lamps / BRIGHTEST_LAMP * 0.8;
+    let lamps = luminance(judged.lamps) / style.tones.full_light;
+    let daylight = max(luminance(judged.ambient + judged.diffuse - judged.lamps), 0.0) / style.tones.full_light;
+    var glaring = luminance(judged.lamps) / BRIGHTEST_LAMP * 0.8;
+    var unsettled = 4.0 * key.day * (1.0 - key.day);
 #ifdef BANDS
-    share = stepped(share * style.bands, lamps) / style.bands;
+    // Stepped apart, so that a shadow's edge is crisp even while its ground is between two bands.
+    let unshadowed = saturate(daylight + judged.sun_in_shadow / style.tones.full_light);
+    let facing = eased_steps(unshadowed * style.bands);
+    let reached = eased_steps(saturate((daylight + 1.0e-4) / (unshadowed + 1.0e-4)) * style.bands);
+    let by_day = facing.x * reached.x / (style.bands * style.bands);
+    let share = mix(by_day, 1.0, saturate(stepped(lamps * style.bands, lamps) / style.bands));
     glaring = stepped(glaring, lamps);
+    unsettled = max(unsettled, facing.y);
+#else
+    let share = saturate(daylight + lamps);
 #endif
     let moonlit = smoothstep(0.25, 0.4, luminance(light.diffuse - light.lamps) / max(key.daylight.sun, 1.0e-9));
-    let illumination = toned_light(style.tones, key, light, judged, saturate(share), moonlit, saturate(glaring));
-    return Shaded(toned_color(style.tones, surface.color.rgb), illumination, judged);
+#ifdef SHADE_COLOR
+    let own_shade = lit.shade.color.rgb / max(style.tones.shade_color, vec3(0.02));
+#else
+    let own_shade = mix(vec3(1.0), max(SKIN_SHADE / max(style.tones.shade_color, vec3(0.02)), vec3(1.0)), skin * key.day * (1.0 - key.zone.a));
+#endif
+    let illumination = toned_light(style.tones, key, light, judged, share, moonlit, saturate(glaring), own_shade);
+    return Shaded(toned_color(style.tones, mix(surface.color_in_shade, surface.color.rgb, share)), illumination, judged, sqrt(unsettled));
 }
 #else
 fn shade(surface: SurfaceSample, shininess: f32) -> Shaded {
@@ -133,9 +120,9 @@ fn shade(surface: SurfaceSample, shininess: f32) -> Shaded {
     direct += style.sheen * light.specular;
 #endif
 #ifdef BANDS
-    direct = banded(direct, light.lamps);
+    direct = banded(direct, light.lamps, style.bands);
 #endif
-    return Shaded(surface.color.rgb, light.ambient + direct, light);
+    return Shaded(surface.color.rgb, light.ambient + direct, light, 0.0);
 }
 #endif
 
@@ -161,18 +148,47 @@ fn add_layer(under: vec3<f32>, layer: Layer, form: u32, place: DotPlace, normal:
 }
 
 #ifdef MISREGISTERED
-// What a plate sees from `slip` pixels away: the texture there, or paper past a curved outline.
-fn slipped_proof(surface: SurfaceSample, illumination: vec3<f32>, glow: vec3<f32>, slip: vec2<f32>) -> vec3<f32> {
-    let uvs = surface.uvs + dpdx(surface.uvs) * slip.x + dpdy(surface.uvs) * slip.y;
+fn textured(surface: SurfaceSample, uvs: vec4<f32>) -> vec3<f32> {
     var color = surface.plain_color * base_color_map(uvs).rgb;
 #ifdef TONING
+#ifndef UNLIT
     color = toned_color(style.tones, color);
 #endif
-    color = color * illumination + glow;
+#endif
+    return color;
+}
+
+// What a plate sees from `slip` pixels away: the texture there, or paper past a curved outline.
+fn slipped_proof(surface: SurfaceSample, proof: vec3<f32>, illumination: vec3<f32>, slip: vec2<f32>) -> vec3<f32> {
+    var color = proof;
+#ifdef BASE_COLOR_TEXTURE
+    let uvs = surface.uvs + dpdx(surface.uvs) * slip.x + dpdy(surface.uvs) * slip.y;
+    color = max(color + illumination * (textured(surface, uvs) - textured(surface, surface.uvs)), vec3(0.0));
+#endif
     // The square of N·V falls evenly to zero at an outline.
     let facing = dot(surface.point.mesh_normal, surface.point.toward_eye);
     let depth = facing * facing;
     return select(color, vec3(1.0e4), depth + dpdx(depth) * slip.x + dpdy(depth) * slip.y < 0.0);
+}
+#endif
+
+#ifdef INKS
+fn printed(surface: SurfaceSample, lit_color: vec3<f32>, illumination: vec3<f32>, place: DotPlace, unsettled: f32) -> vec3<f32> {
+    let cover = surface.flash;
+    let tinted = kept_as_tone(style.press, lit_color, surface.tint, 1.0);
+    var color = kept_as_tone(style.press, mix(tinted, cover.rgb, cover.a), cover.rgb, cover.a);
+#ifndef CMYK
+    // Embers would be as white as the holes beside them, so they are charred.
+    color *= 1.0 - surface.burning;
+#endif
+    var proofs = Proofs(color, color, color, color);
+#ifdef MISREGISTERED
+    let slip = style.press.misregistration * place.pixel_ratio;
+    proofs.cyan = slipped_proof(surface, color, illumination * (1.0 - cover.a), slip * CYAN_SLIP);
+    proofs.magenta = slipped_proof(surface, color, illumination * (1.0 - cover.a), slip * MAGENTA_SLIP);
+    proofs.yellow = slipped_proof(surface, color, illumination * (1.0 - cover.a), slip * YELLOW_SLIP);
+#endif
+    return print_tones(style.press, place, surface.point.frag_coord, tones_of(style.press, proofs, unsettled), style.press.paper.rgb);
 }
 #endif
 
@@ -191,7 +207,9 @@ fn fragment(in: Varyings, @builtin(front_facing) is_front: bool) -> @location(0)
 #ifdef FLATTEN
     illumination = mix(illumination, vec3(1.0), style.flatten);
 #endif
-#ifdef METAL
+#ifdef UNLIT
+    surface.emissive = vec3(0.0);
+#else ifdef METAL
     illumination *= mix(1.0, shine::metal_bands(point, surface.roughness), surface.metallic);
 #endif
     var glow = surface.emissive;
@@ -213,10 +231,15 @@ fn fragment(in: Varyings, @builtin(front_facing) is_front: bool) -> @location(0)
 #ifdef TONING
     // The bevels of paving are curved and graze the view too.
     rim *= 1.0 - smoothstep(0.45, 0.7, point.mesh_normal.y);
+    rim *= 1.0 - skin_share(surface);
     // White alone would wash a strong colour out.
     rim *= 0.4 + 1.5 * shaded.color;
 #endif
     glow += rim;
+#endif
+#ifdef CRISP_HIGHLIGHT
+    let spot = shine::spot_share(point, shaded.light.specular, surface.roughness) * style.highlight.a * (1.0 - skin_share(surface));
+    glow += spot * style.highlight.rgb * (0.35 + shaded.color);
 #endif
     var glint = 0.0;
 #ifdef ROUGHNESS
@@ -253,7 +276,6 @@ fn fragment(in: Varyings, @builtin(front_facing) is_front: bool) -> @location(0)
     var haze = vec3(0.0);
 #ifdef DISTANCE_FOG
 #ifndef ADDITIVE
-#ifndef UNLIT
     if view_wants_exact_colors() {
         unfogged = luminance(surface.fog.clear);
         let fog_color = surface.fog.haze / max(1.0 - unfogged, 1.0e-4);
@@ -270,33 +292,43 @@ fn fragment(in: Varyings, @builtin(front_facing) is_front: bool) -> @location(0)
     }
 #endif
 #endif
-#endif
     illumination *= unfogged;
     glow = glow * unfogged + haze;
     var color = shaded.color * illumination + glow;
 
-#ifdef REST_POSE
-    let place = place_on_surface(in, point);
-#else
-    let place = place_in_viewport(in.position.xy);
+    let place = dot_place(in, point);
+    var radiance = surface.emissive * unfogged;
+    var marks = unfogged;
+#ifdef TONING
+    marks *= 1.0 - skin_share(surface);
 #endif
 #ifdef INKS
-    var proofs = Proofs(color, color, color, color);
-#ifdef MISREGISTERED
-    let slip = style.press.misregistration * place.pixel_ratio;
-    proofs.cyan = slipped_proof(surface, illumination, glow, slip * CYAN_SLIP);
-    proofs.magenta = slipped_proof(surface, illumination, glow, slip * MAGENTA_SLIP);
-    proofs.yellow = slipped_proof(surface, illumination, glow, slip * YELLOW_SLIP);
+#ifndef SPOT_INK
+    let proof = printed(surface, color, illumination, place, shaded.unsettled);
+    var is_printed = true;
+#ifdef KEEPS_ALPHA
+    // Blending would turn dots to grey, so a page prints it afterwards.
+    is_printed = !page_sky().has_inks;
+    marks *= f32(is_printed);
 #endif
-    color = print(style.press, place, in.position.xy, proofs);
+    color = select(color, proof, is_printed);
+    if is_printed {
+        radiance = max(radiance, surface.flash.rgb * surface.flash.a);
+        marks *= 1.0 - surface.flash.a;
+        surface.flash.a = 0.0;
+    }
+#endif
 #endif
 #ifdef TONING
 #ifndef TONEMAP_IN_SHADER
-    // Nothing printed is brighter than paper, and an HDR camera's bloom needs more.
-    color *= max(1.0, max(max(surface.emissive.r, surface.emissive.g), surface.emissive.b) * unfogged);
+#ifndef UNLIT
+    // Nothing printed is brighter than paper, unless it glows: an HDR camera's bloom needs that.
+    color = min(color, vec3(1.0)) * max(1.0, max(max(radiance.r, radiance.g), radiance.b));
+#endif
 #endif
 #endif
 
+#ifndef UNLIT
     // What glows is not in shade.
     light.ambient += surface.emissive + glint;
 #ifdef GLASS
@@ -304,19 +336,26 @@ fn fragment(in: Varyings, @builtin(front_facing) is_front: bool) -> @location(0)
 #endif
     let forms = #{LAYER_FORMS}u;
 #ifdef FIRST_LAYER
-    color = add_layer(color, style.layers[0], forms, place, point.normal, light, unfogged);
+    color = add_layer(color, style.layers[0], forms, place, point.normal, light, marks);
 #endif
 #ifdef SECOND_LAYER
-    color = add_layer(color, style.layers[1], forms >> 8u, place, point.normal, light, unfogged);
+    color = add_layer(color, style.layers[1], forms >> 8u, place, point.normal, light, marks);
 #endif
 #ifdef THIRD_LAYER
-    color = add_layer(color, style.layers[2], forms >> 16u, place, point.normal, light, unfogged);
+    color = add_layer(color, style.layers[2], forms >> 16u, place, point.normal, light, marks);
 #endif
 #ifdef FOURTH_LAYER
-    color = add_layer(color, style.layers[3], forms >> 24u, place, point.normal, light, unfogged);
+    color = add_layer(color, style.layers[3], forms >> 24u, place, point.normal, light, marks);
+#endif
 #endif
 #ifdef GLASS
     color *= 1.0 - clear;
+#endif
+#ifdef UNLIT
+#ifndef BARE_COLOR
+    // That is all that is kept of an unlit surface.
+    surface.color = vec4(color, surface.color.a);
+#endif
 #endif
     return finish_surface(in, surface, color);
 }

@@ -3,9 +3,9 @@
 #define_import_path bevy_shaderworks::inks
 
 #import bevy_shaderworks::{
-    color::luminance,
+    color::{decode_srgb, encode_srgb, luminance},
     dot_screen::{DotPlace, DotScreen, inked},
-    separation::{flat_tints, ink_amounts, overprint, paper_grain, separate_cmyk},
+    separation::{eased_tints, ink_amounts, overprint, paper_grain, separate_cmyk},
     view::viewport,
 }
 
@@ -45,7 +45,21 @@ fn separate(inks: Inks, color: vec3<f32>) -> vec4<f32> {
     return separate_cmyk(absorbed(inks, color), inks.black_generation);
 }
 
-fn print(inks: Inks, place: DotPlace, frag_coord: vec2<f32>, proofs: Proofs) -> vec3<f32> {
+// One ink would print a strong hue as paper or as solid black. This moves a colour towards a middle tone, by how
+// strong the hue of `dye` is.
+fn kept_as_tone(inks: Inks, color: vec3<f32>, dye: vec3<f32>, strength: f32) -> vec3<f32> {
+#ifdef CMYK
+    return color;
+#else
+    let peak = max(max(dye.r, dye.g), max(dye.b, 1.0e-4));
+    let chroma = smoothstep(0.25, 0.75, 1.0 - min(min(dye.r, dye.g), dye.b) / peak) * saturate(8.0 * peak);
+    let brightness = encode_srgb(vec3(saturate(luminance(color))));
+    return decode_srgb(mix(brightness, vec3(mix(inks.black_point, inks.white_point, 0.5)), 0.8 * chroma * strength));
+#endif
+}
+
+// How much of each plate a colour takes. `unstepped` is from 0 to 1: how far flat tints give way to a smooth scale.
+fn tones_of(inks: Inks, proofs: Proofs, unstepped: f32) -> vec4<f32> {
 #ifdef MISREGISTERED
     var tones = vec4(
         separate(inks, proofs.cyan).x,
@@ -60,11 +74,15 @@ fn print(inks: Inks, place: DotPlace, frag_coord: vec2<f32>, proofs: Proofs) -> 
 #endif
 
 #ifdef TINT_STEPS
-    tones = flat_tints(tones, inks.tint_steps);
+    tones = eased_tints(tones, inks.tint_steps, unstepped);
     // Colour under solid key ink would only muddy it.
     tones = vec4(tones.xyz * saturate(2.0 - 2.0 * tones.w), tones.w);
 #endif
+    return tones;
+}
 
+fn print_tones(inks: Inks, place: DotPlace, frag_coord: vec2<f32>, wanted: vec4<f32>, paper: vec3<f32>) -> vec3<f32> {
+    var tones = wanted;
     var density = vec4(inks.colors[0].a, inks.colors[1].a, inks.colors[2].a, inks.colors[3].a);
 #ifdef GRAIN
     let noise = paper_grain((frag_coord - viewport().xy) / place.pixel_ratio);
@@ -74,12 +92,16 @@ fn print(inks: Inks, place: DotPlace, frag_coord: vec2<f32>, proofs: Proofs) -> 
 
     let key = density.w * inked(place, inks.screens[3], #{INK_SHAPE}u, tones.w);
 #ifdef CMYK
-    var color = inks.paper.rgb;
+    var color = paper;
     color = overprint(color, inks.colors[0].rgb, density.x * inked(place, inks.screens[0], #{INK_SHAPE}u, tones.x));
     color = overprint(color, inks.colors[1].rgb, density.y * inked(place, inks.screens[1], #{INK_SHAPE}u, tones.y));
     color = overprint(color, inks.colors[2].rgb, density.z * inked(place, inks.screens[2], #{INK_SHAPE}u, tones.z));
     return overprint(color, inks.colors[3].rgb, key);
 #else
-    return mix(inks.paper.rgb, inks.colors[3].rgb, key);
+    return mix(paper, inks.colors[3].rgb, key);
 #endif
+}
+
+fn print(inks: Inks, place: DotPlace, frag_coord: vec2<f32>, proofs: Proofs) -> vec3<f32> {
+    return print_tones(inks, place, frag_coord, tones_of(inks, proofs, 0.0), inks.paper.rgb);
 }

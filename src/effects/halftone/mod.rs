@@ -16,7 +16,7 @@ pub use filter::PrintFilter;
 pub use inks::{Inks, Plates};
 pub use layer::{DotDrive, DotLayer};
 pub use page::PrintPage;
-pub use toning::{KeyLight, Toning};
+pub use toning::{KeyLight, Toning, ToningZone};
 
 use crate::{
     authoring::{ShaderDefs, Style, StylePlugin},
@@ -38,20 +38,22 @@ pub struct HalftonePlugin;
 impl Plugin for HalftonePlugin {
     fn build(&self, app: &mut App) {
         app.add_plugins(StylePlugin::<Halftone>::default());
-        app.register_type::<PrintFilter>().provide::<PrintFilter>().add_plugins(page::plugin);
+        app.register_type::<PrintFilter>()
+            .provide::<PrintFilter>()
+            .add_plugins((page::plugin, toning::plugin));
         preset::register::<Inks>(app);
         preset::apply_to_component::<PrintFilter, Inks>(app, |filter| &mut filter.0);
         if app.draws() {
             embed_shaders!(
                 app,
+                "anchor.wgsl",
+                "bands.wgsl",
+                "dot_screen.wgsl",
+                "figures.wgsl",
                 "filter.wgsl",
                 "halftone.wgsl",
                 "inks.wgsl",
-                "page.wgsl",
-                "dot_screen.wgsl",
-                "shine.wgsl",
-                "sky.wgsl",
-                "toning.wgsl"
+                "shine.wgsl"
             );
             add_view_effect(app, Placement::Filter, filter::FilterMaterial::new);
         }
@@ -100,6 +102,9 @@ pub struct Halftone {
     /// From 0 to 1: how far in from the outline the rim reaches.
     #[reflect(@0.0..=1.0_f32)]
     pub rim_width: f32,
+    /// A crisp spot of light on curved surfaces that are not quite matte, by its alpha.
+    #[serde(with = "hex")]
+    pub highlight_color: Color,
     /// The strength of the broad Phong sheen that a rig's lights add. Scene lights add none.
     #[reflect(@0.0..=2.0_f32)]
     pub sheen: f32,
@@ -123,6 +128,7 @@ pub struct HalftoneUniform {
     layers: [layer::LayerUniform; MAX_LAYERS],
     inks: inks::InksUniform,
     toning: toning::ToningUniform,
+    highlight: Vec4,
     rim: Vec3,
     rim_width: f32,
     bands: f32,
@@ -164,6 +170,7 @@ impl Style for Halftone {
             }),
             inks: self.inks.as_ref().map(Inks::uniform).unwrap_or_default(),
             toning: self.toning.as_ref().map(Toning::uniform).unwrap_or_default(),
+            highlight: sanitize::linear(self.highlight_color),
             rim: rim.truncate() * rim.w,
             rim_width: sanitize::fraction(self.rim_width),
             bands: self.bands.min(256) as f32,
@@ -176,8 +183,10 @@ impl Style for Halftone {
     fn defs(&self, defs: ShaderDefs) -> ShaderDefs {
         let layers = self.drawn_layers();
         let in_rig = self.lighting != Lighting::Scene;
-        let highlights =
-            self.metal_and_roughness || layers.iter().any(|layer| layer.drive == DotDrive::Highlight);
+        let has_spot = self.highlight_color.alpha() > 0.0;
+        let highlights = has_spot
+            || self.metal_and_roughness
+            || layers.iter().any(|layer| layer.drive == DotDrive::Highlight);
         let mut screens =
             layers.iter().map(|layer| &layer.screen).chain(self.inks.iter().map(|inks| &inks.screen));
         let defs = defs
@@ -190,6 +199,8 @@ impl Style for Halftone {
             .flag("BANDS", self.bands > 0)
             .flag("FLATTEN", self.flatten > 0.0)
             .flag("RIM", self.rim_color.alpha() > 0.0 && self.rim_width > 0.0)
+            .flag("CRISP_HIGHLIGHT", has_spot)
+            .flag("DOTS_ON_MESH", self.anchor != DotAnchor::Screen)
             .flag("REST_POSE", self.anchor == DotAnchor::Surface)
             .flag(
                 "LOGICAL_PIXELS",
@@ -215,6 +226,7 @@ impl Style for Halftone {
             ("newsprint", Self::newsprint()),
             ("risograph", Self::risograph()),
             ("engraving", Self::engraving()),
+            ("toon", Self::toon()),
         ]
     }
 

@@ -38,6 +38,7 @@ impl Default for Halftone {
             flatten: 0.0,
             rim_color: Color::WHITE.with_alpha(0.0),
             rim_width: 0.3,
+            highlight_color: Color::WHITE.with_alpha(0.0),
             sheen: 1.0,
             shininess: 1.0,
             toning: None,
@@ -147,10 +148,32 @@ impl Halftone {
         }
     }
 
+    /// Clean cel shading with no dots: flat bands, coloured shade, a rim and a crisp highlight.
+    pub fn toon() -> Self {
+        let toning = Toning {
+            full_light: 0.6,
+            lit_color: rgb(0xfffcf4),
+            shade_color: rgb(0xa8a4d8),
+            light_tint: 0.85,
+            saturation: 1.3,
+            lift: 0.5,
+            ..default()
+        };
+        Self {
+            bands: 2,
+            rim_color: rgb(0xfff4dc).with_alpha(0.35),
+            rim_width: 0.4,
+            highlight_color: rgb(0xfffdf4).with_alpha(0.6),
+            anchor: DotAnchor::Screen,
+            ..Self::toned(toning, None)
+        }
+    }
+
     fn toned(toning: Toning, inks: Option<Inks>) -> Self {
         Self {
             layers: Vec::new(),
             inks,
+            anchor: DotAnchor::Scene,
             lighting: Lighting::Scene,
             toning: Some(toning),
             metal_and_roughness: true,
@@ -268,6 +291,8 @@ impl PrintPage {
             lines: Some(InkLines { crease_width: 1.1, ..InkLines::new(rgb(0x140f24), 2.8) }),
             inks: None,
             sky_dots: DotSize::Pixels(10.0),
+            smooth: false,
+            anchor: DotAnchor::Scene,
             horizon_glow: 0.14,
             horizon_degrees: 20.0,
             _private: default(),
@@ -310,6 +335,12 @@ impl PrintPage {
         Self::printed(InkLines { color_on_black, border_width: 1.0, ..InkLines::new(inks.key, 2.4) }, inks)
     }
 
+    /// Fine lines in a dark shade of each thing's own colour, under a smooth sky.
+    pub fn toon() -> Self {
+        let lines = InkLines { tint: 0.85, crease_width: 1.0, ..InkLines::new(rgb(0x241838), 2.2) };
+        Self { lines: Some(lines), smooth: true, horizon_glow: 0.16, horizon_degrees: 28.0, ..Self::comic() }
+    }
+
     fn printed(lines: InkLines, inks: Inks) -> Self {
         Self { lines: Some(lines), inks: Some(inks), horizon_glow: 0.1, ..Self::comic() }
     }
@@ -325,6 +356,7 @@ impl Preset for PrintPage {
             ("newsprint", Self::newsprint()),
             ("risograph", Self::risograph()),
             ("engraving", Self::engraving()),
+            ("toon", Self::toon()),
         ]
     }
 }

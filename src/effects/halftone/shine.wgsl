@@ -46,6 +46,12 @@ fn glint_share(specular: vec3<f32>, roughness: f32) -> f32 {
     return smoothstep(0.35, 0.6, luminance(specular)) * (1.0 - smoothstep(0.35, 0.48, roughness));
 }
 
+// From 0 to 1: a drawn highlight, with a hard edge. Roughness shrinks it away.
+fn spot_share(point: Point, specular: vec3<f32>, roughness: f32) -> f32 {
+    let level = min(luminance(specular), 1.5) - mix(0.45, 0.8, roughness);
+    return saturate(level / max(fwidth(level), 1.0e-4) + 0.5) * roundness(point) * (1.0 - smoothstep(0.55, 0.9, roughness));
+}
+
 // Two slanting streaks, fixed to the world, that tell a flat pane from a hole.
 fn pane_streaks(point: Point) -> f32 {
     let across = dot(point.position - 0.6 * point.toward_eye, vec3(0.45, 0.55, 0.4));

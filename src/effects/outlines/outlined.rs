@@ -150,13 +150,13 @@ impl Highlight for Outlined {
         let [mut seeds, mut spare] =
             [(); 2].map(|()| plan.texture("outline_seeds", plan.size, TextureFormat::Rg32Uint, 1));
         let mut pass = |shader, stride, textures: &[&CachedTexture], onto| {
-            let uniform = &masked.uniform(plan, stride);
+            let uniform = &masked.uniform(plan, stride, None);
             plan.pass(Pass { shader, defs: default(), uniform, textures, onto });
         };
         let (depth, mask) = (&masked.depth, &masked.mask);
         pass("effects/outlines/find_seeds.wgsl", 0, &[depth, mask], Onto::Textures(vec![seeds.clone()]));
 
-        let widest = masked.looks.iter().map(|look| look.shape.x + look.shape.y).fold(0.0, f32::max);
+        let widest = masked.looks.iter().map(|(look, _)| look.shape.x + look.shape.y).fold(0.0, f32::max);
         let mut left = (widest * masked.pixel_ratio).min(FARTHEST).ceil() as u32 + 1;
         while left > 0 {
             let stride = left.div_ceil(2);
@@ -169,11 +169,11 @@ impl Highlight for Outlined {
             core::mem::swap(&mut seeds, &mut spare);
             left -= stride;
         }
-        pass(
+        masked.finish(
+            plan,
             "effects/outlines/draw_outlines.wgsl",
-            0,
             &[depth, mask, &seeds],
-            Onto::Picture(Some(CompareFunction::GreaterEqual)),
+            CompareFunction::GreaterEqual,
         );
     }
 }

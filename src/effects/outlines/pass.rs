@@ -7,7 +7,7 @@ use bevy::{
     prelude::*,
     render::{
         Extract, Render, RenderApp, RenderSystems,
-        render_resource::{Buffer, ShaderType},
+        render_resource::{Buffer, CompareFunction, ShaderType},
         sync_world::{MainEntityHashMap, RenderEntity},
         texture::CachedTexture,
     },
@@ -16,8 +16,8 @@ use bevy::{
 use crate::{
     base::{EffectSteps, Is2d, Nearest, NeedsPlugin, Step, Warnings, ever_spawned, find_nearest},
     render::{
-        Stage,
-        plan::{Plan, Planner},
+        SpotInk, Stage,
+        plan::{Onto, Pass, Plan, Planner},
         redraw::{AskForRedraws, Layer, Opacity, Output, Redraws, SeenMeshes, VALUE_FORMAT},
         table::pixel_ratio,
     },
@@ -54,21 +54,50 @@ pub(super) struct Masked<'a> {
     pub(super) depth: CachedTexture,
     /// Holds the number of each pixel's look, and of its hierarchy.
     pub(super) mask: CachedTexture,
-    pub(super) looks: &'a [Look],
+    /// Each with whether it is a [`SpotInk`].
+    pub(super) looks: &'a [(Look, bool)],
     pub(super) pixel_ratio: f32,
 }
 
 impl Masked<'_> {
-    pub(super) fn uniform(&self, plan: &Plan, stride: u32) -> Buffer {
-        let looks = core::array::from_fn(|index| self.looks.get(index).copied().unwrap_or_default());
+    /// With `spot`, the looks that differ from it are clear.
+    pub(super) fn uniform(&self, plan: &Plan, stride: u32, spot: Option<bool>) -> Buffer {
+        let looks = core::array::from_fn(|index| {
+            let (mut look, is_spot) = self.looks.get(index).copied().unwrap_or_default();
+            look.color.w *= f32::from(spot != Some(!is_spot));
+            look
+        });
         plan.uniform(&Uniform { pixel_ratio: self.pixel_ratio, stride: stride as i32, looks })
+    }
+
+    /// The last pass. Spot inks are drawn after a page has printed the rest.
+    pub(super) fn finish(
+        &self,
+        plan: &mut Plan,
+        shader: &'static str,
+        textures: &[&CachedTexture],
+        depth: CompareFunction,
+    ) {
+        for (stage, spot) in [(Stage::Outlines, false), (Stage::SpotOutlines, true)] {
+            if self.looks[1..].iter().any(|(_, is_spot)| *is_spot == spot) {
+                let uniform = &self.uniform(plan, 0, Some(spot));
+                plan.move_to(stage);
+                plan.pass(Pass {
+                    shader,
+                    defs: default(),
+                    uniform,
+                    textures,
+                    onto: Onto::Picture(Some(depth)),
+                });
+            }
+        }
     }
 }
 
 #[derive(Resource)]
 struct Highlighted<H: Highlight> {
     meshes: MainEntityHashMap<[u8; 4]>,
-    looks: Vec<Look>,
+    looks: Vec<(Look, bool)>,
     /// Each 3D view's pixel ratio.
     views: EntityHashMap<f32>,
     kind: core::marker::PhantomData<H>,
@@ -122,16 +151,17 @@ fn report_flat<H: Highlight>(
 
 fn extract<H: Highlight>(
     meshes: Extract<Query<(Entity, &Nearest<H>, &ViewVisibility), With<Mesh3d>>>,
-    owners: Extract<Query<&H, Allow<Disabled>>>,
+    owners: Extract<Query<(&H, Has<Nearest<SpotInk>>), Allow<Disabled>>>,
     cameras: Extract<Query<(RenderEntity, &Camera, &RenderTarget), With<Camera3d>>>,
     (mut shown, mut warnings): (ResMut<Highlighted<H>>, ResMut<Warnings>),
 ) {
-    let mut looks = vec![Look::default()];
+    let mut looks = vec![default()];
     let mut values = EntityHashMap::new();
     let mut value_of = |owner| {
         let hierarchy = values.len() as u8;
         *values.entry(owner).or_insert_with(|| {
-            let look = owners.get(owner).ok()?.look()?;
+            let (highlight, is_spot) = owners.get(owner).ok()?;
+            let look = (highlight.look()?, is_spot);
             let index = looks.iter().position(|known| *known == look).unwrap_or_else(|| {
                 match looks.len() < LOOKS {
                     true => looks.push(look),
@@ -157,7 +187,7 @@ fn ask<H: Highlight>(shown: Res<Highlighted<H>>, seen: SeenMeshes, mut redraws: 
     for &view in shown.views.keys() {
         let bodies = seen
             .among(view, &shown.meshes)
-            .filter(|(mesh, _)| seen.opacity(*mesh) != Some(Opacity::Bodiless));
+            .filter(|(mesh, _)| seen.opacity(*mesh).is_none_or(Opacity::has_body));
         redraws.ask(view, (H::LAYER, &[Output::Depth, Output::Value], 1), bodies);
     }
     // Even an outline may show beside the wall that hides its mesh.

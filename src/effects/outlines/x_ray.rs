@@ -6,10 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::pass::{Highlight, Look, Masked};
 use crate::{
     base::{Private, check_plugin, hex, needs_plugin, rgb, sanitize},
-    render::{
-        plan::{Onto, Pass, Plan},
-        redraw::Layer,
-    },
+    render::{plan::Plan, redraw::Layer},
     settings::Preset,
 };
 
@@ -126,12 +123,11 @@ impl Highlight for XRay {
     }
 
     fn draw(plan: &mut Plan, masked: &Masked) {
-        plan.pass(Pass {
-            shader: "effects/outlines/draw_x_rays.wgsl",
-            defs: default(),
-            uniform: &masked.uniform(plan, 0),
-            textures: &[&masked.depth, &masked.mask],
-            onto: Onto::Picture(Some(CompareFunction::Less)),
-        });
+        masked.finish(
+            plan,
+            "effects/outlines/draw_x_rays.wgsl",
+            &[&masked.depth, &masked.mask],
+            CompareFunction::Less,
+        );
     }
 }

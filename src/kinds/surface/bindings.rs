@@ -19,7 +19,12 @@ use bevy::{
 };
 
 use super::{
-    LitMaterial, Style, StyleValues, inputs::SurfaceUniform, lighting::RigUniform, paint::PaintUniform,
+    LitMaterial, Style, StyleValues,
+    inputs::SurfaceUniform,
+    lighting::{MAX_LIGHTS, RigUniform},
+    lodging::Lodging,
+    paint::PaintUniform,
+    shade::ShadeUniform,
 };
 use crate::render::{Drawable, MaterialTable, PipelineKey, ShaderDefs, material::fits};
 
@@ -32,6 +37,7 @@ const STYLE_ARRAY: u32 = 10;
 struct LitUniform {
     surface: SurfaceUniform,
     rig: RigUniform,
+    shade: ShadeUniform,
     values_address: u32,
     roughness_channels: u32,
     paint: PaintUniform,
@@ -61,35 +67,6 @@ pub struct LitBindings {
     metallic_roughness: Option<Handle<Image>>,
 }
 
-/// Where the occlusion map is bound. It has no binding of its own, since with the table that would be
-/// one more texture than `StandardMaterial` has, and many devices allow a stage only 16.
-#[derive(Clone, Copy, PartialEq)]
-enum Lodging {
-    Roughness,
-    Emissive,
-    Normal,
-    Style,
-}
-
-impl<S: Style> LitMaterial<S> {
-    /// The first binding that is free, or has that same image, as a glTF file's often does.
-    fn occlusion_lodging(&self) -> Option<Lodging> {
-        let (surface, occlusion) = (&self.surface, self.surface.occlusion_texture.as_ref()?);
-        let maps = [
-            (
-                Lodging::Roughness,
-                surface.metallic_roughness_texture.clone().filter(|_| self.style.metal_and_roughness()),
-            ),
-            (Lodging::Emissive, surface.emissive_texture.clone()),
-            (Lodging::Normal, surface.normal_map_texture.clone()),
-            (Lodging::Style, self.style.texture()),
-        ];
-        maps.into_iter()
-            .find(|(_, map)| map.as_ref().is_none_or(|map| map == occlusion))
-            .map(|(lodging, _)| lodging)
-    }
-}
-
 impl From<&LitBindings> for LitUniform {
     fn from(bindings: &LitBindings) -> Self {
         bindings.uniform.clone()
@@ -100,36 +77,30 @@ impl<S: Style> Drawable for LitMaterial<S> {
     type Bindings = LitBindings;
 
     fn bindings(&self) -> LitBindings {
-        let (paint, lodging) = (self.variation.paint.as_deref(), self.occlusion_lodging());
-        let or_occlusion = |binding, own: &Option<_>| {
-            if lodging == Some(binding) { &self.surface.occlusion_texture } else { own }.clone()
-        };
+        let paint = self.variation.paint.as_deref();
+        let [metallic_roughness, emissive, normal, style_texture] = Lodging::of(self).bound;
         LitBindings {
             uniform: LitUniform {
                 surface: self.surface.uniform(),
-                rig: self.style.lighting().uniform(&self.followed),
+                rig: self.style.lighting().uniform(&*self.followed),
+                shade: self.surface.shade.uniform(self.followed[MAX_LIGHTS].as_ref()),
                 values_address: 0,
                 roughness_channels: 0,
                 paint: paint.map(|paint| paint.uniform.clone()).unwrap_or_default(),
             },
             table: MaterialTable::IMAGE,
             base_color: paint.map_or(&self.surface.base_color_texture, |paint| &paint.texture).clone(),
-            emissive: or_occlusion(Lodging::Emissive, &self.surface.emissive_texture),
-            normal: or_occlusion(Lodging::Normal, &self.surface.normal_map_texture),
-            style_texture: or_occlusion(Lodging::Style, &self.style.texture()),
-            metallic_roughness: or_occlusion(Lodging::Roughness, &self.surface.metallic_roughness_texture),
+            emissive,
+            normal,
+            style_texture,
+            metallic_roughness,
         }
     }
 
     fn key(&self) -> PipelineKey {
         let defs = self.style.lighting().defs(self.style.defs(ShaderDefs::default()));
         let defs = self.variation.paint.iter().fold(defs, |defs, paint| paint.defs(defs));
-        let lodging = self.occlusion_lodging();
-        let defs = defs
-            .flag("OCCLUSION_IN_ROUGHNESS", lodging == Some(Lodging::Roughness))
-            .flag("OCCLUSION_IN_EMISSIVE", lodging == Some(Lodging::Emissive))
-            .flag("OCCLUSION_IN_NORMAL", lodging == Some(Lodging::Normal))
-            .flag("OCCLUSION_IN_STYLE", lodging == Some(Lodging::Style));
+        let defs = Lodging::of(self).defs(defs).flag("SPOT_INK", self.variation.is_spot_ink);
         self.surface.key(defs.flag("FADES", self.variation.fades), self.style.metal_and_roughness())
     }
 
@@ -138,10 +109,10 @@ impl<S: Style> Drawable for LitMaterial<S> {
     }
 
     fn warning(&self) -> Option<String> {
-        let is_crowded = self.surface.occlusion_texture.is_some() && self.occlusion_lodging().is_none();
-        self.style.problem().or_else(|| self.style.lighting().problem()).or(is_crowded.then(|| {
-            "a lit material with all six textures leaves out its occlusion map; pack that into the red of its metal and roughness map".into()
-        }))
+        self.style
+            .problem()
+            .or_else(|| self.style.lighting().problem())
+            .or_else(|| Lodging::of(self).problem())
     }
 }
 

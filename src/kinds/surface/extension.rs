@@ -19,6 +19,7 @@ use super::{
     material::HoldsLit,
     overlay,
     restyle::twins::{self, Original},
+    shade,
 };
 use crate::base::AppExt;
 
@@ -55,6 +56,7 @@ impl<S: Style, E: MaterialExtension<Data: Copy + Eq + Hash>> Plugin for RestyleE
         if app.draws() {
             app.add_plugins(MaterialPlugin::<Twin<S, E>>::default());
             followed_lights::add_material::<S, Twin<S, E>>(app);
+            shade::variants::add_material::<S, Twin<S, E>>(app);
             overlay::add_material::<S, Twin<S, E>>(app);
             twins::add::<S, ExtendedMaterial<StandardMaterial, E>>(app);
         }

@@ -1,4 +1,4 @@
-//! Keeps rig lights on the entities that they follow.
+//! Keeps rig lights, and the form of a [`Shade`](super::Shade), on the entities that they follow.
 
 use bevy::{ecs::entity::EntityHashMap, prelude::*};
 
@@ -38,7 +38,9 @@ fn link<S: Style, M: HoldsLit<S>>(
     let address = |slot: &Option<Slot>| slot.as_ref().map(Slot::address);
     let mut relinked = Vec::new();
     for (id, material) in materials.iter().map(|(id, material)| (id, material.lit())) {
-        let slots = material.style.lighting().followed().map(|entity| followed.slot(entity?, &mut table));
+        let lights = material.style.lighting().followed();
+        let entity = |index| lights.get(index).copied().unwrap_or(material.surface.shade.form_center);
+        let slots = core::array::from_fn(|index| followed.slot(entity(index)?, &mut table));
         if slots.each_ref().map(address) != material.followed.each_ref().map(address) {
             relinked.push((id, slots));
         }

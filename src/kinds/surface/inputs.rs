@@ -8,9 +8,11 @@ use bevy::{
 };
 use serde::{Deserialize, Serialize};
 
+use super::Shade;
 use crate::{
     base::{Private, hex, sanitize},
     render::{PipelineKey, ShaderDefs},
+    settings::Preset,
 };
 
 /// What a lit surface is made of. Fields mean what `StandardMaterial`'s of the same name do.
@@ -96,13 +98,18 @@ pub struct Surface {
     pub double_sided: bool,
     /// Draws back faces in place of front ones, as a mesh with a mirroring transform needs.
     pub flip_winding: bool,
-    /// Shows the base colour as it is: no light and no style.
+    /// Lights back faces by the mesh's normals as they are, so that both sides of a blade of grass are alike.
+    /// A `StandardMaterial` that is not `double_sided` does so.
+    pub keep_normals: bool,
+    /// Shows the base colour with no light and no dots. A style with inks still prints it.
     pub unlit: bool,
     /// Whether the camera's `DistanceFog` applies.
     pub fog_enabled: bool,
     /// Moves the surface towards the camera in the depth test, against z-fighting.
     #[reflect(@-1000.0..=1000.0_f32)]
     pub depth_bias: f32,
+    /// Where its shade falls, and what colour that is.
+    pub shade: Shade,
     #[doc(hidden)]
     #[reflect(ignore)]
     #[serde(skip)]
@@ -162,9 +169,11 @@ impl From<&StandardMaterial> for Surface {
             alpha_mode: standard.alpha_mode,
             double_sided: standard.cull_mode.is_none(),
             flip_winding: standard.cull_mode == Some(Face::Front),
+            keep_normals: !standard.double_sided && standard.cull_mode != Some(Face::Back),
             unlit: standard.unlit,
             fog_enabled: standard.fog_enabled,
             depth_bias: standard.depth_bias,
+            shade: default(),
             _private: default(),
         }
     }
@@ -205,6 +214,8 @@ impl Surface {
         (self.occlusion_texture, self.occlusion_channel) =
             (current.occlusion_texture, current.occlusion_channel);
         self.uv_transform = current.uv_transform;
+        let look = core::mem::replace(&mut self.shade, current.shade);
+        self.shade.apply_preset(look);
     }
 
     /// Bevy copies the scene behind a surface only for one that does not blend.
@@ -259,7 +270,7 @@ impl Surface {
                 .flag(&format!("{name}_UV_B"), *channel == UvChannel::Uv1)
         });
         let mode = self.alpha_mode;
-        let defs = defs
+        let defs = (self.shade.defs(defs))
             .flag("EMISSIVE", glows)
             .flag("ROUGHNESS", metal_and_roughness)
             .flag("METAL", metal_and_roughness && self.metallic > 0.0)
@@ -267,6 +278,7 @@ impl Surface {
             .flag("UNLIT", self.unlit)
             .flag("NO_FOG", !self.fog_enabled)
             .flag("DOUBLE_SIDED", self.double_sided)
+            .flag("KEEP_NORMALS", self.keep_normals)
             .flag("FLIP_WINDING", self.flip_winding)
             .flag("KEEPS_ALPHA", !matches!(mode, AlphaMode::Opaque | AlphaMode::Mask(_)))
             .flag("SHADOW_BY_ALPHA", matches!(mode, AlphaMode::Blend | AlphaMode::Premultiplied))

@@ -209,7 +209,7 @@ impl Lighting {
             .number("RIG_POINT_BITS", points)
     }
 
-    pub(super) fn uniform(&self, followed: &[Option<Slot>; MAX_LIGHTS]) -> RigUniform {
+    pub(super) fn uniform(&self, followed: &[Option<Slot>]) -> RigUniform {
         let Self::Rig(rig) = self else { return default() };
         let mut uniform = RigUniform {
             ambient: sanitize::linear(rig.ambient_color) * sanitize::gain(rig.ambient_intensity),

@@ -8,7 +8,7 @@
 #import bevy_render::maths::PI
 #import bevy_shaderworks::{
     color::luminance,
-    phong::{blinn_highlight, lambert, phong_highlight},
+    phong::{blinn_highlight, phong_highlight},
     surface_bindings::lit,
     table::texel,
     view::safe_normalize,
@@ -26,6 +26,10 @@ struct Point {
     openness: vec3<f32>,
     // From its lightmap, before exposure.
     baked: vec3<f32>,
+    // Added to N·L.
+    shift: f32,
+    // What is less than this far towards a light casts no shadow on it.
+    clearance: f32,
 }
 
 // 1 shows a colour at full brightness.
@@ -37,8 +41,10 @@ struct Received {
     baked: vec3<f32>,
     // The part of `diffuse` that comes from the scene's point and spot lights.
     lamps: vec3<f32>,
-    // What those lamps would give to a surface that faced them, with no shadow.
+    // What those lamps would give to a surface that faced them.
     lamps_nearby: vec3<f32>,
+    // The luminance that shadows took from the rest of `diffuse`.
+    sun_in_shadow: f32,
 }
 
 // The light that is the same all over a scene, as luminance.
@@ -72,7 +78,7 @@ fn response(point: Point, toward_light: vec3<f32>, shininess: f32) -> Shares {
 #else
     let highlight = blinn_highlight(point.normal, toward_light, point.toward_eye, shininess);
 #endif
-    return Shares(lambert(point.normal, toward_light), highlight);
+    return Shares(max(dot(point.normal, toward_light) + point.shift, 0.0), highlight);
 }
 
 fn add_light(sum: ptr<function, Received>, color: vec3<f32>, shares: Shares) {

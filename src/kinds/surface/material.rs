@@ -28,11 +28,11 @@ pub struct LitMaterial<S: Style> {
     pub surface: Surface,
     /// Lights and shading.
     pub style: S,
-    /// Where each rig light that follows an entity finds it.
+    /// Where it finds the entity that each rig light follows, and then that of its shade's form.
     #[doc(hidden)]
     #[reflect(ignore)]
     #[serde(skip)]
-    pub followed: Runtime<[Option<Slot>; MAX_LIGHTS]>,
+    pub followed: Runtime<[Option<Slot>; MAX_LIGHTS + 1]>,
     #[doc(hidden)]
     #[reflect(ignore)]
     #[serde(skip)]
@@ -44,6 +44,8 @@ pub struct LitMaterial<S: Style> {
 pub struct Variation {
     /// Whether it cuts the holes of a [`Fade`](super::Fade).
     pub(super) fades: bool,
+    /// Whether it keeps its colour under a style that prints in inks.
+    pub(super) is_spot_ink: bool,
     /// What gives it its colour.
     pub(super) paint: Option<Box<Paint>>,
 }

@@ -6,11 +6,13 @@ mod extension;
 mod followed_lights;
 mod inputs;
 mod lighting;
+mod lodging;
 mod material;
 mod overlay;
 pub(crate) mod paint;
 mod plugin;
 mod restyle;
+mod shade;
 mod style;
 mod style_values;
 
@@ -24,6 +26,7 @@ pub use overlay::{Fade, FadeEnded, FadeForm, Flash, Tint};
 pub use plugin::StylePlugin;
 pub(crate) use restyle::painted;
 pub use restyle::{KeepMaterials, Restyle, Restyled};
+pub use shade::{MaterialShades, Shade};
 pub use style::Style;
 pub use style_values::StyleValues;
 
@@ -33,14 +36,17 @@ struct SurfacePlugin;
 
 impl Plugin for SurfacePlugin {
     fn build(&self, app: &mut App) {
-        app.add_once(DrawPlugin).add_plugins((overlay::plugin, restyle::plugin));
+        app.add_once(DrawPlugin).add_plugins((overlay::plugin, restyle::plugin, shade::variants::plugin));
         if app.draws() {
             embed_shaders!(
                 app,
+                "decals.wgsl",
                 "glass.wgsl",
                 "indirect_light.wgsl",
+                "light_textures.wgsl",
                 "lights.wgsl",
                 "prepass.wgsl",
+                "rect_lights.wgsl",
                 "scene_lights.wgsl",
                 "surface.wgsl",
                 "surface_bindings.wgsl"

@@ -4,7 +4,9 @@ use core::marker::PhantomData;
 
 use bevy::prelude::*;
 
-use super::{LitMaterial, Restyle, Style, SurfacePlugin, followed_lights, overlay, restyle, style_values};
+use super::{
+    LitMaterial, Restyle, Style, SurfacePlugin, followed_lights, overlay, restyle, shade, style_values,
+};
 use crate::{
     base::AppExt,
     render::{self, ReadsTint, material_kinds},
@@ -29,6 +31,7 @@ impl<S: Style> Plugin for StylePlugin<S> {
         style_values::add::<S>(app);
         if app.draws() {
             followed_lights::add_material::<S, LitMaterial<S>>(app);
+            shade::variants::add_material::<S, LitMaterial<S>>(app);
             overlay::add_material::<S, LitMaterial<S>>(app);
             restyle::add_style::<S>(app);
         }

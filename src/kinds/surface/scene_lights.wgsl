@@ -15,6 +15,15 @@
     color::luminance,
 }
 
+#ifdef AREA_LIGHT_LUTS
+#import bevy_shaderworks::rect_lights::add_rect_lights
+#endif
+#ifdef LIGHT_TEXTURES
+#import bevy_shaderworks::light_textures::{through_lamp_texture, through_sun_texture}
+#endif
+#ifdef CONTACT_SHADOWS
+#import bevy_pbr::{mesh_view_bindings::contact_shadows_settings, pbr_functions}
+#endif
 #ifdef ATMOSPHERE
 #import bevy_pbr::{
     atmosphere::functions::{calculate_visible_sun_ratio, clamp_to_surface},
@@ -45,17 +54,38 @@ fn scene_daylight(point: Point) -> Daylight {
     return Daylight(sun, luminance(sky_light(point, vec3(0.0, 1.0, 0.0))));
 }
 
-// A directional light's colour where it lands.
-fn sunlight(point: Point, index: u32, faces_it: bool) -> vec3<f32> {
-    var strength = 1.0;
-    let casts = (lights.directional_lights[index].flags & types::DIRECTIONAL_LIGHT_FLAGS_SHADOWS_ENABLED_BIT) != 0u;
-    if casts && point.receives_shadows && faces_it {
-        strength = shadows::fetch_directional_shadow(index, vec4(point.position, 1.0), point.mesh_normal, view_depth(point), point.frag_coord);
-    }
-    return sun_color(point, index) * strength;
+fn shadow_probe(point: Point, toward_light: vec3<f32>) -> vec4<f32> {
+    return vec4(point.position + point.clearance * toward_light, 1.0);
 }
 
-// The same for the light that shines from this direction, if this camera sees one.
+// The share of a light that gets past what is close by on screen.
+fn past_contacts(point: Point, toward_light: vec3<f32>, is_wanted: bool) -> f32 {
+    var share = 1.0;
+#ifdef CONTACT_SHADOWS
+#ifdef DEPTH_PREPASS
+    if is_wanted && point.receives_shadows && contact_shadows_settings.linear_steps > 0u {
+        share = pbr_functions::calculate_contact_shadow(shadow_probe(point, toward_light).xyz, point.frag_coord, toward_light, contact_shadows_settings.linear_steps);
+    }
+#endif
+#endif
+    return share;
+}
+
+// The share of a directional light that lands.
+fn sun_reach(point: Point, index: u32, faces_it: bool) -> f32 {
+    let flags = lights.directional_lights[index].flags;
+    let toward = lights.directional_lights[index].direction_to_light;
+    var share = 1.0;
+    if (flags & types::DIRECTIONAL_LIGHT_FLAGS_SHADOWS_ENABLED_BIT) != 0u && point.receives_shadows && faces_it {
+        share = shadows::fetch_directional_shadow(index, shadow_probe(point, toward), point.mesh_normal, view_depth(point), point.frag_coord);
+    }
+#ifdef LIGHT_TEXTURES
+    share *= through_sun_texture(index, point.position);
+#endif
+    return share * past_contacts(point, toward, faces_it && share > 0.0 && (flags & types::DIRECTIONAL_LIGHT_FLAGS_CONTACT_SHADOWS_ENABLED_BIT) != 0u);
+}
+
+// The colour, where it lands, of the light that shines from this direction, if this camera sees one.
 fn sunlight_from(point: Point, toward: vec3<f32>, faces_it: bool) -> vec3<f32> {
     var found = 0u;
     var best = 0.0;
@@ -64,7 +94,7 @@ fn sunlight_from(point: Point, toward: vec3<f32>, faces_it: bool) -> vec3<f32> {
         found = select(found, index, agreement > best);
         best = max(best, agreement);
     }
-    return sunlight(point, found, faces_it) * step(0.9999, best);
+    return sun_color(point, found) * (sun_reach(point, found, faces_it) * step(0.9999, best));
 }
 
 // 0 for a light that is baked into this mesh's lightmap, and 1 otherwise.
@@ -107,15 +137,19 @@ fn add_lamp(sum: ptr<function, Received>, point: Point, id: u32, is_spot: bool, 
 #ifdef LAMP_CEILING
     strength = min(strength, ceiling / max(luminance(color.rgb), 1.0e-9));
 #endif
-    (*sum).lamps_nearby += color.rgb * (strength * live);
-    if (flags & types::POINT_LIGHT_FLAGS_SHADOWS_ENABLED_BIT) != 0u && point.receives_shadows && strength * shares.diffuse > 0.0 {
-        let position = vec4(point.position, 1.0);
+#ifdef LIGHT_TEXTURES
+    strength *= through_lamp_texture(id, point.position, is_spot);
+#endif
+    if (flags & types::POINT_LIGHT_FLAGS_SHADOWS_ENABLED_BIT) != 0u && point.receives_shadows && strength > 0.0 {
+        let position = shadow_probe(point, toward);
         if is_spot {
             strength *= shadows::fetch_spot_shadow(id, position, point.mesh_normal, (*light).shadow_map_near_z, point.frag_coord);
         } else {
             strength *= shadows::fetch_point_shadow(id, position, point.mesh_normal, point.frag_coord);
         }
     }
+    (*sum).lamps_nearby += color.rgb * (strength * live);
+    strength *= past_contacts(point, toward, strength * shares.diffuse > 0.0 && (flags & types::POINT_LIGHT_FLAGS_CONTACT_SHADOWS_ENABLED_BIT) != 0u);
     add_light(sum, color.rgb * strength, Shares(shares.diffuse * live, shares.specular));
     (*sum).lamps += color.rgb * (strength * shares.diffuse * live);
 }
@@ -126,7 +160,10 @@ fn scene_lights(point: Point, shininess: f32, ceiling: f32) -> Received {
     for (var index = 0u; index < lights.n_directional_lights; index++) {
         let shares = scene_response(point, lights.directional_lights[index].direction_to_light, shininess);
         let live = unbaked(lights.directional_lights[index].flags, types::DIRECTIONAL_LIGHT_FLAGS_AFFECTS_LIGHTMAPPED_MESH_DIFFUSE_BIT);
-        add_light(&sum, sunlight(point, index, shares.diffuse > 0.0), Shares(shares.diffuse * live, shares.specular));
+        let color = sun_color(point, index);
+        let reach = sun_reach(point, index, shares.diffuse > 0.0);
+        add_light(&sum, color * reach, Shares(shares.diffuse * live, shares.specular));
+        sum.sun_in_shadow += luminance(color) * shares.diffuse * live * (1.0 - reach);
     }
     let cluster = cluster_at(point);
     for (var index = cluster.first_point_light_index_offset; index < cluster.first_spot_light_index_offset; index++) {
@@ -140,5 +177,8 @@ fn scene_lights(point: Point, shininess: f32, ceiling: f32) -> Received {
     for (var index = cluster.first_spot_light_index_offset; index < end_of_spots; index++) {
         add_lamp(&sum, point, clusters::get_clusterable_object_id(index), true, shininess, ceiling);
     }
+#ifdef AREA_LIGHT_LUTS
+    add_rect_lights(&sum, point, shininess, ceiling);
+#endif
     return sum;
 }

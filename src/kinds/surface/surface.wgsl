@@ -36,6 +36,12 @@
 #ifdef PAINTED
 #import bevy_shaderworks::surface_paint::painted_color
 #endif
+#ifdef CLUSTERED_DECALS_ARE_USABLE
+#import bevy_shaderworks::decals::{Coat, under_decals}
+#endif
+#ifdef FORWARD_DECAL
+#import bevy_shaderworks::decals::project_decal
+#endif
 #ifdef GLASS
 #import bevy_shaderworks::glass::seen_through
 #endif
@@ -45,6 +51,10 @@ struct SurfaceSample {
     color: vec4<f32>,
     // The colour without its texture.
     plain_color: vec3<f32>,
+    // What its `Tint` has multiplied both by.
+    tint: vec3<f32>,
+    // The colour that it has in shade.
+    color_in_shade: vec3<f32>,
     emissive: vec3<f32>,
     metallic: f32,
     roughness: f32,
@@ -55,7 +65,10 @@ struct SurfaceSample {
     dimming: f32,
     thickness: f32,
     fog: Fog,
+    // A flash or a burning edge, which covers the finished colour by its alpha.
     flash: vec4<f32>,
+    // From 0 to 1: how far it is on that edge.
+    burning: f32,
     // The address of its tint and fade, or 0.
     overlay: u32,
     uvs: vec4<f32>,
@@ -152,9 +165,36 @@ fn mapped_normal(normal: vec3<f32>, tangent: vec4<f32>, uvs: vec4<f32>) -> vec3<
     return select(normal, bump.x * tangent.xyz + bump.y * bitangent + bump.z * normal, bindings::has_channel(NORMAL_SECOND));
 }
 
-fn sample_surface(in: Varyings, is_front: bool) -> SurfaceSample {
+// What the material's `Shade` says.
+fn direct_shade(surface: ptr<function, SurfaceSample>) {
+#ifdef SHADE_TEXTURE
+    (*surface).color_in_shade = bindings::shade_map((*surface).uvs) * (*surface).tint;
+#else
+    (*surface).color_in_shade = (*surface).color.rgb;
+#endif
+#ifdef SHADE_SHIFT
+    (*surface).point.shift = lit.shade.shift;
+#endif
+#ifdef SHIFT_MAP
+    (*surface).point.shift += bindings::shift_map((*surface).uvs);
+#endif
+#ifdef SMOOTH_FORM
+    // Nearly a column, so that the edge of shade runs down a face, and the height of its centre matters little.
+    let outward = ((*surface).point.position - texel(lit.shade.followed + 1u).xyz) * vec3(1.0, 0.2, 1.0);
+    (*surface).point.normal = safe_normalize(mix((*surface).point.normal, safe_normalize(outward), lit.shade.form_share));
+    (*surface).point.clearance = 2.0 * length(outward) * lit.shade.form_share;
+#endif
+}
+
+fn sample_surface(given: Varyings, is_front: bool) -> SurfaceSample {
+    var in = given;
     bindings::choose_material(in.instance_index);
     var out: SurfaceSample;
+    out.tint = vec3(1.0);
+    var most_alpha = 1.0;
+#ifdef FORWARD_DECAL
+    most_alpha = project_decal(&in);
+#endif
 #ifdef VERTEX_UVS_A
     out.uvs = vec4(in.uv, out.uvs.zw);
 #endif
@@ -173,12 +213,20 @@ fn sample_surface(in: Varyings, is_front: bool) -> SurfaceSample {
     let tint = texels_of(in);
     out.overlay = tint;
     if tint != 0u {
-        color *= vec4(texel(tint).rgb, 1.0);
+        out.tint = texel(tint).rgb;
+        color *= vec4(out.tint, 1.0);
         out.flash = texel(tint + 1u);
     }
 #endif
     out.plain_color = color.rgb;
     out.color = color * bindings::base_color_map(out.uvs);
+    out.color.a = min(out.color.a, most_alpha);
+#ifdef FADES
+    let edge = ember(read_fade(out.overlay), in.position.xy);
+    out.burning = edge.a;
+    let both = edge.a + out.flash.a * (1.0 - edge.a);
+    out.flash = vec4(mix(out.flash.rgb, edge.rgb, edge.a / max(both, 1.0e-6)), both);
+#endif
 
 #ifdef EMISSIVE
     out.emissive = lit.surface.emissive.rgb * mix(1.0, view.exposure, lit.surface.emissive.a);
@@ -220,8 +268,12 @@ fn sample_surface(in: Varyings, is_front: bool) -> SurfaceSample {
     out.point.position = in.world_position.xyz;
     out.point.toward_eye = toward_camera(in.world_position.xyz);
     out.point.receives_shadows = (mesh_flags_of(in) & MESH_FLAGS_SHADOW_RECEIVER_BIT) != 0u;
-#ifdef VERTEX_NORMALS
+#ifdef KEEP_NORMALS
+    let side = 1.0;
+#else
     let side = select(-1.0, 1.0, out.outside);
+#endif
+#ifdef VERTEX_NORMALS
     out.point.mesh_normal = side * safe_normalize(in.world_normal);
 #else
     out.point.mesh_normal = face_normal(in.world_position.xyz, out.point.toward_eye);
@@ -237,6 +289,15 @@ fn sample_surface(in: Varyings, is_front: bool) -> SurfaceSample {
 #endif
 #endif
 #endif
+#ifdef CLUSTERED_DECALS_ARE_USABLE
+    let coat = under_decals(out.point, Coat(out.color, out.emissive, out.point.normal, out.metallic, out.roughness));
+    out.color = coat.color;
+    out.emissive = coat.emissive;
+    out.point.normal = coat.normal;
+    out.metallic = coat.metallic;
+    out.roughness = coat.roughness;
+#endif
+    direct_shade(&out);
 #ifdef GLASS
     out.dimming = lit.surface.transmission * (1.0 - out.metallic) * (1.0 - grazing_share(out.point));
     out.clearness = out.color.rgb * out.dimming;
@@ -267,15 +328,12 @@ fn finish_surface(in: Varyings, surface: SurfaceSample, shaded: vec3<f32>) -> ve
 #else
     let color = shaded * (1.0 - surface.dimming);
 #endif
-    var cover = surface.flash;
+    let cover = surface.flash;
 #ifdef FADES
     let fading = read_fade(surface.overlay);
     if is_hole(fading, in.position.xy) {
         discard;
     }
-    let edge = ember(fading, in.position.xy);
-    let both = edge.a + cover.a * (1.0 - edge.a);
-    cover = vec4(mix(cover.rgb, edge.rgb, edge.a / max(both, 1.0e-6)), both);
 #ifndef KEEPS_ALPHA
     alpha = alpha_beside_holes(fading, in.position.xy);
 #endif

@@ -45,10 +45,20 @@ struct Rig {
     lights: array<RigLight, 4>,
 }
 
+// Mirrors `ShadeUniform` in shade/mod.rs.
+struct ShadeSettings {
+    color: vec4<f32>,
+    shift: f32,
+    form_share: f32,
+    followed: u32,
+    padding: f32,
+}
+
 // Mirrors `LitUniform` in bindings.rs.
 struct Lit {
     surface: SurfaceSettings,
     rig: Rig,
+    shade: ShadeSettings,
     values_address: u32,
     roughness_channels: u32,
 #ifdef BINDLESS
@@ -170,7 +180,7 @@ fn base_color_map(uvs: vec4<f32>) -> vec4<f32> {
 
 // `Style::texture`, whether the material is bindless or not.
 fn sample_style_texture(uv: vec2<f32>) -> vec4<f32> {
-#ifdef OCCLUSION_IN_STYLE
+#ifdef STYLE_PLACE_LENT
     return vec4(1.0);
 #else ifdef BINDLESS
     return textureSampleBias(bindless_textures_2d[style_texture], bindless_samplers_filtering[style_sampler], uv, view.mip_bias);
@@ -179,17 +189,29 @@ fn sample_style_texture(uv: vec2<f32>) -> vec4<f32> {
 #endif
 }
 
-// It is bound in another map's place: see `Lodging` in bindings.rs.
+// A map that is bound in another's place, which is a constant from lodging.rs.
+fn lodged_map(place: u32, uvs: vec4<f32>, second: bool, if_left_out: f32) -> vec4<f32> {
+    var value = vec4(if_left_out);
+    if place == 0u {
+        value = sample_map(roughness_texture, roughness_sampler, uvs, second);
+    } else if place == 1u {
+        value = sample_map(emissive_texture, emissive_sampler, uvs, second);
+    } else if place == 2u {
+        value = sample_map(normal_texture, normal_sampler, uvs, second);
+    } else if place == 3u {
+        value = sample_map(style_texture, style_sampler, uvs, second);
+    }
+    return select(vec4(if_left_out), value, has_channel(second));
+}
+
 fn occlusion_map(uvs: vec4<f32>, second: bool) -> f32 {
-#ifdef OCCLUSION_IN_ROUGHNESS
-    return sample_map(roughness_texture, roughness_sampler, uvs, second).r;
-#else ifdef OCCLUSION_IN_EMISSIVE
-    return sample_map(emissive_texture, emissive_sampler, uvs, second).r;
-#else ifdef OCCLUSION_IN_NORMAL
-    return sample_map(normal_texture, normal_sampler, uvs, second).r;
-#else ifdef OCCLUSION_IN_STYLE
-    return sample_map(style_texture, style_sampler, uvs, second).r;
-#else
-    return 1.0;
-#endif
+    return lodged_map(#{OCCLUSION_AT}u, uvs, second, 1.0).r;
+}
+
+fn shade_map(uvs: vec4<f32>) -> vec3<f32> {
+    return lodged_map(#{SHADE_TEXTURE_AT}u, uvs, BASE_COLOR_SECOND, 1.0).rgb;
+}
+
+fn shift_map(uvs: vec4<f32>) -> f32 {
+    return 2.0 * lodged_map(#{SHIFT_MAP_AT}u, uvs, BASE_COLOR_SECOND, 0.5).r - 1.0;
 }

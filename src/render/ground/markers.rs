@@ -206,7 +206,7 @@ fn extract_bodies(
 fn ask(mut markers: ResMut<Markers>, seen: SeenMeshes, mut redraws: ResMut<Redraws>) {
     for (&view, InView { ranks, water }) in &mut markers.views {
         let is_water =
-            |mesh: &MainEntity| water.contains(mesh) && seen.opacity(*mesh) != Some(Opacity::Bodiless);
+            |mesh: &MainEntity| water.contains(mesh) && seen.opacity(*mesh).is_none_or(Opacity::has_body);
         *water = seen.of(view).take_while(|_| !water.is_empty()).filter(is_water).collect();
         redraws.ask(view, (Layer::Water, &[Output::Depth], 1), water.iter().map(|mesh| (*mesh, [0; 4])));
         // A marker's mesh may be far from what it paints.

@@ -5,6 +5,8 @@
 
 mod run;
 
+use core::ops::Range;
+
 use bevy::{
     core_pipeline::{FullscreenShader, core_3d::CORE_3D_DEPTH_FORMAT, tonemapping::Tonemapping},
     ecs::system::SystemParam,
@@ -29,7 +31,7 @@ use super::{
 };
 use crate::{
     base::{load_shader, shader},
-    version::ViewDepth,
+    version::{ViewDepth, depth_texture, depth_view},
 };
 
 pub(crate) struct PlanPlugin;
@@ -53,8 +55,22 @@ fn any_plan(plans: Res<Plans>) -> bool {
 }
 
 enum Step {
-    Meshes { job: Job, depth: TextureView, color: Option<TextureView>, resolved: Option<TextureView> },
-    Triangle { pipeline: CachedRenderPipelineId, group: BindGroup, onto: Onto },
+    Meshes {
+        job: Job,
+        depth: TextureView,
+        color: Option<TextureView>,
+        resolved: Option<TextureView>,
+    },
+    Triangle {
+        pipeline: CachedRenderPipelineId,
+        group: BindGroup,
+        onto: Onto,
+        tonemapping: Option<Tonemapping>,
+    },
+    /// Of the picture so far.
+    Copy(Texture),
+    /// These of the view's blended meshes, which Bevy then leaves out.
+    Early(Vec<Range<usize>>),
 }
 
 /// One triangle over the view.
@@ -75,6 +91,8 @@ pub(crate) enum Onto {
     Tiles(CachedTexture),
     /// Blended, where the depth that the shader returns compares so with the scene's.
     Picture(Option<CompareFunction>),
+    /// In place of the picture.
+    Replacing,
 }
 
 impl Onto {
@@ -82,7 +100,7 @@ impl Onto {
         match self {
             Self::Textures(textures) => textures,
             Self::Tiles(texture) => core::slice::from_ref(texture),
-            Self::Picture(_) => &[],
+            Self::Picture(_) | Self::Replacing => &[],
         }
     }
 }
@@ -143,8 +161,8 @@ pub(crate) struct Planner<'w, 's> {
             &'static Msaa,
             Option<&'static Tonemapping>,
             Option<&'static ViewValues>,
+            &'static ViewDepth,
         ),
-        With<ViewDepth>,
     >,
     plans: ResMut<'w, Plans>,
     kit: ResMut<'w, Kit>,
@@ -157,7 +175,7 @@ pub(crate) struct Planner<'w, 's> {
 impl<'w, 's> Planner<'w, 's> {
     /// `None` for a view that is not drawn in this frame.
     pub(crate) fn plan(&mut self, view: Entity, stage: Stage) -> Option<Plan<'_, 'w, 's>> {
-        let (camera, target, msaa, tonemapping, values) = self.views.get(view).ok()?;
+        let (camera, target, msaa, tonemapping, values, depth) = self.views.get(view).ok()?;
         let is_exact = values.is_some_and(|values| values.exact_colors);
         Some(Plan {
             place: (view, stage),
@@ -165,6 +183,10 @@ impl<'w, 's> Planner<'w, 's> {
             format: target.main_texture_format(),
             samples: msaa.samples(),
             tonemapping: tonemapping.copied().filter(|_| !camera.hdr && !is_exact),
+            scene_depth: CachedTexture {
+                texture: depth_texture(depth).clone(),
+                default_view: depth_view(depth).clone(),
+            },
             planner: self,
         })
     }
@@ -178,7 +200,10 @@ pub(crate) struct Plan<'a, 'w, 's> {
     pub(crate) size: UVec2,
     pub(crate) format: TextureFormat,
     pub(crate) samples: u32,
-    tonemapping: Option<Tonemapping>,
+    /// What `tonemapped` does in its shaders.
+    pub(crate) tonemapping: Option<Tonemapping>,
+    /// A shader can read it only if the view is surveyed.
+    pub(crate) scene_depth: CachedTexture,
 }
 
 impl Plan<'_, '_, '_> {
@@ -202,6 +227,39 @@ impl Plan<'_, '_, '_> {
         let buffer =
             BufferInitDescriptor { label: Some("pass_settings"), contents, usage: BufferUsages::UNIFORM };
         self.planner.device.create_buffer_with_data(&buffer)
+    }
+
+    /// What is added from now on goes to this stage.
+    pub(crate) fn move_to(&mut self, stage: Stage) {
+        self.place.1 = stage;
+    }
+
+    /// Drops these stages, unless every pass of theirs can be drawn in this frame.
+    pub(crate) fn all_or_none(&mut self, stages: &[Stage]) {
+        let Planner { plans, compiler, .. } = &mut *self.planner;
+        let places = || stages.iter().map(|stage| (self.place.0, *stage));
+        let mut is_ready = true;
+        for step in places().filter_map(|place| plans.0.get(&place)).flatten() {
+            if let Step::Triangle { pipeline, .. } = *step {
+                compiler.expect(pipeline, true);
+                is_ready &= compiler.cache().get_render_pipeline(pipeline).is_some();
+            }
+        }
+        places().filter(|_| !is_ready).for_each(|place| _ = plans.0.remove(&place));
+    }
+
+    /// The picture as it is by now. The view's main textures must allow `COPY_SRC`.
+    pub(crate) fn copy(&mut self) -> CachedTexture {
+        let size = Extent3d { width: self.size.x, height: self.size.y, ..default() };
+        let copy = scratch_texture("picture_copy", size, self.format, TextureUsages::COPY_DST);
+        let copy = self.planner.textures.get(&self.planner.device, copy);
+        self.push(Step::Copy(copy.texture.clone()));
+        copy
+    }
+
+    /// Draws whole batches of the view's `Transparent3d` phase here, and not in their turn.
+    pub(crate) fn draw_early(&mut self, items: Vec<Range<usize>>) {
+        self.push(Step::Early(items));
     }
 
     /// Draws the job whose output is depth, and returns that.
@@ -264,6 +322,8 @@ impl Plan<'_, '_, '_> {
         if let Onto::Picture(depth) = pass.onto {
             let blended = ColorTargetState { blend: Some(BlendState::ALPHA_BLENDING), ..self.format.into() };
             (key.targets, key.samples, key.depth) = (vec![blended], self.samples, depth);
+        } else if let Onto::Replacing = pass.onto {
+            (key.targets, key.samples) = (vec![self.format.into()], self.samples);
         }
         let pipeline = *pipelines.entry(key).or_insert_with_key(|key| {
             let tonemapping = key.tonemapping.into_iter().flat_map(tonemapping_defs);
@@ -289,7 +349,7 @@ impl Plan<'_, '_, '_> {
             })
         });
         let pipeline = compiler.choose(self.place.0, pass.shader, pipeline);
-        self.push(Step::Triangle { pipeline, group, onto: pass.onto });
+        self.push(Step::Triangle { pipeline, group, onto: pass.onto, tonemapping: self.tonemapping });
     }
 
     fn push(&mut self, step: Step) {

@@ -1,15 +1,21 @@
 //! Runs the passes that were planned.
 
+use core::ops::Range;
+
 use bevy::{
     camera::{MainPassResolutionOverride, Viewport},
-    core_pipeline::{Core3d, tonemapping::Tonemapping},
+    core_pipeline::{
+        Core3d, Core3dSystems,
+        core_3d::{Transparent3d, main_transparent_pass_3d},
+    },
     prelude::*,
     render::{
         RenderApp,
         camera::ExtractedCamera,
+        render_phase::ViewSortedRenderPhases,
         render_resource::*,
         renderer::{RenderContext, ViewQuery},
-        view::{ViewTarget, ViewUniformOffset},
+        view::{ExtractedView, ViewTarget, ViewUniformOffset},
     },
 };
 
@@ -25,12 +31,30 @@ use crate::{
 
 pub(super) fn plugin(app: &mut App) {
     let render_app = app.sub_app_mut(RenderApp);
-    for stage in [Stage::Survey, Stage::Lines, Stage::Ground, Stage::Outlines] {
+    use Stage::*;
+    for stage in [Press, Survey, Lines, Ground, Lift, Outlines, Overprint, SpotOutlines] {
         let run =
             move |world: &World, view: ViewQuery<Target>, binder: ViewBinder, context: RenderContext| {
                 run(stage, world, view, binder, context)
             };
         render_app.add_systems(Core3d, run.run_if(any_plan).in_set(stage));
+    }
+    let leave_out = leave_out_what_was_early.run_if(any_plan).in_set(Core3dSystems::MainPass);
+    render_app.add_systems(Core3d, leave_out.after(Lift).before(main_transparent_pass_3d));
+}
+
+/// Bevy skips an item whose batch is empty, and makes the batches again in each frame.
+fn leave_out_what_was_early(
+    view: ViewQuery<&ExtractedView>,
+    plans: Res<Plans>,
+    mut phases: ResMut<ViewSortedRenderPhases<Transparent3d>>,
+) {
+    let steps = plans.0.get(&(view.entity(), Stage::Lift));
+    let Some(phase) = phases.get_mut(&view.into_inner().retained_view_entity) else { return };
+    for step in steps.into_iter().flatten() {
+        if let Step::Early(items) = step {
+            items.iter().cloned().flatten().for_each(|index| phase.items[index].batch_range = 0..0);
+        }
     }
 }
 
@@ -39,13 +63,13 @@ type Target = (
     &'static ViewTarget,
     &'static ViewDepth,
     &'static ViewUniformOffset,
-    Option<&'static Tonemapping>,
+    &'static ExtractedView,
     Option<&'static MainPassResolutionOverride>,
 );
 
 fn run(stage: Stage, world: &World, view: ViewQuery<Target>, binder: ViewBinder, mut context: RenderContext) {
     let entity = view.entity();
-    let (camera, target, scene_depth, offset, tonemapping, resolution) = view.into_inner();
+    let (camera, target, scene_depth, offset, extracted, resolution) = view.into_inner();
     let viewport = Viewport::from_viewport_and_override(camera.viewport.as_ref(), resolution);
     let mut cleared = Vec::new();
     for step in world.resource::<Plans>().0.get(&(entity, stage)).into_iter().flatten() {
@@ -66,17 +90,36 @@ fn run(stage: Stage, world: &World, view: ViewQuery<Target>, binder: ViewBinder,
                 viewport.iter().for_each(|viewport| pass.set_camera_viewport(viewport));
                 redraw::draw(world, entity, *job, &mut pass);
             }
-            Step::Triangle { pipeline, group, onto } => {
+            Step::Copy(copy) => {
+                let picture = target.main_texture().as_image_copy();
+                context.command_encoder().copy_texture_to_texture(picture, copy.as_image_copy(), copy.size());
+            }
+            Step::Early(items) => {
+                let phases = world.resource::<ViewSortedRenderPhases<Transparent3d>>();
+                let Some(phase) = phases.get(&extracted.retained_view_entity) else { continue };
+                let mut pass = context.begin_tracked_render_pass(RenderPassDescriptor {
+                    label: Some("early_blended_meshes"),
+                    color_attachments: &[Some(target.get_color_attachment())],
+                    depth_stencil_attachment: Some(depth_attachment(depth_view(scene_depth), false)),
+                    ..default()
+                });
+                viewport.iter().for_each(|viewport| pass.set_camera_viewport(viewport));
+                let draw = |items: &Range<usize>| phase.render_range(&mut pass, world, entity, items.clone());
+                if let Err(error) = items.iter().try_for_each(draw) {
+                    error!("could not draw a blended mesh early: {error}");
+                }
+            }
+            Step::Triangle { pipeline, group, onto, tonemapping } => {
                 let picture = matches!(onto, Onto::Textures(_)).then(|| target.main_texture_view());
                 // The passes after this one need its result.
                 let (Some(pipeline), Some(view_group)) = (
                     world.resource::<PipelineCache>().get_render_pipeline(*pipeline),
-                    binder.bind(&world.resource::<Kit>().view_layout, picture, tonemapping),
+                    binder.bind(&world.resource::<Kit>().view_layout, picture, tonemapping.as_ref()),
                 ) else {
                     return;
                 };
                 let colors: Vec<_> = match onto {
-                    Onto::Picture(_) => vec![Some(target.get_color_attachment())],
+                    Onto::Picture(_) | Onto::Replacing => vec![Some(target.get_color_attachment())],
                     _ => onto
                         .textures()
                         .iter()

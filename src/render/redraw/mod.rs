@@ -25,7 +25,7 @@ use bevy::{
 };
 
 pub(super) use phase::draw;
-pub(crate) use pipelines::{COLOR_FORMAT, Job, Output, VALUE_FORMAT};
+pub(crate) use pipelines::{COLOR_FORMAT, Job, Output, VALUE_FORMAT, has_def};
 
 use crate::version::embed_shaders;
 
@@ -46,9 +46,8 @@ impl Plugin for RedrawPlugin {
                     prevent_occlusion
                         .run_if(any_with_component::<OcclusionCulling>)
                         .in_set(RenderSystems::PhaseSort),
-                    forget.in_set(RenderSystems::Cleanup),
-                )
-                    .distributive_run_if(is_used),
+                    forget.run_if(is_used).in_set(RenderSystems::Cleanup),
+                ),
             );
     }
 }
@@ -65,6 +64,10 @@ pub(crate) enum Layer {
     Veils,
     Colors,
     Water,
+    /// Solid meshes that a page prints.
+    Unprinted,
+    /// See-through meshes that a page treats otherwise than the rest.
+    Overlaid,
     Outlined,
     XRayed,
 }
@@ -119,10 +122,18 @@ impl Redraws {
 pub(crate) enum Opacity {
     /// Opaque or masked.
     Solid,
-    /// Blended, or glass.
-    SeeThrough,
-    /// It only adds light or takes it, and so has no body.
-    Bodiless,
+    Glass,
+    Blended,
+    /// It only adds light.
+    Added,
+    /// It only takes light away.
+    Multiplied,
+}
+
+impl Opacity {
+    pub(crate) fn has_body(self) -> bool {
+        !matches!(self, Self::Added | Self::Multiplied)
+    }
 }
 
 #[derive(SystemParam)]
@@ -150,9 +161,10 @@ impl SeenMeshes<'_, '_> {
     pub(crate) fn opacity(&self, mesh: MainEntity) -> Option<Opacity> {
         let material = &self.materials.get(self.instances.instances.get(&mesh)?.asset_id)?.properties;
         Some(match material.alpha_mode {
-            AlphaMode::Add | AlphaMode::Multiply => Opacity::Bodiless,
-            AlphaMode::Blend | AlphaMode::Premultiplied => Opacity::SeeThrough,
-            _ if material.reads_view_transmission_texture => Opacity::SeeThrough,
+            AlphaMode::Add => Opacity::Added,
+            AlphaMode::Multiply => Opacity::Multiplied,
+            AlphaMode::Blend | AlphaMode::Premultiplied => Opacity::Blended,
+            _ if material.reads_view_transmission_texture => Opacity::Glass,
             _ => Opacity::Solid,
         })
     }
@@ -163,11 +175,23 @@ fn prevent_occlusion(
     redraws: Res<Redraws>,
     instances: Res<RenderMeshInstances>,
     bounds: Option<ResMut<MeshCullingDataBuffer>>,
+    mut true_sizes: Local<Vec<(u32, Vec4)>>,
 ) {
     const EVERYWHERE: Vec4 = Vec4::new(1.0e9, 1.0e9, 1.0e9, 0.0);
     let Some(bounds) = bounds else { return };
+    let size = |index| (index < bounds.len()).then(|| bounds.get(index).aabb_half_extents);
+    let resize = |index, aabb_half_extents| {
+        bounds.set(index, MeshCullingData { aabb_half_extents, ..bounds.get(index) })
+    };
+    // Bevy writes a mesh's bounds only when it changes.
+    for (index, true_size) in true_sizes.drain(..).filter(|(index, _)| size(*index) == Some(EVERYWHERE)) {
+        resize(index, true_size);
+    }
     let meshes = redraws.unoccluded.iter().filter_map(|mesh| instances.render_mesh_queue_data(*mesh));
-    for index in meshes.map(|mesh| mesh.current_uniform_index.0).filter(|index| *index < bounds.len()) {
-        bounds.set(index, MeshCullingData { aabb_half_extents: EVERYWHERE, ..bounds.get(index) });
+    for index in meshes.map(|mesh| mesh.current_uniform_index.0) {
+        if let Some(true_size) = size(index).filter(|size| *size != EVERYWHERE) {
+            true_sizes.push((index, true_size));
+            resize(index, EVERYWHERE);
+        }
     }
 }

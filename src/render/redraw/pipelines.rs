@@ -22,6 +22,26 @@ pub(crate) struct Job {
     pub(crate) samples: u32,
 }
 
+impl Job {
+    /// All that its pipelines depend on.
+    fn key(self) -> JobKey {
+        let holes = match self.layer {
+            Layer::Outlined | Layer::XRayed => Some("WHOLE"),
+            Layer::Overlaid => Some("COUNTS_LIGHT"),
+            _ => None,
+        };
+        JobKey { output: self.output, samples: self.samples, holes }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct JobKey {
+    output: Output,
+    samples: u32,
+    /// A def of bare.wgsl.
+    holes: Option<&'static str>,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Output {
     Depth,
@@ -39,22 +59,23 @@ pub(crate) enum Output {
 pub(super) enum Author {
     Bevy,
     Us,
+    /// Ours too, for a marker on the ground. Its mesh is not where it shows, so it has no depth to give.
+    Marker,
     /// It may discard anywhere, and cannot be asked for its colour.
     Other,
 }
 
 #[derive(Resource, Default)]
 pub(super) struct Derived {
-    pipelines: HashMap<(CachedRenderPipelineId, Job), CachedRenderPipelineId>,
+    pipelines: HashMap<(CachedRenderPipelineId, JobKey), CachedRenderPipelineId>,
     authors: HashMap<CachedRenderPipelineId, Option<Author>>,
 }
 
 impl Derived {
     pub(super) fn get(&self, source: CachedRenderPipelineId, job: Job) -> Option<CachedRenderPipelineId> {
-        self.pipelines.get(&(source, job)).copied()
+        self.pipelines.get(&(source, job.key())).copied()
     }
 
-    /// `None` for a marker on the ground, whose mesh is not where it shows.
     pub(super) fn author(
         &mut self,
         source: CachedRenderPipelineId,
@@ -65,7 +86,7 @@ impl Derived {
             if is_shader(&fragment.shader, <StandardMaterial as Material>::fragment_shader()) {
                 Some(Author::Bevy)
             } else if has_def(fragment, "TARGET_MESH_3D") {
-                (!has_def(fragment, "ON_GROUND")).then_some(Author::Us)
+                Some(if has_def(fragment, "ON_GROUND") { Author::Marker } else { Author::Us })
             } else {
                 Some(Author::Other)
             }
@@ -79,22 +100,23 @@ impl Derived {
         compiler: &mut PassCompiler,
         assets: &AssetServer,
     ) -> CachedRenderPipelineId {
-        *self.pipelines.entry((source, job)).or_insert_with(|| {
-            let descriptor =
-                derive(compiler.describe(source).clone(), author, job, |path| load_shader(assets, path));
+        *self.pipelines.entry((source, job.key())).or_insert_with(|| {
+            let descriptor = derive(compiler.describe(source).clone(), author, job.key(), |path| {
+                load_shader(assets, path)
+            });
             compiler.cache().queue_render_pipeline(descriptor)
         })
     }
 }
 
-fn has_def(fragment: &FragmentState, name: &str) -> bool {
+pub(crate) fn has_def(fragment: &FragmentState, name: &str) -> bool {
     fragment.shader_defs.contains(&name.to_owned().into())
 }
 
 fn derive(
     mut pipeline: RenderPipelineDescriptor,
     author: Author,
-    job: Job,
+    job: JobKey,
     load: impl Fn(ShaderRef) -> Handle<Shader>,
 ) -> RenderPipelineDescriptor {
     let mut own = pipeline.fragment.take().unwrap_or_default();
@@ -111,12 +133,12 @@ fn derive(
     };
     match author {
         Author::Bevy => own.shader = load(shader("render/redraw/standard_color.wgsl")),
-        Author::Us => own.shader_defs.push("BARE_COLOR".into()),
+        Author::Us | Author::Marker => own.shader_defs.push("BARE_COLOR".into()),
         Author::Other => {}
     }
     if author != Author::Other && job.output != Output::Color {
         own.shader_defs.push("ONLY_HOLES".into());
-        own.shader_defs.extend(matches!(job.layer, Layer::Outlined | Layer::XRayed).then(|| "WHOLE".into()));
+        own.shader_defs.extend(job.holes.map(Into::into));
     }
 
     // Another's shader gives a colour that is of no use. So the constant multiplies the white that is there.
@@ -141,7 +163,7 @@ fn derive(
     pipeline.label = Some("redraw".into());
     pipeline.multisample = MultisampleState { count: job.samples, ..default() };
 
-    if let Some(depth) = &mut pipeline.depth_stencil {
+    if let Some(depth) = pipeline.depth_stencil.as_mut().filter(|_| author != Author::Marker) {
         depth.depth_write_enabled = Some(job.output == Output::Depth);
         depth.depth_compare = Some(CompareFunction::GreaterEqual);
         if job.output != Output::Depth && pipeline.primitive.topology.is_triangles() {

@@ -11,7 +11,7 @@ use bevy::{
         batching::gpu_preprocessing::{GpuPreprocessingMode, GpuPreprocessingSupport},
         erased_render_asset::ErasedRenderAssets,
         mesh::allocator::MeshAllocator,
-        render_phase::{BinnedRenderPhaseType, DrawFunctions, ViewBinnedRenderPhases},
+        render_phase::{BinnedRenderPhaseType, DrawFunctions, InputUniformIndex, ViewBinnedRenderPhases},
         sync_world::MainEntityHashMap,
         view::{ExtractedView, NoIndirectDrawing, RetainedViewEntity},
     },
@@ -93,6 +93,11 @@ fn queue(
                 let (source, mesh) = (*sources.get(&entity)?, meshes.render_mesh_queue_data(entity)?);
                 let material = instances.instances.get(&entity)?.asset_id;
                 let author = derived.author(source, &mut compiler)?;
+                if author == Author::Marker {
+                    let overlaid = values[Layer::Overlaid as usize]?;
+                    values = default();
+                    values[Layer::Overlaid as usize] = Some(overlaid);
+                }
                 if let Some(color) =
                     values[Layer::Colors as usize].as_mut().filter(|_| author == Author::Other)
                 {
@@ -106,14 +111,10 @@ fn queue(
                     lightmap_slab: mesh.shared.lightmap_slab_index().map(|index| index.get()),
                     values,
                 };
-                let (uniform_index, can_batch) = (mesh.current_uniform_index, mesh.should_batch());
-                Some((
-                    Entry { batch, mesh: mesh.mesh_asset_id(), uniform_index: uniform_index.0, can_batch },
-                    uniform_index,
-                    author,
-                ))
+                let (uniform_index, can_batch) = (mesh.current_uniform_index.0, mesh.should_batch());
+                Some((Entry { batch, mesh: mesh.mesh_asset_id(), uniform_index, can_batch }, author))
             };
-            let Some((entry, uniform_index, author)) = describe() else {
+            let Some((entry, author)) = describe() else {
                 phase.remove(entity);
                 entries.remove(&entity);
                 continue;
@@ -123,7 +124,8 @@ fn queue(
             let was_edited = earlier.is_some_and(|earlier| earlier.batch.source != source);
             for &job in asked.jobs.iter().filter(|job| values[job.layer as usize].is_some()) {
                 let is_on_screen = || compiler.cache().get_render_pipeline(source).is_some();
-                let is_urgent = (was_edited || job.layer == Layer::Scene) && is_on_screen();
+                let is_urgent =
+                    (was_edited || matches!(job.layer, Layer::Scene | Layer::Unprinted)) && is_on_screen();
                 *needed.entry(derived.make((source, author), job, &mut compiler, &assets)).or_default() |=
                     is_urgent;
             }
@@ -134,7 +136,7 @@ fn queue(
                     entry.batch.clone(),
                     entry.mesh,
                     (Entity::PLACEHOLDER, entity),
-                    uniform_index,
+                    InputUniformIndex(entry.uniform_index),
                     kind,
                 );
                 entries.insert(entity, entry);

@@ -3,7 +3,11 @@
 #define_import_path bevy_shaderworks::bare
 
 // A see-through mesh has a hole below this alpha.
+#ifdef COUNTS_LIGHT
+const FAINTEST: f32 = 0.01;
+#else
 const FAINTEST: f32 = 0.08;
+#endif
 
 fn bare(color: vec4<f32>) -> vec4<f32> {
     if color.a < FAINTEST {

@@ -104,7 +104,9 @@ fn store_layer(frag_coord: vec4<f32>, color: vec4<f32>) {
 // `added` is 1 for light that adds to what is behind and 0 for paint that covers it. `cover` is
 // laid over the colour by its alpha, and is not tonemapped.
 fn finish_with(color: vec4<f32>, cover: vec4<f32>, added: f32, air: Fog, frag_coord: vec4<f32>) -> vec4<f32> {
-#ifdef BARE_COLOR
+#ifdef COUNTS_LIGHT
+    return bare(color);
+#else ifdef BARE_COLOR
     return bare(vec4(color.rgb, color.a * (1.0 - added)));
 #else
     // What is behind has its haze already, so added light only dims.

@@ -26,10 +26,7 @@ use super::{
     plan::{PlanPlugin, Planner},
     redraw::{AskForRedraws, COLOR_FORMAT, Job, Layer, Opacity, Output, Redraws, SeenMeshes, VALUE_FORMAT},
 };
-use crate::{
-    base::AppExt,
-    version::{ViewDepth, depth_texture, depth_view, embed_shaders},
-};
+use crate::{base::AppExt, version::embed_shaders};
 
 pub(crate) struct SurveyPlugin;
 
@@ -157,19 +154,11 @@ fn ask(surveys: Res<Surveys>, seen: SeenMeshes, mut redraws: ResMut<Redraws>) {
     }
 }
 
-fn plan(
-    mut surveys: ResMut<Surveys>,
-    redraws: Res<Redraws>,
-    depths: Query<&ViewDepth>,
-    mut planner: Planner,
-) {
+fn plan(mut surveys: ResMut<Surveys>, redraws: Res<Redraws>, mut planner: Planner) {
     for (&view, survey) in &mut surveys.views {
         let Some(mut plan) = planner.plan(view, Stage::Survey) else { continue };
         let (size, samples) = (plan.size, survey.samples);
-        let live_depth = depths.get(view).ok().filter(|_| survey.can_read_depth).map(|depth| CachedTexture {
-            texture: depth_texture(depth).clone(),
-            default_view: depth_view(depth).clone(),
-        });
+        let live_depth = survey.can_read_depth.then(|| plan.scene_depth.clone());
         // With no solid mesh but veils, the depth that is wanted is empty.
         let has_veils = redraws.jobs(view, Layer::Veils).count() > 0;
         let depth = match live_depth.clone().filter(|_| !has_veils) {

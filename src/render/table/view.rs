@@ -24,14 +24,24 @@ pub(crate) struct ViewValues {
     /// Materials with the def `EXACT_ON_REQUEST` are not tonemapped.
     pub(crate) exact_colors: bool,
     /// For `view_setting` in table.wgsl.
-    pub(crate) settings: [Vec4; 2],
+    pub(crate) settings: [Vec4; 3],
+}
+
+impl ViewValues {
+    /// To be called in each frame's extraction.
+    pub(crate) fn edit(mut view: EntityCommands, edit: impl FnOnce(&mut Self) + Send + 'static) {
+        view.queue_silenced(|mut view: EntityWorldMut| {
+            edit(&mut view.entry::<Self>().or_default().get_mut())
+        });
+    }
 }
 
 pub(super) fn plugin(app: &mut App) {
     app.sub_app_mut(RenderApp)
         .add_systems(
             Render,
-            skip_tonemapping_pass.run_if(any_with_component::<ViewValues>).in_set(RenderSystems::Queue),
+            (skip_tonemapping_pass.in_set(RenderSystems::Queue), forget.in_set(RenderSystems::Cleanup))
+                .distributive_run_if(any_with_component::<ViewValues>),
         )
         .add_systems(
             Core3d,
@@ -41,6 +51,12 @@ pub(super) fn plugin(app: &mut App) {
             )
                 .run_if(any_with_component::<ViewValues>),
         );
+}
+
+fn forget(mut commands: Commands, views: Query<Entity, With<ViewValues>>) {
+    for view in &views {
+        commands.entity(view).remove::<ViewValues>();
+    }
 }
 
 /// An HDR camera tonemaps in a pass over everything, which no material can opt out of. This edits
@@ -59,7 +75,7 @@ fn write<const BEGINS: bool>(
     mut context: RenderContext,
 ) {
     let values = if BEGINS { *view.into_inner() } else { default() };
-    let texels = [Vec4::X * f32::from(values.exact_colors), values.settings[0], values.settings[1]];
+    let texels = [&[Vec4::X * f32::from(values.exact_colors)][..], &values.settings].concat();
     if let Some(table) = images.get(&MaterialTable::IMAGE) {
         write_between_passes(&mut context, table, VIEW_ADDRESS, &texels);
     }

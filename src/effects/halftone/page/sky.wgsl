@@ -3,28 +3,31 @@
 #define_import_path bevy_shaderworks::page_sky
 
 #import bevy_shaderworks::{
-    dot_screen::{DotScreen, inked_in_viewport},
+    dot_screen::{DotScreen, inked_evenly, place_in_viewport, place_on_sky},
     dots::ROUND,
     color::luminance,
-    table::view_setting,
+    table::{scale_factor, view_setting},
     view::{is_orthographic, sight_through, viewport},
 }
 
 // The difference between a sky's flat steps, in the square root of luminance.
 const STEP: f32 = 0.17;
 
-// Written by `extract` in page.rs.
+// Written by `extract` in mod.rs.
 struct PageSky {
     glow: f32,
     sine_of_reach: f32,
     clear_luminance: f32,
+    is_smooth: bool,
     screen: DotScreen,
+    is_anchored: bool,
+    has_inks: bool,
 }
 
 fn page_sky() -> PageSky {
     let horizon = view_setting(0u);
     let size = view_setting(1u);
-    return PageSky(horizon.x, horizon.y, horizon.z, DotScreen(vec2(sqrt(0.5)), size.x, size.y));
+    return PageSky(horizon.x, horizon.y, horizon.z, horizon.w != 0.0, DotScreen(vec2(sqrt(0.5)), size.x, size.y), size.z != 0.0, size.w != 0.0);
 }
 
 // Light too bright for one channel spills into the others, so it pales and keeps its hue.
@@ -64,7 +67,15 @@ fn dotted_sky(light: vec3<f32>, frag_coord: vec2<f32>) -> vec3<f32> {
     let color = spilled(light);
     let base = sqrt(sky.clear_luminance);
     let steps = (sky_level(sky, color, frag_coord) - base) / STEP;
-    // The margin keeps rounding errors from speckling a flat step.
-    let dots = inked_in_viewport(frag_coord, sky.screen, ROUND, saturate(fract(steps) * 1.08 - 0.04));
+    var dots = fract(steps);
+    if !sky.is_smooth {
+        var place = place_in_viewport(frag_coord);
+        place.pixel_ratio = scale_factor();
+        if sky.is_anchored {
+            place = place_on_sky(frag_coord, place.pixel_ratio);
+        }
+        // The margin keeps rounding errors from speckling a flat step.
+        dots = inked_evenly(place, sky.screen, ROUND, saturate(dots * 1.08 - 0.04));
+    }
     return at_level(color, max(base + STEP * (floor(steps) + dots), 0.0));
 }

@@ -1,9 +1,10 @@
 // Prints whatever the opaque scene left bare.
 
 #import bevy_shaderworks::{
-    dot_screen::place_in_viewport,
+    dot_screen::place_in_view,
     inks::{Inks, Proofs, print},
     page_sky::{dotted_sky, smooth_sky},
+    table::scale_factor,
 }
 
 @group(0) @binding(1) var picture: texture_2d<f32>;
@@ -15,7 +16,7 @@ fn fragment(@builtin(position) position: vec4<f32>) -> @location(0) vec4<f32> {
     let light = clamp(source.rgb, vec3(0.0), vec3(1.0e4));
 #ifdef INKS
     let color = smooth_sky(light, position.xy);
-    let printed = print(settings, place_in_viewport(position.xy), position.xy, Proofs(color, color, color, color));
+    let printed = print(settings, place_in_view(position.xy, scale_factor()), position.xy, Proofs(color, color, color, color));
 #else
     let printed = dotted_sky(light, position.xy);
 #endif

@@ -4,7 +4,7 @@
 
 #import bevy_pbr::mesh_view_bindings::view
 #import bevy_render::maths::PI
-#import bevy_shaderworks::{lights::{Daylight, Received}, color::luminance}
+#import bevy_shaderworks::{color::luminance, lights::{Daylight, Received}, table::{texel, view_setting}}
 
 // Mirrors `ToningUniform` in toning.rs.
 struct Toning {
@@ -26,33 +26,61 @@ const LEAST_LAMP_KEY: f32 = 0.35;
 // A lamp counts for at most this many keys, so that what is close to it keeps its modelling.
 const BRIGHTEST_LAMP: f32 = 2.5;
 
+// Outdoors they are judged against this share of the sun, since they show mostly where it does not reach.
+const SUN_AGAINST_LAMPS: f32 = 0.5;
+// Mirrors zone.rs.
+const ZONE_TEXELS: u32 = 5u;
+
 // What each kind of light is multiplied by, to make the key 1.
 struct Key {
     sun: f32,
     sky: f32,
     lamps: f32,
-    // From 0 at night to 1.
+    // From 0 at night or indoors to 1.
     day: f32,
     daylight: Daylight,
     // The light of sun and sky as a share of dusk's, up to 1.
     dusk_share: f32,
+    // The shade colour of the `ToningZone`s here, multiplied by how far it is in them, and that.
+    zone: vec4<f32>,
 }
 
-fn key_for(toning: Toning, daylight: Daylight) -> Key {
-    let total = daylight.sun + daylight.sky;
+fn day_at(dusk_share: f32) -> f32 {
+    return smoothstep(0.15, 1.0, dusk_share);
+}
+
+fn key_for(toning: Toning, daylight: Daylight, position: vec3<f32>) -> Key {
     // The sky takes the sun's part where the sun is too weak to cast a shadow.
     let stand_in = 1.0 - smoothstep(0.03, 0.15, daylight.sun / max(daylight.sky, 1.0e-9));
 #ifdef SCENE_LIGHTS
-    let set_key = toning.key_lux * view.exposure / PI;
+    let per_lux = view.exposure / PI;
+    // How far the camera is indoors, and the address and number of the zones that it sees.
+    let surroundings = view_setting(2u);
 #else
-    let set_key = toning.key_lux * toning.rig_exposure / PI;
+    let per_lux = toning.rig_exposure / PI;
+    let surroundings = vec4(0.0);
 #endif
     let is_set = toning.key_lux > 0.0;
-    let dusk_share = saturate(total / select(DUSK, DUSK * set_key, is_set));
-    let day = smoothstep(0.15, 1.0, dusk_share);
-    let sun = select(day / max(daylight.sun + stand_in * daylight.sky, 1.0e-9), 1.0 / set_key, is_set);
-    let lamps = 1.0 / select(max(total, LEAST_LAMP_KEY), set_key, is_set);
-    return Key(sun, sun * stand_in, lamps, day, daylight, dusk_share);
+    let set_key = toning.key_lux * per_lux;
+    let shelter = surroundings.x * f32(!is_set);
+    let shares = saturate((daylight.sky + vec2(daylight.sun, 0.0)) / select(DUSK, DUSK * set_key, is_set));
+    let sun = select(day_at(shares.x) / max(daylight.sun + stand_in * daylight.sky, 1.0e-9), 1.0 / set_key, is_set);
+
+    let sunless = max(daylight.sky, LEAST_LAMP_KEY);
+    let outdoors = max(daylight.sky + SUN_AGAINST_LAMPS * daylight.sun, LEAST_LAMP_KEY);
+    var lamps = 1.0 / select(outdoors * pow(sunless / outdoors, shelter), set_key, is_set);
+    var zone = vec4(0.0);
+    for (var index = 0u; index < u32(surroundings.z); index++) {
+        let first = u32(surroundings.y) + ZONE_TEXELS * index;
+        let within = vec4(position, 1.0) * mat3x4(texel(first), texel(first + 1u), texel(first + 2u));
+        let size = texel(first + 3u);
+        let light = texel(first + 4u);
+        let share = 1.0 - smoothstep(0.0, size.w, length(max(abs(within) - size.xyz, vec3(0.0))));
+        zone = mix(zone, vec4(light.rgb, 1.0), share);
+        lamps = mix(lamps, 1.0 / select(sunless, light.w * per_lux, light.w > 0.0), share);
+    }
+    let day = mix(day_at(shares.x), day_at(shares.y), shelter);
+    return Key(sun, sun * stand_in, lamps, day, daylight, mix(shares.x, shares.y, shelter), zone);
 }
 
 // The light on the key's scale. Ambient light is left out unless it stands in for the sun.
@@ -62,7 +90,9 @@ fn against_key(light: Received, key: Key) -> Received {
     judged.lamps_nearby = light.lamps_nearby * key.lamps;
     judged.ambient = max(light.ambient - light.baked, vec3(0.0)) * key.sky;
     judged.diffuse = max(light.diffuse - light.lamps, vec3(0.0)) * key.sun + judged.lamps;
-    judged.specular = light.specular * mix(key.lamps, key.sun, key.day);
+    judged.sun_in_shadow = light.sun_in_shadow * key.sun;
+    let from_lamps = luminance(light.lamps) / max(luminance(light.diffuse), 1.0e-9);
+    judged.specular = light.specular * mix(key.sun, key.lamps, from_lamps);
     return judged;
 }
 
@@ -82,20 +112,21 @@ fn toned_color(toning: Toning, color: vec3<f32>) -> vec3<f32> {
 
 // What multiplies a colour that is `lit` from 0 to 1. `moonlit` is how far the sun or moon
 // reaches it, which gives form to a night that is otherwise all shade. `glaring` is 1 in the
-// heart of a lamp's pool.
-fn toned_light(toning: Toning, key: Key, light: Received, judged: Received, lit: f32, moonlit: f32, glaring: f32) -> vec3<f32> {
+// heart of a lamp's pool. `own_shade` multiplies the shade.
+fn toned_light(toning: Toning, key: Key, light: Received, judged: Received, lit: f32, moonlit: f32, glaring: f32, own_shade: vec3<f32>) -> vec3<f32> {
     let sky = light.ambient - light.baked;
     let openness = min(sqrt((luminance(sky) + 1.0e-6) / (key.daylight.sky + 1.0e-6)), 1.15);
     let night = toning.night_color * (mix(0.85, 1.5, moonlit) * min(2.4 * sqrt(key.dusk_share), 1.0));
     // Lamplight bounces into the shade near it, so that a face turned away can still be read.
     let bounce = toning.shade_color * hue(judged.lamps_nearby, 0.5 * toning.light_tint);
     let dark = mix(night, bounce, 0.8 * smoothstep(0.3, 1.7, luminance(judged.lamps_nearby)));
-    let shade = mix(dark, toning.shade_color * hue(sky, 0.5 * toning.light_tint), key.day) * openness;
+    let usual = mix(dark, toning.shade_color * hue(sky, 0.5 * toning.light_tint), key.day);
+    let shade = (usual * (1.0 - key.zone.a) + key.zone.rgb) * openness * own_shade;
 
     let sky_share = key.daylight.sky / max(key.daylight.sun + key.daylight.sky, 1.0e-9);
     let tint = hue(judged.ambient + judged.diffuse, toning.light_tint);
     // A tint only takes light away, so some is given back, and more at the heart of a pool.
-    let gain = inverseSqrt(max(luminance(tint), 0.3)) * (1.0 + 0.4 * glaring * (1.0 - key.day));
+    let gain = inverseSqrt(max(luminance(tint), 0.3)) * (1.0 + 0.4 * glaring * (1.0 - key.day * (1.0 - key.zone.a)));
     let full = toning.lit_color * tint * gain * mix(1.0, min(openness, 1.0), sky_share * key.day);
     // Mixing square roots makes the bands look evenly spaced.
     let mixed = mix(sqrt(shade), sqrt(full), lit);

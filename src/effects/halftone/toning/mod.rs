@@ -1,9 +1,26 @@
 //! Light and shade judged against the scene's own level, as an artist does.
 
+mod canopy;
+mod shelter;
+mod zone;
+
 use bevy::{camera::Exposure, prelude::*, render::render_resource::ShaderType};
 use serde::{Deserialize, Serialize};
 
-use crate::base::{Private, hex, sanitize};
+pub use zone::ToningZone;
+
+use crate::{
+    base::{AppExt, Private, hex, sanitize},
+    version::embed_shaders,
+};
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_plugins(zone::plugin);
+    if app.draws() {
+        embed_shaders!(app, "toning.wgsl");
+        app.add_plugins(shelter::plugin);
+    }
+}
 
 /// Colours a surface by how its light compares with the [`KeyLight`], so that one look reads by
 /// day, under cloud and at night.
@@ -54,12 +71,23 @@ pub enum KeyLight {
     /// a strong one. With no sun to speak of, it is the ambient light and environment map.
     ///
     /// Where those show a colour at under a fifth of full brightness, at the camera's exposure,
-    /// night falls, and lamps make pools of light.
+    /// night falls, and lamps make pools of light. While the camera is indoors, shade and lamps are
+    /// judged as if there were no sun.
     #[default]
     Scene,
     /// This illuminance, in lux. For brightly lit interiors and baked light, which have no sun to
     /// go by. Under a rig, 3,135 lux is an intensity of 1.
     Lux(#[reflect(@10.0..=20000.0_f32)] f32),
+}
+
+impl KeyLight {
+    /// 0 for the scene's.
+    fn lux(self) -> f32 {
+        match self {
+            Self::Scene => 0.0,
+            Self::Lux(lux) => sanitize::within(lux, 1.0e-4, sanitize::FARTHEST),
+        }
+    }
 }
 
 impl Default for Toning {
@@ -82,7 +110,6 @@ impl Default for Toning {
 #[derive(ShaderType, Clone, Default)]
 pub struct ToningUniform {
     shade_color: Vec3,
-    /// 0 for the scene's.
     key_lux: f32,
     night_color: Vec3,
     full_light: f32,
@@ -98,10 +125,7 @@ impl Toning {
     pub(super) fn uniform(&self) -> ToningUniform {
         ToningUniform {
             shade_color: sanitize::linear(self.shade_color).truncate(),
-            key_lux: match self.key_light {
-                KeyLight::Scene => 0.0,
-                KeyLight::Lux(lux) => sanitize::within(lux, 1.0e-4, sanitize::FARTHEST),
-            },
+            key_lux: self.key_light.lux(),
             night_color: sanitize::linear(self.night_color).truncate(),
             full_light: sanitize::within(self.full_light, 1.0e-3, sanitize::BRIGHTEST),
             lit_color: sanitize::linear(self.lit_color).truncate(),

@@ -1,0 +1,73 @@
+//! Draws each mesh beneath a [`Shade`] or a [`SpotInk`] with a variant of its material.
+
+use std::sync::Arc;
+
+use bevy::{ecs::entity_disabling::Disabled, prelude::*};
+
+use super::{MaterialShades, Shade};
+use crate::{
+    base::{AppExt, EffectSteps, Nearest, Origin, Step, ever_spawned, inherit},
+    kinds::surface::{Style, material::HoldsLit},
+    render::{
+        SpotInk,
+        stand_in::{self, Changeover, Choice},
+        variants::variant,
+    },
+    settings::preset,
+};
+
+pub(crate) fn plugin(app: &mut App) {
+    preset::add_component::<Shade>(app);
+    app.register_type::<MaterialShades>().provide::<MaterialShades>();
+    if app.draws() {
+        inherit::<Shades>(app);
+        let is_used = ever_spawned::<Shade>.or_else(ever_spawned::<MaterialShades>);
+        app.add_systems(EffectSteps, mark_sources.run_if(is_used).in_set(Step::Simulate));
+    }
+}
+
+/// Inherited down the hierarchy.
+#[derive(Component, Clone, PartialEq)]
+#[component(clone_behavior = Ignore)]
+struct Shades(Arc<(MaterialShades, Option<Shade>)>);
+
+fn mark_sources(
+    mut commands: Commands,
+    changed: Query<Entity, (Or<(Changed<Shade>, Changed<MaterialShades>)>, Allow<Disabled>)>,
+    mut removed: (RemovedComponents<Shade>, RemovedComponents<MaterialShades>),
+    owners: Query<AnyOf<(&MaterialShades, &Shade)>, Allow<Disabled>>,
+) {
+    for owner in changed.iter().chain(removed.0.read()).chain(removed.1.read()) {
+        let Ok(mut entity) = commands.get_entity(owner) else { continue };
+        match owners.get(owner) {
+            Ok((each, rest)) => entity
+                .try_insert(Origin(Shades(Arc::new((each.cloned().unwrap_or_default(), rest.cloned()))))),
+            Err(_) => entity.try_remove::<Origin<Shades>>(),
+        };
+    }
+}
+
+pub(crate) fn add_material<S: Style, M: HoldsLit<S>>(app: &mut App) {
+    stand_in::add::<M, Shades>(app, Changeover::WhenReady, |world, mesh, original| {
+        let (MaterialShades(each), rest) = &*world.get::<Shades>(mesh)?.0;
+        let own = world.get::<MeshMaterial3d<StandardMaterial>>(mesh).map(|own| &own.0);
+        let listed = each.iter().find(|(material, _)| Some(material) == own).map(|(_, shade)| shade);
+        let shade = listed.or(rest.as_ref())?.clone();
+        let shaders = shade.defs(default()).hashed();
+        let make = move |shade: &Shade, world: &World| {
+            let mut material = world.resource::<Assets<M>>().get(original.typed::<M>())?.clone();
+            material.lit_mut().surface.shade = shade.clone();
+            Some(material)
+        };
+        Some(Choice { variant: variant(world, original, shade, make)?.untyped(), shaders })
+    });
+    stand_in::add::<M, Nearest<SpotInk>>(app, Changeover::WhenReady, |world, mesh, original| {
+        world.get::<Nearest<SpotInk>>(mesh)?;
+        let make = move |_: &SpotInk, world: &World| {
+            let mut material = world.resource::<Assets<M>>().get(original.typed::<M>())?.clone();
+            material.lit_mut().variation.is_spot_ink = true;
+            Some(material)
+        };
+        variant(world, original, SpotInk, make).map(Into::into)
+    });
+}
