@@ -11,7 +11,7 @@ pub mod files;
 pub mod flags;
 pub mod framing;
 #[cfg(not(target_arch = "wasm32"))]
-mod headless;
+pub mod headless;
 pub mod robot;
 pub mod stroke;
 pub mod tuning;

@@ -58,6 +58,5 @@ fn match_page(
     print: Single<&Restyle<Halftone>, Changed<Restyle<Halftone>>>,
     camera: Single<Entity, With<Camera>>,
 ) {
-    let page = PrintPage::presets().into_iter().map(|(_, page)| page).find(|page| page.inks == print.inks);
-    commands.entity(*camera).insert(page.unwrap_or_default());
+    commands.entity(*camera).insert(PrintPage::for_style(&print));
 }

@@ -8,6 +8,8 @@ mod hero;
 mod houses;
 mod land;
 mod looks;
+#[cfg(test)]
+mod playthrough;
 mod slimes;
 mod title;
 mod tower;
@@ -40,16 +42,20 @@ fn main() -> AppExit {
     let Arguments { flags, play } = common::flags::parse();
     let mut app = App::new();
     app.insert_resource(LeadIn(flags.time.as_secs_f32().clamp(if play { 0.6 } else { 1.6 }, 10.0)))
-        .add_plugins((ExamplePlugin(flags), ShaderworksPlugins))
-        .add_systems(PreStartup, spawn_level)
-        .add_plugins((dusk::plugin, land::plugin, village::plugin, looks::plugin))
-        .add_plugins((hero::plugin, slimes::plugin, tower::plugin))
-        .configure_sets(Update, Playing.run_if(not(any_with_component::<title::Title>)))
+        .add_plugins((ExamplePlugin(flags), game))
         .offer::<Halftone>("Level");
     if !play {
         app.add_plugins(title::plugin);
     }
     app.run()
+}
+
+fn game(app: &mut App) {
+    app.add_plugins(ShaderworksPlugins)
+        .add_systems(PreStartup, spawn_level)
+        .add_plugins((dusk::plugin, land::plugin, village::plugin, looks::plugin))
+        .add_plugins((hero::plugin, slimes::plugin, tower::plugin))
+        .configure_sets(Update, Playing.run_if(not(any_with_component::<title::Title>)));
 }
 
 fn spawn_level(mut commands: Commands) {

@@ -27,7 +27,9 @@ fn flat_tints(tones: vec4<f32>, count: f32) -> vec4<f32> {
 fn eased_tints(tones: vec4<f32>, count: f32, ease: f32) -> vec4<f32> {
     let steps = tones * count;
     let stepped = floor(steps) + saturate((fract(steps) - 0.5) / max(ease, 0.015) + 0.5);
-    return mix(0.45 * stepped / count, vec4(1.0), saturate(stepped - count + 1.0));
+    // The last specks of paper show most, so they go slowly.
+    let open = 1.0 - saturate(stepped - count + 1.0);
+    return mix(vec4(1.0), 0.45 * stepped / count, open * open);
 }
 
 // Transparent ink over a colour.

@@ -1,5 +1,6 @@
 //! Every test that needs an app. They are one binary because each binary links all of Bevy.
 
+mod anchors;
 mod authoring;
 mod batching;
 mod beam;
@@ -10,6 +11,7 @@ mod fly_routes;
 mod ground;
 mod harness;
 mod ink_lines;
+mod light_kinds;
 mod liquid;
 mod liquid_options;
 mod lit;
@@ -24,9 +26,11 @@ mod pens;
 mod pitfalls;
 mod pointer;
 mod presets;
+mod press;
 mod print;
 mod reference;
 mod restyle;
+mod shade;
 mod shader_errors;
 mod stored;
 mod toning;

@@ -17,9 +17,8 @@ fn levels(color: Color) -> Vec3 {
     color.to_srgba().to_vec3() * 255.0
 }
 
-/// The largest difference between two channels of any pixel.
 /// Whether each pixel is a mix of paper and ink, to within the level by which drivers' rounding differs.
-fn is_in_manga_inks(picture: &Picture) -> bool {
+pub fn is_in_manga_inks(picture: &Picture) -> bool {
     let [paper, key] = [Inks::manga().paper, Inks::manga().key].map(|color| color.to_linear().to_vec3());
     picture.pixels.iter().map(|pixel| pixel.xyz()).all(|pixel| {
         let mixed = key.lerp(paper, f32::inverse_lerp(key.y, paper.y, pixel.y));
@@ -27,8 +26,15 @@ fn is_in_manga_inks(picture: &Picture) -> bool {
     })
 }
 
-fn chroma(picture: &Picture) -> f32 {
+/// The largest difference between two channels of any pixel.
+pub fn chroma(picture: &Picture) -> f32 {
     picture.pixels.iter().map(|pixel| pixel.max_element() - pixel.min_element()).fold(0.0, f32::max)
+}
+
+/// Gives a level and its camera the two halves of a named look.
+pub fn print_as(stage: &mut Stage, look: &str, level: Entity, camera: Entity) {
+    stage.put(level, Restyle(Halftone::named(look).unwrap()));
+    stage.put(camera, PrintPage::named(look).unwrap());
 }
 
 fn printed_quad(stage: &mut Stage, color: Color, style: Halftone, x: f32) -> Entity {
@@ -71,7 +77,7 @@ fn other_materials_and_other_cameras_stay_tonemapped() {
         stage.put(camera, Tonemapping::TonyMcMapface);
     }
     let before = stage.shot();
-    stage.put(cameras[0], PrintPage::manga());
+    stage.put(cameras[0], PrintPage::comic());
     let picture = stage.shot();
     assert!(picture.at([32, 64]).x > 0.95 && before.at([32, 64]).x < 0.7);
     assert_eq!(picture.at([32, 24]), before.at([32, 24]));
@@ -84,8 +90,12 @@ fn every_page_draws_its_lines_unless_the_camera_has_its_own() {
     stage.insert_resource(ClearColor(Color::WHITE));
     let camera = stage.camera();
     stage.quad(props::unlit(Color::WHITE));
-    for (name, page) in PrintPage::presets() {
-        assert!(Halftone::named(name).unwrap().inks == page.inks, "{name} has the inks of its halftone");
+    for (name, mut page) in PrintPage::presets() {
+        assert!(
+            PrintPage::for_style(&Halftone::named(name).unwrap()) == page,
+            "{name} goes with its halftone"
+        );
+        page.lines.as_mut().unwrap().tint = 0.0;
         let wanted = levels(page.lines.as_ref().unwrap().silhouette_color);
         stage.put(camera, page);
         let is_line = |pixel| crate::harness::encode(pixel).distance(wanted) < 3.0;

@@ -18,6 +18,8 @@ macro_rules! each_kind {
         $check::<Outlined>("outlined");
         $check::<XRay>("x_ray");
         $check::<PrintPage>("print_page");
+        $check::<Shade>("shade");
+        $check::<ToningZone>("toning_zone");
         $check::<BlinnPhong>("blinn_phong");
         $check::<BlinnPhongMaterial>("blinn_phong_material");
         $check::<GradientMaterial>("gradient");

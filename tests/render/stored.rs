@@ -149,6 +149,7 @@ fn every_public_component_loads_with_every_value() {
     let mut stage = Stage::sized(16, 16);
     assert_loads_whole(&mut stage, include_str!("../scenes/v1_every_component.scn.ron"));
     assert_loads_whole(&mut stage, include_str!("../scenes/v1_outlines.scn.ron"));
+    assert_loads_whole(&mut stage, include_str!("../scenes/v1_shade.scn.ron"));
     stage.play(0.3, 10);
 }
 

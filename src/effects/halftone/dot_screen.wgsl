@@ -32,9 +32,13 @@ const OFF_CENTER: f32 = 0.25;
 // The sine of the height at which the sky's band of dots meets its cap.
 const CAP: f32 = 0.62;
 
+fn place_on_screen(frag_coord: vec2<f32>, pixel_ratio: f32) -> DotPlace {
+    return DotPlace(pixel_in_viewport(frag_coord) + OFF_CENTER, 0.0, 1.0, pixel_ratio);
+}
+
 fn place_in_viewport(frag_coord: vec2<f32>) -> DotPlace {
 #ifdef LOGICAL_PIXELS
-    return DotPlace(pixel_in_viewport(frag_coord) + OFF_CENTER, 0.0, 1.0, scale_factor());
+    return place_on_screen(frag_coord, scale_factor());
 #else
     return DotPlace(pixel_in_viewport(frag_coord), 0.0, 1.0, 1.0);
 #endif
@@ -60,7 +64,7 @@ fn place_in_view(frag_coord: vec2<f32>, pixel_ratio: f32) -> DotPlace {
 #ifdef ANCHORED
     return place_on_sky(frag_coord, pixel_ratio);
 #else
-    return DotPlace(pixel_in_viewport(frag_coord) + OFF_CENTER, 0.0, 1.0, pixel_ratio);
+    return place_on_screen(frag_coord, pixel_ratio);
 #endif
 }
 
@@ -78,6 +82,11 @@ fn inked_evenly(place: DotPlace, screen: DotScreen, shape: u32, tone: f32) -> f3
 // The share of this pixel that is inked. `shape` is a constant.
 fn inked(place: DotPlace, screen: DotScreen, shape: u32, tone: f32) -> f32 {
 #ifdef DOTS_ON_MESH
+#ifdef DISTANCE_FOG
+    if place.units_per_pixel == 0.0 {
+        return inked_evenly(place, screen, shape, tone);
+    }
+#endif
     let level = log2(cell_pixels(screen, place.pixel_ratio) * place.units_per_pixel);
     let cell_units = exp2(ceil(level));
     let split = smoothstep(0.3, 0.85, ceil(level) - level);

@@ -11,7 +11,7 @@
     inks::Inks,
     lights::{Received, rig_daylight},
     mesh_vertex::Varyings,
-    page_sky::{dotted_sky, page_sky, smooth_sky},
+    page_sky::{dotted_sky, page_sky, place_of_sky, smooth_sky},
     shine,
     surface::{SurfaceSample, finish_surface, grazing_share, highlight_for, receive_light, receive_light_within, sample_surface},
     surface_bindings::{base_color_map, choose_material, lit, style_index},
@@ -296,7 +296,15 @@ fn fragment(in: Varyings, @builtin(front_facing) is_front: bool) -> @location(0)
     glow = glow * unfogged + haze;
     var color = shaded.color * illumination + glow;
 
-    let place = dot_place(in, point);
+    var place = dot_place(in, point);
+#ifdef DISTANCE_FOG
+#ifdef INKS
+    // Or its own dots would give it away, however thick the fog.
+    if unfogged < 0.3 {
+        place = place_of_sky(in.position.xy);
+    }
+#endif
+#endif
     var radiance = surface.emissive * unfogged;
     var marks = unfogged;
 #ifdef TONING

@@ -153,10 +153,10 @@ impl Halftone {
         let toning = Toning {
             full_light: 0.6,
             lit_color: rgb(0xfffcf4),
-            shade_color: rgb(0xa8a4d8),
+            shade_color: rgb(0xa4a8e0),
             light_tint: 0.85,
-            saturation: 1.3,
-            lift: 0.5,
+            saturation: 1.25,
+            lift: 0.7,
             ..default()
         };
         Self {
@@ -339,6 +339,17 @@ impl PrintPage {
     pub fn toon() -> Self {
         let lines = InkLines { tint: 0.85, crease_width: 1.0, ..InkLines::new(rgb(0x241838), 2.2) };
         Self { lines: Some(lines), smooth: true, horizon_glow: 0.16, horizon_degrees: 28.0, ..Self::comic() }
+    }
+
+    /// The named page that goes best with this halftone, in its inks.
+    pub fn for_style(style: &Halftone) -> Self {
+        let plates = |inks: &Option<Inks>| inks.as_ref().map(|inks| inks.plates);
+        let has_dots = style.inks.is_some() || !style.layers.is_empty();
+        let unlikeness = |page: &Self| {
+            (page.inks != style.inks, plates(&page.inks) != plates(&style.inks), page.smooth == has_dots)
+        };
+        let nearest = Self::presets().into_iter().map(|(_, page)| page).min_by_key(unlikeness);
+        Self { inks: style.inks.clone(), ..nearest.unwrap_or_default() }
     }
 
     fn printed(lines: InkLines, inks: Inks) -> Self {

@@ -62,9 +62,16 @@ fn row_at(pixel: vec2<i32>, along: vec2<i32>, behind: f32, here: f32, ahead: f32
 // The jump between this pixel and the next, in widths of a logical pixel. At a fold the slope
 // between them lies within those on either side, so only what is outside them counts.
 fn jump_ahead(row: Row) -> f32 {
-    let before = row.slopes.y;
+    var before = row.slopes.y;
     let between = row.slopes.z;
-    let after = row.slopes.w;
+    var after = row.slopes.w;
+    // A face that is nearly edge-on splits a jump in two, here and there. The larger part stands for both.
+    let parts = vec2(before, after) / select(between, 1.0, between == 0.0);
+    if parts.x > 0.2 && parts.x < 1.0 {
+        before = row.slopes.x;
+    } else if parts.y > 0.2 && parts.y <= 1.0 {
+        after = depth_at(row.pixel + 3 * row.along) - row.ahead - after;
+    }
     var jump = max(between - max(before, after), min(before, after) - between);
     // A crack under a pixel wide would come and go, so it must show one pixel further on too.
     jump = min(jump, abs(between + select(before - 2.0 * after, after - 2.0 * before, between < 0.0)));

@@ -220,7 +220,12 @@ fn sample_surface(given: Varyings, is_front: bool) -> SurfaceSample {
 #endif
     out.plain_color = color.rgb;
     out.color = color * bindings::base_color_map(out.uvs);
+#ifdef FORWARD_DECAL
+#ifndef KEEPS_ALPHA
+    out.color.a = 1.0;
+#endif
     out.color.a = min(out.color.a, most_alpha);
+#endif
 #ifdef FADES
     let edge = ember(read_fade(out.overlay), in.position.xy);
     out.burning = edge.a;
@@ -311,6 +316,8 @@ fn finish_surface(in: Varyings, surface: SurfaceSample, shaded: vec3<f32>) -> ve
     var alpha = 1.0;
 #ifdef KEEPS_ALPHA
     alpha = saturate(surface.color.a);
+#else ifdef FORWARD_DECAL
+    alpha = surface.color.a;
 #endif
 #ifdef MAY_DISCARD
     alpha = 1.0;

@@ -144,3 +144,20 @@ fn an_outline_shows_unbroken_through_a_dithered_wall() {
     assert!(ink(&whole) == 0.0 && (0.2..0.7).contains(&(ink(&faint) / ink(&bare))));
     assert!(ink(&bare) > 500.0 && half.difference(&bare) < 0.05 && mostly_gone.difference(&bare) < 0.05);
 }
+
+#[test]
+fn a_face_that_is_nearly_edge_on_does_not_break_the_line_along_it() {
+    let mut stage = Stage::only_3d(128);
+    white_page(&mut stage, pen(2.0));
+    white(&mut stage, Rectangle::from_length(20.0), Transform::from_xyz(0.0, 0.0, -1.0));
+    // Its underside is from nothing to a pixel high.
+    for rise in [0.02, 0.06, 0.1, 0.14] {
+        let place = Transform::from_rotation(Quat::from_rotation_z(0.06))
+            * Transform::from_xyz(0.0, 1.0 + rise, -0.5);
+        let eave = white(&mut stage, Cuboid::new(8.0, 2.0, 1.0), place);
+        let picture = stage.shot();
+        let faintest = (8..120).map(|x| ink(&picture.crop([x, 45], [1, 30]))).fold(f32::MAX, f32::min);
+        assert!(faintest > 0.5, "{faintest} at {rise}");
+        stage.despawn(eave);
+    }
+}

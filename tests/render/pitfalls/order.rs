@@ -125,6 +125,8 @@ const PARTS: &[Part] = &[
     part!(NotGround, |_form| NotGround),
     part!(Outlined, |form| Outlined::new(color(form), f32::from(form % 3))),
     part!(XRay, |form| XRay::new(color(form))),
+    part!(Shade, |form| Shade { shift: 0.3 * f32::from(form % 3) - 0.5, ..Shade::new(color(form)) }),
+    part!(SpotInk, |_form| SpotInk),
     part!(Progress, |form| Progress(0.1 + 0.1 * f32::from(form))),
     part!(Beam, |form| Beam { width: LineWidth::Pixels(5.0), color: color(form), blending: Blending::Additive, playback: held(0.3), ..Beam::new(Vec3::Z * -0.5, Vec3::Z * 0.5) }),
     part!(RingPulse, |form| RingPulse { width: 0.3, life: Ramp::even([color(form)]), blending: Blending::Additive, playback: held(0.7), ..RingPulse::once(0.45) }),
@@ -285,14 +287,16 @@ impl Game {
 
     fn wake(&mut self, cell: usize) {
         let mut entity = self.stage.entity_mut(self.cells[cell].entity);
-        if entity.take::<Disabled>().is_some() {
+        let was_asleep = entity.take::<Disabled>().is_some();
+        if was_asleep {
             // Or Bevy would not move, show or hide what is beneath it.
             entity.get_mut::<Transform>().unwrap().set_changed();
             entity.get_mut::<Visibility>().unwrap().set_changed();
         }
-        if std::mem::take(&mut self.cells[cell].needs_touch)
-            && let Some(mut material) = entity.get_mut::<MeshMaterial3d<StandardMaterial>>()
-        {
+        // One that is awake may yet fall asleep before Bevy has seen it.
+        let needs_touch = self.cells[cell].needs_touch;
+        self.cells[cell].needs_touch &= !was_asleep;
+        if needs_touch && let Some(mut material) = entity.get_mut::<MeshMaterial3d<StandardMaterial>>() {
             material.set_changed();
         }
     }

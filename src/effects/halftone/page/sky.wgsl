@@ -3,7 +3,7 @@
 #define_import_path bevy_shaderworks::page_sky
 
 #import bevy_shaderworks::{
-    dot_screen::{DotScreen, inked_evenly, place_in_viewport, place_on_sky},
+    dot_screen::{DotPlace, DotScreen, inked_evenly, place_on_screen, place_on_sky},
     dots::ROUND,
     color::luminance,
     table::{scale_factor, view_setting},
@@ -55,6 +55,13 @@ fn at_level(color: vec3<f32>, level: f32) -> vec3<f32> {
     return mix(scaled, whitened, smoothstep(0.05, 0.3, was) * f32(level * level > was));
 }
 
+fn place_of_sky(frag_coord: vec2<f32>) -> DotPlace {
+    if page_sky().is_anchored {
+        return place_on_sky(frag_coord, scale_factor());
+    }
+    return place_on_screen(frag_coord, scale_factor());
+}
+
 // For inks to print.
 fn smooth_sky(light: vec3<f32>, frag_coord: vec2<f32>) -> vec3<f32> {
     let color = spilled(light);
@@ -69,13 +76,8 @@ fn dotted_sky(light: vec3<f32>, frag_coord: vec2<f32>) -> vec3<f32> {
     let steps = (sky_level(sky, color, frag_coord) - base) / STEP;
     var dots = fract(steps);
     if !sky.is_smooth {
-        var place = place_in_viewport(frag_coord);
-        place.pixel_ratio = scale_factor();
-        if sky.is_anchored {
-            place = place_on_sky(frag_coord, place.pixel_ratio);
-        }
         // The margin keeps rounding errors from speckling a flat step.
-        dots = inked_evenly(place, sky.screen, ROUND, saturate(dots * 1.08 - 0.04));
+        dots = inked_evenly(place_of_sky(frag_coord), sky.screen, ROUND, saturate(dots * 1.08 - 0.04));
     }
     return at_level(color, max(base + STEP * (floor(steps) + dots), 0.0));
 }
