@@ -84,7 +84,7 @@ pub mod prelude {
 ///
 /// | Plugin | Adds |
 /// |---|---|
-/// | [`HalftonePlugin`] | [`HalftoneMaterial`], [`Restyle`] with [`Halftone`], [`PrintPage`], [`PrintFilter`] |
+/// | [`HalftonePlugin`] | [`HalftoneMaterial`], [`Restyle`] with [`Halftone`], [`PrintPage`], [`PrintFilter`], [`ToningZone`], [`SpotInk`] |
 /// | [`InkLinesPlugin`] | [`InkLines`], [`Pen`] |
 /// | [`OutlinesPlugin`] | [`Outlined`], [`XRay`] |
 /// | [`BlinnPhongPlugin`] | [`BlinnPhongMaterial`], [`Restyle`] with [`BlinnPhong`] |
@@ -98,7 +98,7 @@ pub mod prelude {
 /// | [`PointerPlanePlugin`] | [`PointerPlane`], [`TrailMap`], [`TrailBrush`] |
 /// | [`MotionPlugin`] | [`Spin`], [`Orbit`] |
 ///
-/// Either lit style also adds [`Tint`], [`Flash`] and [`Fade`], and particles or liquid add [`Fluid`].
+/// Either lit style also adds [`Tint`], [`Flash`], [`Fade`] and [`Shade`], and particles or liquid add [`Fluid`].
 /// Without a renderer, as on a server, clocks, events and despawning still run.
 pub struct ShaderworksPlugins;
 

@@ -14,6 +14,7 @@ use bevy::{
 use bevy_shaderworks::prelude::*;
 
 use super::{
+    Level,
     common::{
         headless::{self, Headless},
         version::{self, OnAdd},
@@ -54,7 +55,20 @@ impl Player {
         app.world_mut().spawn((Window::default(), PrimaryWindow));
         app.world_mut().spawn(POINTER);
         app.start();
+        let hide = |mut level: Single<&mut Visibility, With<Level>>| **level = Visibility::Hidden;
+        app.add_systems(PostStartup, hide);
         Self { app, target }
+    }
+
+    /// It is hidden but for a look: a software driver takes a second to draw it, and Mesa 22 leaks at each draw.
+    fn show_level(&mut self, visibility: Visibility) {
+        let world = self.app.world_mut();
+        *world.query_filtered::<&mut Visibility, With<Level>>().single_mut(world).unwrap() = visibility;
+    }
+
+    fn switch_camera(&mut self, is_on: bool) {
+        let world = self.app.world_mut();
+        world.query::<&mut Camera>().single_mut(world).unwrap().is_active = is_on;
     }
 
     fn count<C: Component>(&mut self) -> usize {
@@ -104,7 +118,9 @@ impl Player {
 
     /// Without its lowest rows, which have the hint.
     fn look(&mut self) -> Vec<u8> {
-        self.app.settle(|_| true).unwrap();
+        self.show_level(Visibility::Inherited);
+        self.app.settle_for(2, |_| true).unwrap();
+        self.show_level(Visibility::Hidden);
         let mut pixels = self.app.read(&self.target);
         pixels.truncate((4 * SIZE.x * (SIZE.y - 10)) as usize);
         pixels
@@ -149,8 +165,7 @@ fn a_player_starts_walks_fights_and_changes_the_look() {
     assert_eq!(colored_pixels(&manga), 0, "with lightning, markers and burns in view");
 
     // The looks between are not drawn, which would only compile their shaders.
-    let world = player.app.world_mut();
-    world.query::<&mut Camera>().single_mut(world).unwrap().is_active = false;
+    player.switch_camera(false);
     (0..PrintPage::presets().len()).for_each(|_| player.press_space());
     assert_eq!(
         player.count::<PrintPage>()
@@ -159,8 +174,7 @@ fn a_player_starts_walks_fights_and_changes_the_look() {
         0
     );
     player.press_space();
-    let world = player.app.world_mut();
-    world.query::<&mut Camera>().single_mut(world).unwrap().is_active = true;
+    player.switch_camera(true);
     let again = player.look();
     assert!(
         again.iter().zip(&comic).filter(|(now, then)| now.abs_diff(**then) > 8).count() < comic.len() / 100

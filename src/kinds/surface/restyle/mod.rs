@@ -40,7 +40,7 @@ use crate::{
 /// # Usage notes
 ///
 /// - Meshes that shared a material and have equal styles share the styled one, so they still
-///   batch. Unlit materials stay unlit. A [`LiquidMaterial`](crate::LiquidMaterial) is restyled if
+///   batch. Unlit materials take no light. A [`LiquidMaterial`](crate::LiquidMaterial) is restyled if
 ///   it is `lit`, and keeps its component.
 /// - A restyled mesh keeps its `MeshMaterial3d<StandardMaterial>`, to edit, replace or remove as usual,
 ///   and gains [`Restyled`]. Edits to that material show a frame later.
