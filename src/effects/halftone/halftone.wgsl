@@ -312,7 +312,7 @@ fn fragment(in: Varyings, @builtin(front_facing) is_front: bool) -> @location(0)
 #endif
 #ifdef INKS
 #ifndef SPOT_INK
-    let proof = printed(surface, color, illumination, place, shaded.unsettled);
+    let proof = printed(surface, color, illumination, place, shaded.unsettled * unfogged);
     var is_printed = true;
 #ifdef KEEPS_ALPHA
     // Blending would turn dots to grey, so a page prints it afterwards.

@@ -49,6 +49,12 @@ struct Lines {
 // Finding an edge reads this far, so there are no marks nearer than this to the viewport's sides.
 const MARGIN: f32 = 2.0;
 
+// The pixels in the unit by which things are fine or crowded. That is a logical pixel, or more in a tall view, where
+// the same grass is larger.
+fn fineness_unit() -> f32 {
+    return max(lines.pixel_ratio, viewport().w / 720.0);
+}
+
 struct Mark {
     // Of unit length, across the edge.
     normal: vec2<f32>,

@@ -4,7 +4,7 @@
 #define_import_path bevy_shaderworks::thickness
 
 #import bevy_shaderworks::{
-    line_marks::{Pen, WIDEST, lines},
+    line_marks::{Pen, WIDEST, fineness_unit, lines},
     survey::{depth_at, sample_depth},
     view::{depth_per_pixel, within_viewport},
 }
@@ -13,7 +13,7 @@
 const HEAVIEST: f32 = 0.34;
 // A thing thinner than this many pixels has no room for two lines, and is inked itself.
 const SLIVER: f32 = 1.9;
-// In logical pixels: things up to the first are fine, and from the second are broad.
+// By `fineness_unit`: things up to the first are fine, and from the second are broad.
 const FINE: vec2<f32> = vec2(8.0, 16.0);
 const FINE_ON_FIGURE: vec2<f32> = vec2(2.0, 5.0);
 // The smooth background, in logical pixels, that makes an edge the outside of a mass.
@@ -102,7 +102,7 @@ struct Breadth {
 fn breadth_of(near: vec2<i32>, inward: vec2<i32>, normal: vec2<f32>, pen: Pen) -> Breadth {
     let depth = depth_at(near);
     let unit = depth_per_pixel(depth) * lines.pixel_ratio;
-    let fine = mix(FINE, FINE_ON_FIGURE, pen.figure) * lines.pixel_ratio;
+    let fine = mix(FINE * fineness_unit(), FINE_ON_FIGURE * lines.pixel_ratio, pen.figure);
     let needed = min(max(fine.y, pen.silhouette_width / HEAVIEST + 1.0), LONGEST_RUN);
     let squareness = dot(vec2<f32>(inward), normal);
 
@@ -131,7 +131,7 @@ fn breadth_of(near: vec2<i32>, inward: vec2<i32>, normal: vec2<f32>, pen: Pen) -
     // Where blades cross or meet the ground, a short stretch seems broad. A broad thing is so a little way along too.
     var least = thickness;
     for (var side = -1.5; side <= 1.5 && least > fine.x && pen.figure == 0.0; side += 1.0) {
-        let start = near + vec2<i32>(round((side * STRETCH * aside + 3.0 * normal) * lines.pixel_ratio));
+        let start = near + vec2<i32>(round((side * STRETCH * aside + 3.0 * normal) * fineness_unit()));
         let is_on_it = abs(depth_at(start) - depth) < 0.5 * (depth - depth_at(near - inward)) && all(within_viewport(start + 8 * inward) == start + 8 * inward);
         least = min(least, f32(is_on_it) * (run(start, inward, (fine.y - 2.0) / squareness, unit, true).length * squareness + 2.0));
     }

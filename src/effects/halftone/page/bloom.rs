@@ -12,9 +12,6 @@ use bevy::{
 
 use super::PrintPage;
 
-/// Light that is added shows more than the same share that is mixed in.
-const ADDED_SHARE: f32 = 0.5;
-
 pub(super) fn plugin(app: &mut App) {
     let any_bloom = |pages: Extract<Query<(), (With<PrintPage>, With<Bloom>)>>| !pages.is_empty();
     app.sub_app_mut(RenderApp)
@@ -36,9 +33,7 @@ fn extract(
     mut glows: ResMut<Glows>,
 ) {
     for (view, bloom, camera) in pages.iter().filter(|(_, bloom, _)| bloom.prefilter.threshold <= 0.0) {
-        let is_mixed = bloom.composite_mode == BloomCompositeMode::EnergyConserving;
         let glow = Bloom {
-            intensity: bloom.intensity * if is_mixed { ADDED_SHARE } else { 1.0 },
             prefilter: BloomPrefilter { threshold: 1.05, threshold_softness: 0.0 },
             composite_mode: BloomCompositeMode::Additive,
             ..bloom.clone()

@@ -17,6 +17,8 @@ const STEPS: f32 = 2.0;
 // With them, a line of this many logical pixels is drawn where cover, or heat, falls to these.
 const CONTOUR_WIDTH: f32 = 1.3;
 const CONTOURS: vec2<f32> = vec2(0.35, 0.65);
+// And here, if it falls sharply, as at the side of a marker or a pane.
+const FAINT: f32 = 0.1;
 
 fn layer_at(pixel: vec2<i32>) -> vec4<f32> {
     return clamp(textureLoad(layer, within_viewport(pixel), 0), vec4(0.0), vec4(vec3(1.0e4), 1.0));
@@ -51,7 +53,20 @@ fn contours(pixel: vec2<i32>, heights: vec2<f32>) -> f32 {
     let lines = saturate(0.5 * width + 0.5 - abs(heights - CONTOURS) / max(slopes, vec2(1.0e-4)));
     // An even veil has no edge to draw, whatever its cover.
     let drawn = lines * smoothstep(vec2(0.003), vec2(0.008), slopes * press.pixel_ratio);
-    return max(drawn.x, drawn.y);
+    let sharp_edge = saturate(0.5 * width + 0.5 - abs(heights.x - FAINT) / max(slopes.x, 1.0e-4)) * smoothstep(0.04, 0.07, slopes.x);
+    return max(max(drawn.x, drawn.y), sharp_edge);
+}
+
+// From 0 to 1: whether it is part of a stroke that is narrower than this, in pixels.
+fn thinness(pixel: vec2<i32>, width: f32) -> f32 {
+    var least = 1.0;
+    var arm = vec2(width, 0.0);
+    for (var turn = 0; turn < 4; turn++) {
+        let away = vec2<i32>(round(arm));
+        least = min(least, max(cover_of(layer_at(pixel + away)), cover_of(layer_at(pixel - away))));
+        arm = vec2(arm.x - arm.y, arm.x + arm.y) * sqrt(0.5);
+    }
+    return 1.0 - smoothstep(0.1, 0.3, least);
 }
 
 fn in_inks(under: vec3<f32>, over: vec4<f32>, cover: f32, place: DotPlace, position: vec2<f32>) -> vec3<f32> {
@@ -65,10 +80,17 @@ fn in_inks(under: vec3<f32>, over: vec4<f32>, cover: f32, place: DotPlace, posit
     tones = mix(tones, vec4(halo), added);
 #endif
 
-    // Paper comes back in dots of its own, between those of the key ink.
     let key = inks.screens[3];
+    let cell = cell_pixels(key, place.pixel_ratio);
+    // A stroke that has no room for a row of dots is solid, or it would be lost.
+    if cover > CONTOURS.x {
+        let strongest = max(max(tones.x, tones.y), max(tones.z, tones.w));
+        tones *= mix(1.0, 1.0 / max(strongest, 0.01), smoothstep(0.04, 0.1, strongest) * thinness(vec2<i32>(position), cell));
+    }
+
+    // Paper comes back in dots of its own, between those of the key ink.
     var between = place;
-    between.at += 0.5 * cell_pixels(key, place.pixel_ratio) * vec2(key.turn.x - key.turn.y, key.turn.x + key.turn.y);
+    between.at += 0.5 * cell * vec2(key.turn.x - key.turn.y, key.turn.x + key.turn.y);
     let bare = inked_evenly(between, key, ROUND, mix(cover * cover * (3.0 - 2.0 * cover), smoothstep(0.05, 0.5, cover), added));
     let printed = print_tones(inks, place, position, tones, mix(under, inks.paper.rgb, bare));
     return mix(printed, inks.colors[3].rgb, contours(vec2<i32>(position), heights_of(over)));

@@ -104,6 +104,12 @@ fn hue(light: vec3<f32>, tint: f32) -> vec3<f32> {
     return mix(vec3(1.0), (light + 1.0e-6) / (brightest(light) + 1.0e-6), tint);
 }
 
+// Mixing square roots makes steps look evenly spaced.
+fn even_mix(one: vec3<f32>, other: vec3<f32>, share: f32) -> vec3<f32> {
+    let mixed = mix(sqrt(one), sqrt(other), share);
+    return mixed * mixed;
+}
+
 fn toned_color(toning: Toning, color: vec3<f32>) -> vec3<f32> {
     let peak = max(brightest(color), 1.0e-4);
     // Powers never clip a channel, and leave white as it is.
@@ -120,7 +126,7 @@ fn toned_light(toning: Toning, key: Key, light: Received, judged: Received, lit:
     // Lamplight bounces into the shade near it, so that a face turned away can still be read.
     let bounce = toning.shade_color * hue(judged.lamps_nearby, 0.5 * toning.light_tint);
     let dark = mix(night, bounce, 0.8 * smoothstep(0.3, 1.7, luminance(judged.lamps_nearby)));
-    let usual = mix(dark, toning.shade_color * hue(sky, 0.5 * toning.light_tint), key.day);
+    let usual = even_mix(dark, toning.shade_color * hue(sky, 0.5 * toning.light_tint), key.day);
     let shade = (usual * (1.0 - key.zone.a) + key.zone.rgb) * openness * own_shade;
 
     let sky_share = key.daylight.sky / max(key.daylight.sun + key.daylight.sky, 1.0e-9);
@@ -128,7 +134,5 @@ fn toned_light(toning: Toning, key: Key, light: Received, judged: Received, lit:
     // A tint only takes light away, so some is given back, and more at the heart of a pool.
     let gain = inverseSqrt(max(luminance(tint), 0.3)) * (1.0 + 0.4 * glaring * (1.0 - key.day * (1.0 - key.zone.a)));
     let full = toning.lit_color * tint * gain * mix(1.0, min(openness, 1.0), sky_share * key.day);
-    // Mixing square roots makes the bands look evenly spaced.
-    let mixed = mix(sqrt(shade), sqrt(full), lit);
-    return mixed * mixed;
+    return even_mix(shade, full, lit);
 }
