@@ -38,7 +38,10 @@ use crate::{
         pass_order::add_filter,
         view_bindings::{UNFILTERED, ViewBinder, scratch_texture, tonemapping_defs, view_layout},
     },
-    version::{BindingParam, Compositing, ViewDepth, bind_group, compositing_space, number_def},
+    version::{
+        BindingParam, Compositing, ViewDepth, WRITES_BACK_TO_VIEWPORTS, bind_group, compositing_space,
+        number_def,
+    },
 };
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -292,7 +295,11 @@ fn is_overlay(camera: &ExtractedCamera, msaa: Msaa, others: &Query<&ExtractedCam
             && !area(other).intersect(area(camera)).is_empty()
     };
     let never_clears = matches!(camera.clear_color, ClearColorConfig::None);
-    let writes_back = msaa != Msaa::Off && camera.msaa_writeback != MsaaWriteback::Off;
+    let writes_back = msaa != Msaa::Off
+        && match camera.msaa_writeback {
+            MsaaWriteback::Auto => WRITES_BACK_TO_VIEWPORTS || camera.viewport.is_none(),
+            chosen => chosen == MsaaWriteback::Always,
+        };
     (never_clears && camera.viewport.is_none())
         || ((never_clears || writes_back) && others.iter().any(is_beneath))
 }

@@ -182,6 +182,9 @@ pub(crate) fn has_transmission(_: MeshPipelineKey) -> bool {
     true
 }
 
+/// Whether, under MSAA, a camera with a viewport gets the earlier cameras' picture in place of its clear colour.
+pub(crate) const WRITES_BACK_TO_VIEWPORTS: bool = true;
+
 pub(crate) fn mesh_bounds(mesh: &Mesh) -> Option<Aabb> {
     mesh.compute_aabb()
 }

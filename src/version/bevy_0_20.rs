@@ -202,6 +202,8 @@ pub(crate) fn has_transmission(key: MeshPipelineKey) -> bool {
     key.contains(MeshPipelineKey::VIEW_TRANSMISSION_TEXTURE)
 }
 
+pub(crate) const WRITES_BACK_TO_VIEWPORTS: bool = false;
+
 pub(crate) fn mesh_bounds(mesh: &Mesh) -> Option<Aabb> {
     mesh.get_aabb()
 }

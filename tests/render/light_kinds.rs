@@ -32,7 +32,9 @@ fn assert_alike([standard, ours]: [Picture; 2], what: &str) {
 }
 
 fn stripes(stage: &mut Stage) -> Handle<Image> {
-    stage.add_asset(props::picture(32, 32, |x, y| [255 * u8::from((x / 3 + y / 7) % 2 == 0), 0, 0, 255]))
+    stage.add_asset(props::picture(32, 32, |x, y| {
+        if (x / 3 + y / 7) % 2 == 0 { [255, 200, 150, 255] } else { [110, 130, 150, 255] }
+    }))
 }
 
 #[test]

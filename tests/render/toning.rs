@@ -46,8 +46,12 @@ fn each_look_has_the_same_shadows_by_day_and_under_cloud_and_is_dark_at_night() 
         assert!(day.difference(&overcast) < 2.0, "{name} differs by {}", day.difference(&overcast));
         assert!(lit_and_shaded(&night).0 < 0.3 * lit, "{name} is bright at night");
         // Where it is lit, toon is comic.
-        let part = |picture: &Picture| if name == "toon" { picture.around(CENTER, 9) } else { picture.clone() };
-        assert!(seen.iter().all(|other| part(other).difference(&part(&day)) > 10.0), "{name} looks like another");
+        let part =
+            |picture: &Picture| if name == "toon" { picture.around(CENTER, 9) } else { picture.clone() };
+        assert!(
+            seen.iter().all(|other| part(other).difference(&part(&day)) > 10.0),
+            "{name} looks like another"
+        );
         seen.push(day);
     }
 }

@@ -8,7 +8,7 @@
     dot_screen::{DotPlace, DotScreen, inked},
     dots::{ROUND, SMALL_ROUND},
     figures::{SKIN_SHADE, flatter, skin_share},
-    inks::Inks,
+    inks::{Inks, aglow},
     lights::{Received, rig_daylight},
     mesh_vertex::Varyings,
     page_sky::{dotted_sky, page_sky, place_of_sky, smooth_sky},
@@ -110,7 +110,7 @@ fn shade(surface: SurfaceSample, shininess: f32) -> Shaded {
     let own_shade = mix(vec3(1.0), max(SKIN_SHADE / max(style.tones.shade_color, vec3(0.02)), vec3(1.0)), skin * key.day * (1.0 - key.zone.a));
 #endif
     let illumination = toned_light(style.tones, key, light, judged, share, moonlit, saturate(glaring), own_shade);
-    return Shaded(toned_color(style.tones, mix(surface.color_in_shade, surface.color.rgb, share)), illumination, judged, sqrt(unsettled));
+    return Shaded(toned_color(style.tones, mix(surface.color_in_shade, surface.color.rgb, share)), illumination, judged, smoothstep(0.0, 0.4, unsettled));
 }
 #else
 fn shade(surface: SurfaceSample, shininess: f32) -> Shaded {
@@ -331,7 +331,7 @@ fn fragment(in: Varyings, @builtin(front_facing) is_front: bool) -> @location(0)
 #ifndef TONEMAP_IN_SHADER
 #ifndef UNLIT
     // Nothing printed is brighter than paper, unless it glows: an HDR camera's bloom needs that.
-    color = min(color, vec3(1.0)) * max(1.0, max(max(radiance.r, radiance.g), radiance.b));
+    color = aglow(min(color, vec3(1.0)), max(max(radiance.r, radiance.g), radiance.b));
 #endif
 #endif
 #endif

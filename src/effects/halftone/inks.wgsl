@@ -105,3 +105,8 @@ fn print_tones(inks: Inks, place: DotPlace, frag_coord: vec2<f32>, wanted: vec4<
 fn print(inks: Inks, place: DotPlace, frag_coord: vec2<f32>, proofs: Proofs) -> vec3<f32> {
     return print_tones(inks, place, frag_coord, tones_of(inks, proofs, 0.0), inks.paper.rgb);
 }
+
+// Makes what is light this many times as bright, for an HDR camera's bloom. Ink stays dark.
+fn aglow(color: vec3<f32>, glow: f32) -> vec3<f32> {
+    return color * mix(1.0, max(glow, 1.0), smoothstep(0.1, 0.5, max(max(color.r, color.g), color.b)));
+}

@@ -44,6 +44,17 @@ fn slope_at(pixel: vec2<i32>, depth: f32, step: vec2<i32>) -> f32 {
     return select(before, after, abs(after) < abs(before));
 }
 
+// Whether the pixels all round, two away, lie in one plane, with no groove in it. Then what stands here is a speck,
+// such as the foot of a rope. `middles` are three measures of the depth here.
+fn is_speck_on_plane(pixel: vec2<i32>, middles: vec3<f32>) -> bool {
+    let falling = depth_at(pixel - 2) + depth_at(pixel + 2);
+    let rising = vec2(depth_at(pixel + vec2(-2, 2)), depth_at(pixel + vec2(2, -2)));
+    let level = vec2(depth_at(pixel - vec2(2, 0)), depth_at(pixel + vec2(2, 0)));
+    let strays = abs(vec2(rising.x + rising.y, level.x + level.y) - falling);
+    let slack = 0.1 * depth_per_pixel(middles.x);
+    return max(strays.x, strays.y) < slack && all(middles > vec3(0.5 * falling - slack));
+}
+
 // Five depths in a row, and the way that they run.
 struct Row {
     pixel: vec2<i32>,
@@ -245,6 +256,9 @@ fn depth_edge(pixel: vec2<i32>, behind: vec2<f32>, here: f32, ahead: vec2<f32>) 
         if fold.certainty > edge.certainty {
             edge = fold;
         }
+    }
+    if edge.certainty > 0.0 && edge.boldness < 0.5 && is_speck_on_plane(pixel, vec3(here, 0.5 * (behind + ahead))) {
+        edge.certainty = 0.0;
     }
     return edge;
 }

@@ -85,7 +85,11 @@ fn openness(pixel: vec2<i32>, depth: f32, way: vec2<f32>) -> f32 {
     let unit = depth_per_pixel(depth) * lines.pixel_ratio;
     let gap = (depth - max(max(max(around.x, around.y), max(around.z, around.w)), middle)) / unit;
     let bends = abs(around.xz + around.yw - 2.0 * middle) / unit;
-    let is_bare = max(bends.x, bends.y) < 1.0 && gap > APART;
+    var is_bare = max(bends.x, bends.y) < 1.0 && gap > APART;
+    // The next post of a railing may stand between those.
+    for (var half = 3; half <= 7 && is_bare; half += 2) {
+        is_bare = depth_at(pixel + half * ahead / 2) - mix(around.x, around.y, 0.25 * f32(half - 2)) < APART * unit;
+    }
     return select(0.6 * smoothstep(FAR_BEHIND, 2.0 * FAR_BEHIND, gap), 1.0, is_bare);
 }
 

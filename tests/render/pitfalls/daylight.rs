@@ -155,9 +155,10 @@ fn as_the_sun_sets_neither_ground_nor_wall_changes_all_at_once() {
     for look in ["comic", "manga", "toon"] {
         print_as(&mut stage, look, floor, camera);
         stage.shot();
-        let levels: Vec<_> = (-8..130)
-            .map(|quarter| {
-                let degrees = 0.25 * quarter as f32;
+        let levels: Vec<_> = (0..138)
+            .map(|step| {
+                // Slowest where the light changes most.
+                let degrees = 34.0 * (step as f32 / 138.0).powi(2) - 2.0;
                 let light = DirectionalLight { illuminance: 330.0 * (degrees + 2.0), ..default() };
                 stage.put(
                     sun,

@@ -35,6 +35,9 @@ fn each_camera_prints_its_own_things_once() {
         // Bevy's defaults, which seem to clear but do not, and then the usual way to say so.
         for clear_color in [ClearColorConfig::Default, ClearColorConfig::None] {
             let others = [(1, None), (2, Some(corner.clone()))].map(|(layer, viewport)| {
+                // On Bevy 0.20 one with a viewport does clear, and the whole texture.
+                let clears = cfg!(bevy_0_20) && viewport.is_some();
+                let clear_color = if clears { ClearColorConfig::None } else { clear_color };
                 let camera = Camera { order: layer as isize, viewport, clear_color, ..default() };
                 let other = stage.camera();
                 stage.put(

@@ -5,7 +5,7 @@
 #import bevy_shaderworks::{
     dot_screen::{DotPlace, DotScreen},
     finish::tonemapped,
-    inks::{Inks, Proofs, print},
+    inks::{Inks, Proofs, aglow, print},
 }
 
 // Mirrors `PressUniform` in press.rs.
@@ -63,5 +63,5 @@ fn pressed(position: vec4<f32>, place: DotPlace, orders: Orders) -> vec4<f32> {
         color = print(press.inks, place, position.xy, proofs_of(color / cover)) * cover;
     }
 #endif
-    return vec4(color * glow, source.a);
+    return vec4(aglow(color, glow), source.a);
 }

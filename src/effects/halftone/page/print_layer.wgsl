@@ -4,7 +4,7 @@
     dot_screen::{DotPlace, cell_pixels, inked_evenly, place_in_view},
     dots::ROUND,
     finish::tonemapped,
-    inks::{kept_as_tone, print_tones, tones_of},
+    inks::{aglow, kept_as_tone, print_tones, tones_of},
     press::{SUNLIT, orders_at, peak_of, press, pressed, proofs_of},
     view::within_viewport,
 }
@@ -122,9 +122,9 @@ fn fragment(@builtin(position) position: vec4<f32>) -> @location(0) vec4<f32> {
         // On a target that is see-through itself, only what is drawn has paper.
         let body = max(mix(under.a, 1.0, cover), 1.0e-3);
         let printed = in_inks(under.rgb + press.inks.paper.rgb * (1.0 - under.a), over, cover, place, position.xy);
-        return vec4(printed * (glow * body), body);
+        return vec4(aglow(printed, glow) * body, body);
     }
 #endif
     // Nothing is brighter than paper unless it glows.
-    return vec4(min(color, max(under.rgb, vec3(1.0))) * glow, mix(under.a, 1.0, over.a));
+    return vec4(aglow(min(color, max(under.rgb, vec3(1.0))), glow), mix(under.a, 1.0, over.a));
 }
