@@ -75,6 +75,11 @@ fn a_shade_gives_its_colour_and_texture_to_one_entity_or_one_material_and_goes_w
     stage.entity_mut(parent).remove::<(Shade, MaterialShades)>();
     assert!(stage.shot() == usual && !is_green(&usual));
 
+    stage.warnings();
+    stage.entity_mut(ball).remove::<Restyle<Halftone>>().insert(green.clone());
+    stage.shot();
+    assert!(stage.warnings().iter().any(|warning| warning.contains("`Shade` shows only on lit styles")));
+
     stage.despawn(parent);
     let surface = Surface { shade: green, ..Surface::from(&props::matte(Color::WHITE)) };
     stage.mesh(props::ball(), HalftoneMaterial::new(surface, Halftone::toon()));

@@ -143,6 +143,9 @@ fn add_layer(under: vec3<f32>, layer: Layer, form: u32, place: DotPlace, normal:
         let amount = select(light.specular, light.ambient + light.diffuse, drive == BY_SHADE);
         tone = saturate(dot(layer.weights, vec4(amount, 1.0)));
     }
+    if tone * strength <= 0.0 {
+        return under;
+    }
     let color = select(layer.color.rgb, layer.color.rgb * under, multiplies);
     return mix(under, color, layer.color.a * inked(place, layer.screen, shape, tone * strength));
 }

@@ -19,7 +19,7 @@ use super::{
     material::HoldsLit,
     overlay,
     restyle::twins::{self, Original},
-    shade,
+    shade_variants,
 };
 use crate::base::AppExt;
 
@@ -56,7 +56,7 @@ impl<S: Style, E: MaterialExtension<Data: Copy + Eq + Hash>> Plugin for RestyleE
         if app.draws() {
             app.add_plugins(MaterialPlugin::<Twin<S, E>>::default());
             followed_lights::add_material::<S, Twin<S, E>>(app);
-            shade::variants::add_material::<S, Twin<S, E>>(app);
+            shade_variants::add_material::<S, Twin<S, E>>(app);
             overlay::add_material::<S, Twin<S, E>>(app);
             twins::add::<S, ExtendedMaterial<StandardMaterial, E>>(app);
         }

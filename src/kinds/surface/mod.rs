@@ -13,6 +13,7 @@ pub(crate) mod paint;
 mod plugin;
 mod restyle;
 mod shade;
+mod shade_variants;
 mod style;
 mod style_values;
 
@@ -36,7 +37,7 @@ struct SurfacePlugin;
 
 impl Plugin for SurfacePlugin {
     fn build(&self, app: &mut App) {
-        app.add_once(DrawPlugin).add_plugins((overlay::plugin, restyle::plugin, shade::variants::plugin));
+        app.add_once(DrawPlugin).add_plugins((overlay::plugin, restyle::plugin, shade_variants::plugin));
         if app.draws() {
             embed_shaders!(
                 app,

@@ -5,7 +5,8 @@ use core::marker::PhantomData;
 use bevy::prelude::*;
 
 use super::{
-    LitMaterial, Restyle, Style, SurfacePlugin, followed_lights, overlay, restyle, shade, style_values,
+    LitMaterial, Restyle, Style, SurfacePlugin, followed_lights, overlay, restyle, shade_variants,
+    style_values,
 };
 use crate::{
     base::AppExt,
@@ -31,7 +32,7 @@ impl<S: Style> Plugin for StylePlugin<S> {
         style_values::add::<S>(app);
         if app.draws() {
             followed_lights::add_material::<S, LitMaterial<S>>(app);
-            shade::variants::add_material::<S, LitMaterial<S>>(app);
+            shade_variants::add_material::<S, LitMaterial<S>>(app);
             overlay::add_material::<S, LitMaterial<S>>(app);
             restyle::add_style::<S>(app);
         }

@@ -99,7 +99,7 @@ fn write<C: Overlay>(
     }
 }
 
-fn report_unseen<C: Overlay>(
+pub(super) fn report_unseen<C: NeedsPlugin>(
     added: Query<Entity, Added<C>>,
     children: Query<&Children>,
     drawn: Query<(), Or<(With<Mesh3d>, Is2d)>>,

@@ -1,7 +1,5 @@
 //! An artist's say over where shade falls, and what colour it is.
 
-pub(super) mod variants;
-
 use bevy::{ecs::entity::EntityMapper, prelude::*, render::render_resource::ShaderType};
 use serde::{Deserialize, Serialize};
 

@@ -4,10 +4,9 @@ use std::sync::Arc;
 
 use bevy::{ecs::entity_disabling::Disabled, prelude::*};
 
-use super::{MaterialShades, Shade};
+use super::{MaterialShades, Shade, Style, material::HoldsLit, overlay::report_unseen};
 use crate::{
     base::{AppExt, EffectSteps, Nearest, Origin, Step, ever_spawned, inherit},
-    kinds::surface::{Style, material::HoldsLit},
     render::{
         SpotInk,
         stand_in::{self, Changeover, Choice},
@@ -16,13 +15,18 @@ use crate::{
     settings::preset,
 };
 
-pub(crate) fn plugin(app: &mut App) {
+pub(super) fn plugin(app: &mut App) {
     preset::add_component::<Shade>(app);
     app.register_type::<MaterialShades>().provide::<MaterialShades>();
     if app.draws() {
         inherit::<Shades>(app);
         let is_used = ever_spawned::<Shade>.or_else(ever_spawned::<MaterialShades>);
         app.add_systems(EffectSteps, mark_sources.run_if(is_used).in_set(Step::Simulate));
+        let reports = (
+            report_unseen::<Shade>.run_if(ever_spawned::<Shade>),
+            report_unseen::<MaterialShades>.run_if(ever_spawned::<MaterialShades>),
+        );
+        app.add_systems(EffectSteps, reports.in_set(Step::Report));
     }
 }
 
@@ -47,7 +51,7 @@ fn mark_sources(
     }
 }
 
-pub(crate) fn add_material<S: Style, M: HoldsLit<S>>(app: &mut App) {
+pub(super) fn add_material<S: Style, M: HoldsLit<S>>(app: &mut App) {
     stand_in::add::<M, Shades>(app, Changeover::WhenReady, |world, mesh, original| {
         let (MaterialShades(each), rest) = &*world.get::<Shades>(mesh)?.0;
         let own = world.get::<MeshMaterial3d<StandardMaterial>>(mesh).map(|own| &own.0);
