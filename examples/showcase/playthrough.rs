@@ -55,15 +55,10 @@ impl Player {
         app.world_mut().spawn((Window::default(), PrimaryWindow));
         app.world_mut().spawn(POINTER);
         app.start();
+        // Mesa 22 leaks megabytes at each draw call, so of the level only the hero and a slime are ever drawn.
         let hide = |mut level: Single<&mut Visibility, With<Level>>| **level = Visibility::Hidden;
         app.add_systems(PostStartup, hide);
         Self { app, target }
-    }
-
-    /// It is hidden but for a look: a software driver takes a second to draw it, and Mesa 22 leaks at each draw.
-    fn show_level(&mut self, visibility: Visibility) {
-        let world = self.app.world_mut();
-        *world.query_filtered::<&mut Visibility, With<Level>>().single_mut(world).unwrap() = visibility;
     }
 
     fn switch_camera(&mut self, is_on: bool) {
@@ -75,8 +70,12 @@ impl Player {
         self.app.world_mut().query::<&C>().iter(self.app.world()).count()
     }
 
+    /// Draws nothing meanwhile, which saves time and memory.
     fn wait(&mut self, seconds: f64) {
+        self.switch_camera(false);
         (0..(seconds / FRAME).round() as u32).for_each(|_| self.app.step(FRAME).unwrap());
+        self.switch_camera(true);
+        self.app.step(0.0).unwrap();
     }
 
     fn hero(&mut self) -> Vec2 {
@@ -118,9 +117,12 @@ impl Player {
 
     /// Without its lowest rows, which have the hint.
     fn look(&mut self) -> Vec<u8> {
-        self.show_level(Visibility::Inherited);
-        self.app.settle_for(2, |_| true).unwrap();
-        self.show_level(Visibility::Hidden);
+        let world = self.app.world_mut();
+        *world.query_filtered::<&mut Visibility, With<Hero>>().single_mut(world).unwrap() =
+            Visibility::Visible;
+        let mut slimes = world.query_filtered::<&mut Visibility, With<Slime>>();
+        *slimes.iter_mut(world).next().unwrap() = Visibility::Visible;
+        self.app.settle(|_| true).unwrap();
         let mut pixels = self.app.read(&self.target);
         pixels.truncate((4 * SIZE.x * (SIZE.y - 10)) as usize);
         pixels
@@ -162,7 +164,7 @@ fn a_player_starts_walks_fights_and_changes_the_look() {
     player.press_space();
     let manga = player.look();
     assert!(colored_pixels(&comic) > 10_000);
-    assert_eq!(colored_pixels(&manga), 0, "with lightning, markers and burns in view");
+    assert_eq!(colored_pixels(&manga), 0, "with the sky, lightning and markers in view");
 
     // The looks between are not drawn, which would only compile their shaders.
     player.switch_camera(false);
