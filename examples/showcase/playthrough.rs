@@ -55,7 +55,7 @@ impl Player {
         app.world_mut().spawn((Window::default(), PrimaryWindow));
         app.world_mut().spawn(POINTER);
         app.start();
-        // Mesa 22 leaks megabytes at each draw call, so of the level only the hero and a slime are ever drawn.
+        // Mesa 22 leaks megabytes at each draw call, so of the level only the hero and the slimes are ever drawn.
         let hide = |mut level: Single<&mut Visibility, With<Level>>| **level = Visibility::Hidden;
         app.add_systems(PostStartup, hide);
         Self { app, target }
@@ -118,10 +118,8 @@ impl Player {
     /// Without its lowest rows, which have the hint.
     fn look(&mut self) -> Vec<u8> {
         let world = self.app.world_mut();
-        *world.query_filtered::<&mut Visibility, With<Hero>>().single_mut(world).unwrap() =
-            Visibility::Visible;
-        let mut slimes = world.query_filtered::<&mut Visibility, With<Slime>>();
-        *slimes.iter_mut(world).next().unwrap() = Visibility::Visible;
+        let mut actors = world.query_filtered::<&mut Visibility, Or<(With<Hero>, With<Slime>)>>();
+        actors.iter_mut(world).for_each(|mut shown| *shown = Visibility::Visible);
         self.app.settle(|_| true).unwrap();
         let mut pixels = self.app.read(&self.target);
         pixels.truncate((4 * SIZE.x * (SIZE.y - 10)) as usize);
