@@ -15,7 +15,9 @@ use bevy::{
 /// Among a 3D camera's main passes, in the order that they are drawn.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Stage {
-    /// After the opaque meshes.
+    /// After the opaque meshes. The atmosphere is drawn between these two.
+    BeforeAtmosphere,
+    AfterAtmosphere,
     Background,
     Sky,
     /// Prints the solid meshes that did not print themselves.
@@ -31,6 +33,9 @@ pub(crate) enum Stage {
     /// Prints all that over the picture.
     Overprint,
     SpotOutlines,
+    /// Volumetric fog is drawn between these two.
+    BeforeFog,
+    AfterFog,
 }
 
 /// After every pass of Bevy's `PostProcess` set, and before all that follows that, such as the UI.
@@ -64,15 +69,15 @@ impl Plugin for PassOrderPlugin {
         app.sub_app_mut(RenderApp).add_systems(RenderStartup, place_filters.run_if(run_once)).configure_sets(
             Core3d,
             (
+                (Stage::BeforeAtmosphere, Stage::AfterAtmosphere).chain().after(main_opaque_pass_3d),
                 (Stage::Background, Stage::Sky, Stage::Press, Stage::Survey, Stage::Lines)
                     .chain()
-                    .after(main_opaque_pass_3d)
                     .before(main_transmissive_pass_3d),
                 (Stage::Ground, Stage::Lift)
                     .chain()
                     .after(main_transmissive_pass_3d)
                     .before(main_transparent_pass_3d),
-                (Stage::Outlines, Stage::Overprint, Stage::SpotOutlines)
+                (Stage::Outlines, Stage::Overprint, Stage::SpotOutlines, Stage::BeforeFog)
                     .chain()
                     .after(main_transparent_pass_3d)
                     .after(oit_resolve),
@@ -85,9 +90,17 @@ impl Plugin for PassOrderPlugin {
     /// Bevy adds the atmosphere's pass as its own plugin finishes.
     fn finish(&self, app: &mut App) {
         app.sub_app_mut(RenderApp).edit_schedule(Core3d, |schedule| {
-            for atmosphere in atmosphere_passes(schedule.graph()) {
-                schedule.configure_sets(Stage::Background.after(atmosphere));
+            let (atmosphere, fog) = (atmosphere_passes(schedule.graph()), fog_passes(schedule.graph()));
+            for pass in atmosphere {
+                schedule.configure_sets((
+                    Stage::BeforeAtmosphere.before(pass),
+                    Stage::AfterAtmosphere.after(pass),
+                ));
             }
+            for pass in fog.into_iter().chain([Core3dSystems::MainPass.intern()]) {
+                schedule.configure_sets(Stage::AfterFog.after(pass));
+            }
+            schedule.configure_sets(Stage::AfterFog.before(Core3dSystems::EarlyPostProcess));
         });
     }
 }
@@ -126,21 +139,33 @@ fn passes_after(graph: &ScheduleGraph, set: InternedSystemSet) -> Vec<InternedSy
         .collect()
 }
 
-/// The atmosphere's system is private and in no set, so it is known only by its place: directly
-/// after the opaque pass, directly before the transparent one, and in no other relation. Bevy gives
-/// systems no names in a release build. The test below fails if this ever misses it.
 fn atmosphere_passes(graph: &ScheduleGraph) -> Vec<InternedSystemSet> {
+    let (opaque, transparent) =
+        (main_opaque_pass_3d.into_system_set(), main_transparent_pass_3d.into_system_set());
+    passes_between(graph, opaque.intern(), transparent.intern())
+}
+
+fn fog_passes(graph: &ScheduleGraph) -> Vec<InternedSystemSet> {
+    passes_between(graph, Core3dSystems::MainPass.intern(), Core3dSystems::EarlyPostProcess.intern())
+}
+
+/// The systems of the atmosphere and of volumetric fog are private and in no set, so each is known only by its place:
+/// directly between these two, and in no other relation. Bevy gives systems no names in a release build. The test
+/// below fails if this ever misses one.
+fn passes_between(
+    graph: &ScheduleGraph,
+    first: InternedSystemSet,
+    last: InternedSystemSet,
+) -> Vec<InternedSystemSet> {
     let node = |set: InternedSystemSet| graph.system_sets.get_key(set).map(NodeId::Set);
-    let opaque = node(main_opaque_pass_3d.into_system_set().intern());
-    let transparent = node(main_transparent_pass_3d.into_system_set().intern());
-    let is_atmosphere = |system: NodeId| {
+    let is_between = |system: NodeId| {
         let (order, sets) = (graph.dependency().graph(), graph.hierarchy().graph());
-        order.neighbors_directed(system, Direction::Incoming).eq(opaque)
-            && order.neighbors_directed(system, Direction::Outgoing).eq(transparent)
+        order.neighbors_directed(system, Direction::Incoming).eq(node(first))
+            && order.neighbors_directed(system, Direction::Outgoing).eq(node(last))
             && sets.neighbors_directed(system, Direction::Incoming).count() == 1
     };
     (graph.systems.iter())
-        .filter(|(key, ..)| is_atmosphere(NodeId::System(*key)))
+        .filter(|(key, ..)| is_between(NodeId::System(*key)))
         .flat_map(|(_, system, _)| system.default_system_sets())
         .collect()
 }
@@ -152,7 +177,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_atmosphere_and_the_ui_are_found_in_bevys_own_schedule() {
+    fn the_atmosphere_the_fog_and_the_ui_are_found_in_bevys_own_schedule() {
         let window =
             WindowPlugin { primary_window: None, exit_condition: ExitCondition::DontExit, ..default() };
         let mut app = App::new();
@@ -161,7 +186,7 @@ mod tests {
         );
         app.finish();
         let graph = app.sub_app(RenderApp).get_schedule(Core3d).unwrap().graph();
-        assert_eq!(atmosphere_passes(graph).len(), 1);
+        assert_eq!([atmosphere_passes(graph).len(), fog_passes(graph).len()], [1, 1]);
         let ui = bevy::ui_render::ui_pass.into_system_set().intern();
         assert!(passes_after(graph, Core3dSystems::PostProcess.intern()).contains(&ui));
     }

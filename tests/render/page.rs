@@ -207,4 +207,14 @@ fn the_atmosphere_is_printed_and_dims_the_sun_as_on_standard() {
     stage.put(camera, PrintPage::manga());
     let printed = sky(&mut stage);
     assert!(is_in_manga_inks(&printed) && printed.brightness() > 0.3, "{}", printed.mean());
+
+    let cliff =
+        stage.mesh(Rectangle::from_length(40_000.0), HalftoneMaterial::new(Color::BLACK, Halftone::manga()));
+    stage.put(cliff, Transform::from_xyz(0.0, 0.0, -20.0));
+    stage.put(camera, Projection::from(PerspectiveProjection { far: 1.0e5, ..default() }));
+    let near = sky(&mut stage).brightness();
+    stage.put(cliff, Transform::from_xyz(0.0, 0.0, -15_000.0));
+    let hazy = sky(&mut stage);
+    assert!(is_in_manga_inks(&hazy), "haze has a chroma of {}", chroma(&hazy));
+    assert!(hazy.brightness() > near + 0.03 && hazy.contrast() > 0.1, "{near} becomes {}", hazy.mean());
 }

@@ -3,6 +3,7 @@
 use bevy::{
     camera::Hdr,
     core_pipeline::{oit::OrderIndependentTransparencySettings, tonemapping::Tonemapping},
+    light::{FogVolume, VolumetricFog, VolumetricLight},
     post_process::bloom::Bloom,
     prelude::*,
 };
@@ -203,4 +204,24 @@ fn under_bloom_ink_and_paper_keep_their_colours_only_what_glows_blooms_and_nothi
     let [plain, bloomed] = shot_with_bloom(&mut stage);
     assert!(bloomed.levels([96, 76]).y > plain.levels([96, 76]).y + 20.0);
     assert!(chroma(&bloomed) < 0.1, "its glow is the paper's colour");
+}
+
+#[test]
+fn volumetric_fog_is_dots_of_paper_on_ink_and_of_ink_on_paper_and_spares_a_spot_ink() {
+    let mut stage = Stage::only_3d(128);
+    let [level, camera] = manga_wall(&mut stage);
+    let ink = stage.mesh(Rectangle::new(2.0, 4.0), props::matte(Color::BLACK));
+    stage.put(ink, (Transform::from_xyz(1.0, 0.0, 0.0), ChildOf(level)));
+    let lamp = stage.sun(Vec3::Y, true);
+    stage.put(lamp, VolumetricLight);
+    let clear = stage.shot();
+    stage.put(camera, VolumetricFog { ambient_color: ORANGE, ambient_intensity: 12.0, ..default() });
+    stage.spawn((FogVolume { density_factor: 0.25, ..default() }, Transform::from_scale(Vec3::splat(7.0))));
+    let foggy = stage.shot();
+    assert!(is_in_manga_inks(&foggy), "it has a chroma of {}", chroma(&foggy));
+    let change = |x| foggy.around([x, 64], 16).brightness() - clear.around([x, 64], 16).brightness();
+    assert!(change(32) < -0.05 && change(96) > 0.05, "{} on paper, {} on ink", change(32), change(96));
+
+    ball_with(&mut stage, props::BLUE, (SpotInk, ChildOf(level)));
+    assert!(stage.shot().places(|pixel| pixel.z - pixel.x > 0.1).len() > 300);
 }

@@ -203,7 +203,7 @@ fn plan<H: Highlight>(shown: Res<Highlighted<H>>, redraws: Res<Redraws>, mut pla
             continue;
         };
         let (depth, mask) = (plan.depth(depth), plan.texture("highlight_mask", plan.size, VALUE_FORMAT, 1));
-        plan.meshes(values, &depth, &mask, None);
+        plan.meshes(values, &depth, &mask);
         H::draw(&mut plan, &Masked { depth, mask, looks: &shown.looks, pixel_ratio });
     }
 }

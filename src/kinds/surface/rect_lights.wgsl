@@ -39,16 +39,23 @@ fn add_rect_light(sum: ptr<function, Received>, point: Point, light: RectLight, 
     }
 }
 
+fn add_unclustered(sum: ptr<function, Received>, point: Point, shininess: f32, ceiling: f32) {
+    for (var index = 0u; index < lights.n_rect_lights; index++) {
+        add_rect_light(sum, point, lights.rect_lights[index], shininess, ceiling);
+    }
+}
+
 fn add_rect_lights(sum: ptr<function, Received>, point: Point, shininess: f32, ceiling: f32) {
-    // Only Bevy 0.20 has this def. With it, they are clustered.
+#ifdef BEVY_0_20
 #ifdef AVAILABLE_STORAGE_BUFFER_BINDINGS__GE_3
     let cluster = cluster_at(point);
     for (var index = cluster.first_rect_light_index_offset; index < cluster.first_reflection_probe_index_offset; index++) {
         add_rect_light(sum, point, lighting::unpack_clustered_rect_light(clusters::get_clusterable_object_id(index)), shininess, ceiling);
     }
 #else
-    for (var index = 0u; index < lights.n_rect_lights; index++) {
-        add_rect_light(sum, point, lights.rect_lights[index], shininess, ceiling);
-    }
+    add_unclustered(sum, point, shininess, ceiling);
+#endif
+#else
+    add_unclustered(sum, point, shininess, ceiling);
 #endif
 }

@@ -270,20 +270,25 @@ impl Plan<'_, '_, '_> {
     }
 
     /// Draws any other job. The first to draw to `color` clears it to white.
-    pub(crate) fn meshes(
+    pub(crate) fn meshes(&mut self, job: Job, depth: &CachedTexture, color: &CachedTexture) {
+        let [depth, color] = [depth, color].map(|texture| texture.default_view.clone());
+        self.push(Step::Meshes { job, depth, color: Some(color), resolved: None });
+    }
+
+    /// Draws it alone, and returns the mean of each pixel's samples.
+    pub(crate) fn resolved_meshes(
         &mut self,
         job: Job,
         depth: &CachedTexture,
-        color: &CachedTexture,
-        resolved: Option<&CachedTexture>,
-    ) {
+        format: TextureFormat,
+    ) -> CachedTexture {
+        let result = self.texture("redrawn_meshes", self.size, format, 1);
+        let sampled =
+            (job.samples > 1).then(|| self.texture("redrawn_samples", self.size, format, job.samples));
         let view = |texture: &CachedTexture| texture.default_view.clone();
-        self.push(Step::Meshes {
-            job,
-            depth: view(depth),
-            color: Some(view(color)),
-            resolved: resolved.map(view),
-        });
+        let (color, resolved) = (view(sampled.as_ref().unwrap_or(&result)), sampled.map(|_| view(&result)));
+        self.push(Step::Meshes { job, depth: view(depth), color: Some(color), resolved });
+        result
     }
 
     pub(crate) fn pass(&mut self, pass: Pass) {

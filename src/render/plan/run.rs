@@ -32,7 +32,10 @@ use crate::{
 pub(super) fn plugin(app: &mut App) {
     let render_app = app.sub_app_mut(RenderApp);
     use Stage::*;
-    for stage in [Press, Survey, Lines, Ground, Lift, Outlines, Overprint, SpotOutlines] {
+    let round_air = [BeforeAtmosphere, AfterAtmosphere, BeforeFog, AfterFog];
+    for stage in
+        [Press, Survey, Lines, Ground, Lift, Outlines, Overprint, SpotOutlines].into_iter().chain(round_air)
+    {
         let run =
             move |world: &World, view: ViewQuery<Target>, binder: ViewBinder, context: RenderContext| {
                 run(stage, world, view, binder, context)

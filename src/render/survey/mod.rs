@@ -172,16 +172,14 @@ fn plan(mut surveys: ResMut<Surveys>, redraws: Res<Redraws>, mut planner: Planne
             true => plan.texture("no_identities", UVec2::ONE, VALUE_FORMAT, samples),
             false => plan.texture("identities", size, VALUE_FORMAT, samples),
         };
-        jobs.into_iter().for_each(|job| plan.meshes(job, &depth, &identities, None));
+        jobs.into_iter().for_each(|job| plan.meshes(job, &depth, &identities));
 
         let colors = survey.wants_colors.then(|| {
-            let colors = plan.texture("bare_colors", size, COLOR_FORMAT, 1);
-            let job = Job { layer: Layer::Colors, output: Output::Color, samples };
-            match (samples > 1).then(|| plan.texture("bare_color_samples", size, COLOR_FORMAT, samples)) {
-                Some(sampled) => plan.meshes(job, &depth, &sampled, Some(&colors)),
-                None => plan.meshes(job, &depth, &colors, None),
-            }
-            colors
+            plan.resolved_meshes(
+                Job { layer: Layer::Colors, output: Output::Color, samples },
+                &depth,
+                COLOR_FORMAT,
+            )
         });
         survey.findings = Some(Findings { live_depth, depth, identities, colors });
     }

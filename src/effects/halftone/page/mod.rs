@@ -32,6 +32,7 @@ pub(super) fn plugin(app: &mut App) {
             app,
             "erase.wgsl",
             "press.wgsl",
+            "print_air.wgsl",
             "print_layer.wgsl",
             "print_sky.wgsl",
             "print_solids.wgsl",

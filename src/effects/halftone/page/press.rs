@@ -1,19 +1,21 @@
 //! Prints what did not print itself.
 //!
 //! A solid mesh of another material is marked in a mask, and printed from the picture. Blended meshes are
-//! drawn alone, while the picture is lifted away, and are then printed over it as one layer.
+//! drawn alone, while the picture is lifted away, and are then printed over it as one layer. Haze and fog are known by
+//! how they change the picture.
 
 use bevy::{
     camera::{Hdr, RenderTarget},
     core_pipeline::{core_3d::Transparent3d, tonemapping::Tonemapping},
     ecs::entity::EntityHashMap,
-    pbr::SpecializedMaterialPipelineCache,
+    light::VolumetricFog,
+    pbr::{ExtractedAtmosphere, SpecializedMaterialPipelineCache},
     platform::collections::HashMap,
     prelude::*,
     render::{
         Extract, Render, RenderApp, RenderStartup, RenderSystems,
         render_phase::ViewSortedRenderPhases,
-        render_resource::{CachedRenderPipelineId, ShaderType, TextureUsages},
+        render_resource::{CachedRenderPipelineId, CompareFunction, ShaderType, TextureUsages},
         sync_world::{MainEntityHashSet, RenderEntity},
         texture::CachedTexture,
         view::{ExtractedView, ViewTarget},
@@ -157,23 +159,23 @@ fn ask(
 /// One empty texel, for a layer with no meshes.
 fn mask(plan: &mut Plan, job: Option<Job>) -> CachedTexture {
     let Some(job) = job else { return plan.texture("no_orders", UVec2::ONE, VALUE_FORMAT, 1) };
-    let (mask, depth) = (plan.texture("orders", plan.size, VALUE_FORMAT, 1), plan.scene_depth.clone());
-    match (job.samples > 1).then(|| plan.texture("order_samples", plan.size, VALUE_FORMAT, job.samples)) {
-        Some(sampled) => plan.meshes(job, &depth, &sampled, Some(&mask)),
-        None => plan.meshes(job, &depth, &mask, None),
-    }
-    mask
+    plan.resolved_meshes(job, &plan.scene_depth.clone(), VALUE_FORMAT)
 }
 
 fn plan(
     presses: Res<Presses>,
-    (views, seen): (Query<(&ExtractedView, &ViewTarget)>, SeenMeshes),
+    (views, seen): (
+        Query<(&ExtractedView, &ViewTarget, Has<ExtractedAtmosphere>, Has<VolumetricFog>)>,
+        SeenMeshes,
+    ),
     (redraws, phases): (Res<Redraws>, Res<ViewSortedRenderPhases<Transparent3d>>),
     mut planner: Planner,
 ) {
     for (&view, Press { page, pixel_ratio, tonemapping }) in &presses.views {
         let can_copy = |target: &ViewTarget| target.main_texture().usage().contains(TextureUsages::COPY_SRC);
-        let Some((extracted, _)) = views.get(view).ok().filter(|(_, target)| can_copy(target)) else {
+        let Some((extracted, _, has_atmosphere, has_fog)) =
+            views.get(view).ok().filter(|(_, target, ..)| can_copy(target))
+        else {
             continue;
         };
         let Some(mut plan) = planner.plan(view, Stage::Press) else { continue };
@@ -185,7 +187,8 @@ fn plan(
                 || [Layer::Overlaid, Layer::Outlined, Layer::XRayed]
                     .into_iter()
                     .any(|layer| job(layer).is_some()));
-        if !has_layer && job(Layer::Unprinted).is_none() {
+        let [has_haze, has_fog] = [has_atmosphere, has_fog].map(|has_air| has_air && page.inks.is_some());
+        if !(has_layer || has_haze || has_fog) && job(Layer::Unprinted).is_none() {
             continue;
         }
 
@@ -200,8 +203,29 @@ fn plan(
         let print = |plan: &mut Plan, shader, textures: &[&CachedTexture]| {
             plan.pass(Pass { shader, defs: defs.clone(), uniform, textures, onto: Onto::Replacing });
         };
+        let print_air = |plan: &mut Plan, [before, after]: [Stage; 2], unprinted: Option<Job>, onto| {
+            plan.move_to(before);
+            let clear = plan.copy();
+            plan.move_to(after);
+            let orders = mask(plan, unprinted);
+            let (shader, textures) =
+                ("effects/halftone/page/print_air.wgsl", &[&plan.copy(), &orders, &clear]);
+            plan.pass(Pass { shader, defs: defs.clone(), uniform, textures, onto });
+            orders
+        };
+        let mut orders = None;
+        if has_haze {
+            // The triangle lies on the far plane, so this leaves the sky out.
+            let on_solids = Onto::Picture(Some(CompareFunction::Less));
+            let stages = [Stage::BeforeAtmosphere, Stage::AfterAtmosphere];
+            orders = Some(print_air(&mut plan, stages, job(Layer::Unprinted), on_solids));
+        }
+        if has_fog {
+            print_air(&mut plan, [Stage::BeforeFog, Stage::AfterFog], None, Onto::Replacing);
+        }
         if let Some(job) = job(Layer::Unprinted) {
-            let textures = [&plan.copy(), &mask(&mut plan, Some(job))];
+            plan.move_to(Stage::Press);
+            let textures = [&plan.copy(), &orders.unwrap_or_else(|| mask(&mut plan, Some(job)))];
             print(&mut plan, "effects/halftone/page/print_solids.wgsl", &textures);
             plan.all_or_none(&[Stage::Press]);
         }

@@ -1,9 +1,10 @@
-// What the two passes of press.rs share.
+// What the passes of press.rs share.
 
 #define_import_path bevy_shaderworks::press
 
 #import bevy_shaderworks::{
-    dot_screen::{DotPlace, DotScreen},
+    dot_screen::{DotPlace, DotScreen, cell_pixels, inked_evenly},
+    dots::ROUND,
     finish::tonemapped,
     inks::{Inks, Proofs, aglow, print},
 }
@@ -43,6 +44,14 @@ fn peak_of(color: vec3<f32>) -> f32 {
 
 fn proofs_of(color: vec3<f32>) -> Proofs {
     return Proofs(color, color, color, color);
+}
+
+// Paper comes back in dots of its own, between those of the key ink. Returns their share of this pixel.
+fn bared(place: DotPlace, share: f32) -> f32 {
+    let key = press.inks.screens[3];
+    var between = place;
+    between.at += 0.5 * cell_pixels(key, place.pixel_ratio) * vec2(key.turn.x - key.turn.y, key.turn.x + key.turn.y);
+    return inked_evenly(between, key, ROUND, share);
 }
 
 // The picture, with its orders carried out.

@@ -5,7 +5,7 @@
     dots::ROUND,
     finish::tonemapped,
     inks::{aglow, kept_as_tone, print_tones, tones_of},
-    press::{SUNLIT, orders_at, peak_of, press, pressed, proofs_of},
+    press::{SUNLIT, bared, orders_at, peak_of, press, pressed, proofs_of},
     view::within_viewport,
 }
 
@@ -80,18 +80,14 @@ fn in_inks(under: vec3<f32>, over: vec4<f32>, cover: f32, place: DotPlace, posit
     tones = mix(tones, vec4(halo), added);
 #endif
 
-    let key = inks.screens[3];
-    let cell = cell_pixels(key, place.pixel_ratio);
+    let cell = cell_pixels(inks.screens[3], place.pixel_ratio);
     // A stroke that has no room for a row of dots is solid, or it would be lost.
     if cover > CONTOURS.x {
         let strongest = max(max(tones.x, tones.y), max(tones.z, tones.w));
         tones *= mix(1.0, 1.0 / max(strongest, 0.01), smoothstep(0.04, 0.1, strongest) * thinness(vec2<i32>(position), cell));
     }
 
-    // Paper comes back in dots of its own, between those of the key ink.
-    var between = place;
-    between.at += 0.5 * cell * vec2(key.turn.x - key.turn.y, key.turn.x + key.turn.y);
-    let bare = inked_evenly(between, key, ROUND, mix(cover * cover * (3.0 - 2.0 * cover), smoothstep(0.05, 0.5, cover), added));
+    let bare = bared(place, mix(cover * cover * (3.0 - 2.0 * cover), smoothstep(0.05, 0.5, cover), added));
     let printed = print_tones(inks, place, position, tones, mix(under, inks.paper.rgb, bare));
     return mix(printed, inks.colors[3].rgb, contours(vec2<i32>(position), heights_of(over)));
 }

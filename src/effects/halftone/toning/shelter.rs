@@ -121,12 +121,15 @@ impl Surroundings<'_, '_> {
             self.solids.iter().filter(|solid| solid.3.get())
         {
             let roof = Roof { mesh: mesh.id(), bounds, to_canopy: frame * place.affine(), triangles_done: 0 };
+            if !roof.could_cover(canopy) {
+                continue;
+            }
             // Leaves, glass and sky domes make no room.
             let standard = standard.and_then(|own| self.standard.get(own));
             let halftone = halftone.and_then(|own| self.halftone.get(own)).map(|own| &own.surface);
             let body = (standard.map(|own| (own.alpha_mode, own.unlit, own.specular_transmission)))
                 .or(halftone.map(|own| (own.alpha_mode, own.unlit, own.specular_transmission)));
-            if body == Some((AlphaMode::Opaque, false, 0.0)) && roof.could_cover(canopy) {
+            if body == Some((AlphaMode::Opaque, false, 0.0)) {
                 roofs.push(roof);
             }
         }
