@@ -49,6 +49,7 @@ mod everyday {
             },
             motion_trail::{ClearTrails, MotionTrail, MotionTrailPlugin, ShiftTrails, TrailForm},
             outlines::{Outlined, OutlinesPlugin, XRay, XRayForm},
+            overlays::OverlaysPlugin,
             particles::{ParticleColoring, ParticleShape, ParticlesPlugin, PictureParticles},
             patterns::{
                 GradientField, GradientForm, GradientMaterial, PatternsPlugin, PulsePlane, RingDirection,
@@ -60,11 +61,14 @@ mod everyday {
             pointer::{PlaneHits, PointerPlane, PointerPlanePlugin, TrailBrush, TrailImages, TrailMap},
         },
         kinds::surface::{
-            Fade, FadeEnded, FadeForm, Falloff, Flash, KeepMaterials, LightRig, LightSource, Lighting,
-            LitMaterial, MaterialShades, Restyle, Restyled, RigLight, Shade, Style, Surface, Tint,
+            Falloff, KeepMaterials, LightRig, LightSource, Lighting, LitMaterial, MaterialShades, Restyle,
+            Restyled, RigLight, Shade, Style, Surface,
         },
         props::{MotionPlugin, Orbit, Spin, torus_knot},
-        render::{NotGround, OnGround, SpotInk, WarmUp, WarmedUp},
+        render::{
+            NotGround, OnGround, SpotInk, WarmUp, WarmedUp,
+            overlay::{Fade, FadeEnded, FadeForm, Flash, FlashForm, OverlayMaterialPlugin, Tint},
+        },
         settings::{
             BeamEnd, Blending, Clock, LineWidth, Playback, Preset, Progress, Ramp, Repeat,
             preset::UsePreset,
@@ -87,6 +91,7 @@ pub mod prelude {
 /// | [`HalftonePlugin`] | [`HalftoneMaterial`], [`Restyle`] with [`Halftone`], [`PrintPage`], [`PrintFilter`], [`ToningZone`], [`SpotInk`] |
 /// | [`InkLinesPlugin`] | [`InkLines`], [`Pen`] |
 /// | [`OutlinesPlugin`] | [`Outlined`], [`XRay`] |
+/// | [`OverlaysPlugin`] | [`Tint`], [`Flash`], [`Fade`] |
 /// | [`BlinnPhongPlugin`] | [`BlinnPhongMaterial`], [`Restyle`] with [`BlinnPhong`] |
 /// | [`PatternsPlugin`] | [`GradientMaterial`], [`SectorMaterial`], [`RingMaterial`], [`RingPulse`], [`OnGround`], [`NotGround`] |
 /// | [`FlyLinePlugin`] | [`FlyLine`], [`FlyRoutes`] |
@@ -108,6 +113,7 @@ impl PluginGroup for ShaderworksPlugins {
             .add(HalftonePlugin)
             .add(InkLinesPlugin)
             .add(OutlinesPlugin)
+            .add(OverlaysPlugin)
             .add(BlinnPhongPlugin)
             .add(PatternsPlugin)
             .add(FlyLinePlugin)

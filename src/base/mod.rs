@@ -37,9 +37,9 @@ pub(crate) use schedule::{EffectSteps, SchedulePlugin, Step, clear_after, ever_s
 pub(crate) use waking::{refresh_on_waking, touch};
 
 /// The entities that a `Camera2d` draws. Sprites and 2D text both have an anchor.
-#[cfg(feature = "2d")]
+#[cfg(any(feature = "2d", feature = "ui"))]
 pub(crate) type Is2d = Or<(With<Mesh2d>, With<bevy::sprite::Anchor>)>;
-#[cfg(not(feature = "2d"))]
+#[cfg(not(any(feature = "2d", feature = "ui")))]
 pub(crate) type Is2d = With<Mesh2d>;
 
 pub(crate) trait AppExt {

@@ -9,5 +9,6 @@ pub(crate) mod ink_lines;
 pub(crate) mod liquid;
 pub(crate) mod motion_trail;
 pub(crate) mod outlines;
+pub(crate) mod overlays;
 pub(crate) mod particles;
 pub(crate) mod patterns;

@@ -11,6 +11,7 @@ use bevy::{
     shader::{Shader, ShaderDefVal, ShaderRef},
 };
 
+use super::splice::{Entry, spliced};
 use crate::version::{has_transmission, number_def};
 
 /// The options that a shader is compiled with, collected by chaining. Each distinct set costs a
@@ -96,6 +97,19 @@ impl PipelineKey {
         &self.defs.0.0
     }
 
+    pub(crate) fn has_def(&self, name: &str) -> bool {
+        self.defs().contains(&name.to_owned().into())
+    }
+
+    pub(crate) fn with(self, more: ShaderDefs) -> Self {
+        Self { defs: ShaderDefs([self.defs(), &more.0].concat()).key().defs, ..self }
+    }
+
+    /// Gives both stages its defs, and nothing else.
+    pub(crate) fn add_to(&self, descriptor: &mut RenderPipelineDescriptor) {
+        Self::add_defs(descriptor, self.defs().iter().cloned());
+    }
+
     fn add_defs(descriptor: &mut RenderPipelineDescriptor, defs: impl Iterator<Item = ShaderDefVal> + Clone) {
         descriptor.vertex.shader_defs.extend(defs.clone());
         if let Some(fragment) = &mut descriptor.fragment {
@@ -129,8 +143,12 @@ impl PipelineKey {
                 descriptor,
                 self.defs().iter().filter(|def| !dropped.0.contains(def)).chain(&added.0).cloned(),
             );
+            // Bevy's own vertex stage of a prepass does not say where a burn's holes are.
+            if !is_own && self.has_def("FADES") {
+                descriptor.vertex.shader = spliced(&descriptor.vertex.shader, Entry::Vertex);
+            }
         }
-        if self.defs().contains(&"COVERS_AND_ADDS".to_owned().into()) {
+        if self.has_def("COVERS_AND_ADDS") {
             blend_premultiplied(descriptor);
         }
         let inverted = mesh_key.contains(MeshPipelineKey::INVERT_CULLING);

@@ -104,7 +104,7 @@ pub(crate) fn add_material<M: Drawable + Material<Data = PipelineKey>>(app: &mut
 }
 
 /// Bevy leaves this order open, and a material prepared first would keep a replaced texture.
-fn prepare_after_images<A: ErasedRenderAsset>(app: &mut App) {
+pub(super) fn prepare_after_images<A: ErasedRenderAsset>(app: &mut App) {
     app.sub_app_mut(RenderApp).add_systems(
         Render,
         (|| {})

@@ -34,8 +34,8 @@ impl MaterialKind {
             .collect()
     }
 
-    pub(crate) fn is_ours(&self) -> bool {
-        self.path.starts_with("bevy_shaderworks::")
+    pub(crate) fn is_a_games(&self) -> bool {
+        !self.path.starts_with("bevy_shaderworks::") && self.path != StandardMaterial::type_path()
     }
 
     /// Whether it is `M`, or an `ExtendedMaterial` over that, however deep.
@@ -114,7 +114,7 @@ mod tests {
         let world = app.world_mut();
         let other =
             MaterialKind::all(world).into_iter().find(|kind| kind.path == Other::type_path()).unwrap();
-        assert!(!other.is_ours() && Some(other.component) == world.component_id::<MeshMaterial3d<Other>>());
+        assert!(other.is_a_games() && Some(other.component) == world.component_id::<MeshMaterial3d<Other>>());
 
         mark_meshes::<Marker, Plain>(world);
         let meshes = [

@@ -1,16 +1,20 @@
 //! What every effect needs of the renderer: tables, pipeline keys, variants of materials, compilation,
-//! passes and their order, and what each pixel of a view is.
+//! overlays, passes and their order, and what each pixel of a view is.
 
+#[cfg(any(feature = "2d", feature = "ui"))]
+pub(crate) mod cards;
 pub(crate) mod compilation;
 pub(crate) mod ground;
 pub(crate) mod helper;
 mod key;
 pub(crate) mod material;
 pub(crate) mod material_kinds;
+pub(crate) mod overlay;
 pub(crate) mod pass_order;
 pub(crate) mod plan;
 pub(crate) mod redraw;
 mod shaders;
+mod splice;
 mod spot_ink;
 pub(crate) mod stand_in;
 pub(crate) mod survey;
@@ -63,5 +67,16 @@ impl Plugin for DrawPlugin {
                 pass_order::PassOrderPlugin,
             ));
         }
+    }
+}
+
+/// What `Tint`, `Flash` and `Fade` need beside that.
+pub(crate) struct OverlayPlugin;
+
+impl Plugin for OverlayPlugin {
+    fn build(&self, app: &mut App) {
+        app.add_once(DrawPlugin).add_plugins(overlay::plugin);
+        #[cfg(any(feature = "2d", feature = "ui"))]
+        app.add_once(cards::CardsPlugin);
     }
 }

@@ -3,22 +3,24 @@
 //! Only the renderer is told. The game's handle, and other meshes with that material, stay as they are.
 //! Rules apply in turn, so a restyled mesh that fades is drawn with a variant of a variant.
 
-use core::any::TypeId;
+use core::{any::TypeId, hash::BuildHasher};
 
 use bevy::{
     asset::UntypedAssetId,
     ecs::{entity::EntityHashSet, entity_disabling::Disabled},
     pbr::{MaterialExtractionSystems, MeshExtractionSystems, RenderMaterialInstances},
-    platform::collections::HashSet,
+    platform::{collections::HashSet, hash::FixedHasher},
     prelude::*,
     render::{Extract, RenderApp, sync_world::MainEntity},
 };
 
-use super::{Compilation, Warming, compilation::Answers, variants};
+use super::{Compilation, Warming, compilation::Answers, helper::Helper, variants};
 use crate::{
     base::{EffectSteps, Frames, Step, ever_spawned, modified, refresh_on_waking, touch},
     version::OnRemove,
 };
+
+const MOST_PROVEN: usize = 1 << 16;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Rules>().add_observer(note_waking).add_systems(
@@ -61,6 +63,11 @@ pub(crate) struct StandIn {
 }
 
 impl StandIn {
+    /// Those of the variants that it has, or is about to have.
+    pub(crate) fn types(&self) -> impl Iterator<Item = TypeId> {
+        self.drawn.iter().chain(self.next.iter().flatten()).map(|(_, variant)| variant.type_id())
+    }
+
     fn end_of(&self, chain: &Chain) -> UntypedAssetId {
         chain.last().map_or(self.original, |(_, variant)| variant.id())
     }
@@ -76,6 +83,8 @@ pub(crate) enum Changeover {
     WhenReady,
     /// For a variant that cannot be drawn without its component.
     AtOnce,
+    /// As `WhenReady`, and only once no other rule applies.
+    Last,
 }
 
 #[derive(Clone, Copy)]
@@ -98,6 +107,9 @@ struct Rules {
     stale: EntityHashSet,
     /// These still look as if they were on screen.
     woken: EntityHashSet,
+    /// Hashes of what has been on screen: a mesh, its material, and the shaders of its variants. These need no trial,
+    /// which would make every hit's flash late.
+    proven: HashSet<u64>,
 }
 
 /// Draws each mesh that has the component `C` and the material `M`, as its own or as a variant, with what
@@ -199,8 +211,18 @@ fn refresh(mut mesh: EntityWorldMut, rules: &[Rule], has_woken: bool) {
     let lingers = |drawn: &Chain| {
         let [before, after] = [drawn, &wanted].map(|chain| chain.iter().map(|(rule, _)| *rule));
         before.clone().ne(after.clone())
-            && before.chain(after).all(|(rule, _)| rules[rule].changeover == Changeover::WhenReady)
+            && before.chain(after).all(|(rule, _)| rules[rule].changeover != Changeover::AtOnce)
     };
+    let shape = mesh.get::<Mesh3d>().map(|shape| shape.id());
+    let look = |chain: &Chain| {
+        FixedHasher.hash_one((shape, original, chain.iter().map(|(rule, _)| *rule).collect::<Vec<_>>()))
+    };
+    let proven = &mut mesh.resource_mut::<Rules>().proven;
+    if proven.len() >= MOST_PROVEN {
+        proven.clear();
+    }
+    proven.extend(drawn.as_ref().filter(|_| is_on_screen).map(look));
+    let drawn = drawn.filter(|_| !proven.contains(&look(&wanted)));
     let mut compilation = mesh.resource_mut::<Compilation>();
     compilation.edited.extend(is_on_screen.then_some(entity));
     match drawn.filter(|drawn| is_on_screen && compilation.is_in_background && lingers(drawn)) {
@@ -216,12 +238,21 @@ fn chain(world: &mut World, mesh: Entity, original: UntypedAssetId, rules: &[Rul
     let mut chain = Chain::new();
     loop {
         let material = chain.last().map_or(original, |(_, variant)| variant.id());
-        let mut unused = rules.iter().enumerate().filter(|(index, rule)| {
+        let unused = rules.iter().enumerate().filter(|(index, rule)| {
             rule.material == material.type_id() && chain.iter().all(|((used, _), _)| used != index)
         });
-        match unused.find_map(|(index, rule)| Some((index, (rule.choose)(world, mesh, material)?))) {
+        let of = |is_last| {
+            unused.clone().filter(move |(_, rule)| (rule.changeover == Changeover::Last) == is_last)
+        };
+        match of(false)
+            .chain(of(true))
+            .find_map(|(index, rule)| Some((index, (rule.choose)(world, mesh, material)?)))
+        {
             Some((rule, Choice { variant, shaders })) => chain.push(((rule, shaders), variant)),
             None => return chain,
+        }
+        if chain.last().is_some_and(|((rule, _), _)| rules[*rule].changeover == Changeover::Last) {
+            return chain;
         }
     }
 }
@@ -229,7 +260,7 @@ fn chain(world: &mut World, mesh: Entity, original: UntypedAssetId, rules: &[Rul
 fn run_trials(
     mut commands: Commands,
     mut meshes: Query<(Entity, &mut StandIn, &ViewVisibility)>,
-    parents: Query<&ChildOf>,
+    (parents, helpers): (Query<&ChildOf>, Query<&Helper>),
     (rules, frames): (Res<Rules>, Res<Frames>),
     (mut compilation, mut answers): (ResMut<Compilation>, ResMut<Answers>),
 ) {
@@ -246,7 +277,8 @@ fn run_trials(
             stand_in.drawn = next;
         } else if let Some(next) = &stand_in.next {
             compilation.trials.push((entity, stand_in.end_of(next)));
-            answers.changing.extend(parents.iter_ancestors(entity).chain([entity]));
+            let owner = helpers.get(entity).map_or(entity, |helper| helper.owner);
+            answers.changing.extend(parents.iter_ancestors(owner).chain([owner]));
             frames.request_another();
         }
         if let Some(&Rule { requeue, .. }) =

@@ -39,7 +39,16 @@ pub(crate) fn shader(path: &str) -> ShaderRef {
 
 /// Whether a shader is part of the program, and so cannot be missing.
 pub(crate) fn is_embedded(shader: &Handle<Shader>) -> bool {
-    shader.path().is_some_and(|path| path.source().as_str() == Some("embedded"))
+    super::has_our_id(shader) || shader.path().is_some_and(|path| path.source().as_str() == Some("embedded"))
+}
+
+/// The vertex stages of a material that names none, in the main pass and in prepasses.
+pub(crate) const DEFAULT_SHADERS: [&str; 2] =
+    ["embedded://bevy_pbr/render/mesh.wgsl", "embedded://bevy_pbr/prepass/prepass.wgsl"];
+
+/// From text in this version's own language.
+pub(crate) fn shader_from(text: String, stem: String) -> Shader {
+    Shader::from_wgsl(text, stem + ".wgsl")
 }
 
 /// Embeds shaders that lie beside the calling file, and loads them at once, so that no first frame
@@ -106,6 +115,24 @@ macro_rules! __bind_through {
         }
     };
 }
+
+/// The same for a pair of types, whose bindings are joined. Neither is bindless.
+macro_rules! bind_both {
+    () => {
+        fn unprepared_bind_group(
+            &self,
+            layout: &BindGroupLayout,
+            device: &RenderDevice,
+            (first, second): &mut SystemParamItem<'_, '_, Self::Param>,
+            _: bool,
+        ) -> Result<UnpreparedBindGroup, AsBindGroupError> {
+            let mut group = self.0.unprepared_bind_group(layout, device, first, true)?;
+            group.bindings.extend(self.1.unprepared_bind_group(layout, device, second, true)?.bindings.0);
+            Ok(group)
+        }
+    };
+}
+pub(crate) use bind_both;
 
 /// What [`bind_group`] needs besides the material's own parameter.
 pub(crate) type BindingParam = ();
@@ -198,4 +225,24 @@ pub(crate) fn uvs(mesh: &Mesh) -> Option<Vec<Vec2>> {
         VertexAttributeValues::Float32x2(uvs) => Some(uvs.iter().copied().map(Vec2::from).collect()),
         _ => None,
     }
+}
+
+/// Whether a sprite is blended, and so drawn in order among the others.
+#[cfg(any(feature = "2d", feature = "ui"))]
+pub(crate) fn is_blended(_: &Sprite) -> bool {
+    true
+}
+
+/// Holds all that a node may show.
+#[cfg(feature = "ui")]
+pub(crate) fn clip_bounds(clip: &CalculatedClip) -> Rect {
+    clip.clip
+}
+
+/// Each node of a material that is to be drawn, with the widths of its border.
+#[cfg(feature = "ui")]
+pub(crate) fn node_borders<M: UiMaterial>(
+    nodes: &mut bevy::ui_render::ExtractedUiMaterialNodes<M>,
+) -> impl Iterator<Item = (Entity, &mut BorderRect)> {
+    nodes.uinodes.iter_mut().map(|node| (node.main_entity.id(), &mut node.border))
 }

@@ -24,7 +24,7 @@ use bevy::{
     shader::{ShaderDefVal, ShaderRef},
 };
 
-use super::wesl;
+use super::{SHADER_IDS, wesl};
 
 pub(crate) use bevy::{
     curve::CurveExt,
@@ -43,9 +43,6 @@ pub(crate) type OnRemove<'w, 't, C = ()> = On<'w, 't, Remove<C>>;
 #[expect(deprecated, reason = "games still have it on their buttons")]
 pub(crate) type WithInteraction = With<Interaction>;
 
-/// The upper half of each of our shaders' ids.
-const SHADER_IDS: u64 = 0x4c1f_a7e2_930b_4d65;
-
 /// Not a path: a `MaterialPlugin` loads its shaders as it is added, which may be before they are embedded.
 fn shader_handle(path: &str) -> Handle<Shader> {
     Uuid::from_u64_pair(SHADER_IDS, FixedHasher.hash_one(path)).into()
@@ -56,8 +53,14 @@ pub(crate) fn shader(path: &str) -> ShaderRef {
 }
 
 pub(crate) fn is_embedded(shader: &Handle<Shader>) -> bool {
-    matches!(shader, Handle::Uuid(id, _) if id.as_u64_pair().0 == SHADER_IDS)
-        || shader.path().is_some_and(|path| path.source().as_str() == Some("embedded"))
+    super::has_our_id(shader) || shader.path().is_some_and(|path| path.source().as_str() == Some("embedded"))
+}
+
+pub(crate) const DEFAULT_SHADERS: [&str; 2] =
+    ["embedded://bevy_pbr/render/mesh.wesl", "embedded://bevy_pbr/prepass/prepass.wesl"];
+
+pub(crate) fn shader_from(text: String, stem: String) -> Shader {
+    Shader::from_wesl(text, stem + ".wesl")
 }
 
 macro_rules! embed_shaders {
@@ -128,6 +131,23 @@ macro_rules! __bind_through {
         }
     };
 }
+
+macro_rules! bind_both {
+    () => {
+        fn build_bind_group(
+            &self,
+            layout: &BindGroupLayout,
+            device: &RenderDevice,
+            (first, second): &mut SystemParamItem<'_, '_, Self::Param>,
+            _: bool,
+            group: &mut BindGroupBuilder,
+        ) -> Result<(), AsBindGroupError> {
+            self.0.build_bind_group(layout, device, first, true, group)?;
+            self.1.build_bind_group(layout, device, second, true, group)
+        }
+    };
+}
+pub(crate) use bind_both;
 
 pub(crate) type BindingParam = (SRes<FallbackBuffer>, SRes<RenderAssets<GpuShaderBuffer>>);
 
@@ -231,4 +251,27 @@ pub(crate) fn uvs(mesh: &Mesh) -> Option<Vec<Vec2>> {
         }
         _ => None,
     }
+}
+
+#[cfg(any(feature = "2d", feature = "ui"))]
+pub(crate) fn is_blended(sprite: &Sprite) -> bool {
+    sprite.alpha_mode == bevy::sprite::SpriteAlphaMode::Blend
+}
+
+#[cfg(feature = "ui")]
+pub(crate) fn clip_bounds(clip: &CalculatedClip) -> Rect {
+    let CalculatedClip::Rects(rects) = clip else { return Rect::default() };
+    rects.iter().fold(Rect::from_center_half_size(Vec2::ZERO, Vec2::splat(1.0e9)), |all, clip| {
+        let place = clip.world_to_clip_local.inverse();
+        let half_size = place.matrix2.abs() * clip.rect.half_size();
+        all.intersect(Rect::from_center_half_size(place.transform_point2(clip.rect.center()), half_size))
+    })
+}
+
+#[cfg(feature = "ui")]
+pub(crate) fn node_borders<M: UiMaterial>(
+    nodes: &mut bevy::ui_render::ExtractedUiMaterialNodes<M>,
+) -> impl Iterator<Item = (Entity, &mut BorderRect)> {
+    (nodes.uinodes.iter_mut())
+        .flat_map(|(node, (_, parts))| parts.values_mut().map(move |part| (node.id(), &mut part.border)))
 }

@@ -1,4 +1,4 @@
-// Liquid as the colour of a lit surface. Its mesh's texel holds a progress and an aspect, not a tint.
+// Liquid as the colour of a lit surface. Its mesh's texel is that of a flat effect.
 
 #define_import_path bevy_shaderworks::surface_paint
 
@@ -29,7 +29,7 @@ fn painted_color(in: Varyings) -> vec3<f32> {
 #ifdef PAINT_POSE
     let axes = get_world_from_local(in.instance_index);
     let normal = in.world_normal * mat3x3(normalize(axes[0].xyz), normalize(axes[1].xyz), normalize(axes[2].xyz));
-    return decode_srgb(paint_by_position(paint, in.paint_position, rest_facing(normal, in.paint_position), live, #{PAINT_OPTIONS}u));
+    return decode_srgb(paint_by_position(paint, in.surface_pose.xyz, rest_facing(normal, in.surface_pose.xyz), live, #{PAINT_OPTIONS}u));
 #else
 #ifdef VERTEX_UVS_A
     let uv = in.uv;

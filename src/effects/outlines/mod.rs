@@ -2,6 +2,7 @@
 
 mod outlined;
 mod pass;
+mod reach;
 mod x_ray;
 
 use bevy::prelude::*;
@@ -10,7 +11,7 @@ pub use outlined::Outlined;
 pub use x_ray::{XRay, XRayForm};
 
 use crate::{
-    base::AppExt,
+    base::{AppExt, EffectSteps, Step, ever_spawned},
     render::{DrawPlugin, plan::PlanPlugin},
     settings::preset,
     version::embed_shaders,
@@ -32,7 +33,11 @@ impl Plugin for OutlinesPlugin {
                 "flood.wgsl",
                 "highlights.wgsl"
             );
-            app.add_once(PlanPlugin).add_plugins((pass::add::<Outlined>, pass::add::<XRay>));
+            app.add_once(PlanPlugin).add_plugins((pass::add::<Outlined>, pass::add::<XRay>, reach::plugin));
+            let report = pass::report_flat::<XRay>.run_if(ever_spawned::<XRay>);
+            app.add_systems(EffectSteps, report.in_set(Step::Report));
+            #[cfg(any(feature = "2d", feature = "ui"))]
+            app.add_once(crate::render::cards::CardsPlugin);
         }
     }
 }

@@ -32,7 +32,8 @@ pub(super) fn plugin(app: &mut App) {
     app.add_systems(EffectSteps, advance.run_if(ever_spawned::<Outlined>).in_set(Step::Simulate));
 }
 
-/// Draws one outline round this entity and its descendants, whatever their materials.
+/// Draws one outline round this entity and its descendants, whatever their materials: 3D meshes, and also
+/// [sprites, 2D meshes and UI nodes](crate::OverlaysPlugin).
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -46,11 +47,12 @@ pub(super) fn plugin(app: &mut App) {
 /// # Usage notes
 ///
 /// - It follows skins, morphs, alpha masks and a game's own vertex shader. What is opaque and nearer hides it.
-/// - The nearest `Outlined` above a mesh wins, so one of width 0 leaves a part out. Additive meshes and
-///   [`OnGround`](crate::OnGround) markers are always left out.
+/// - The nearest `Outlined` above a mesh wins, so one of width 0 leaves a part out. Beams, trails, particles and
+///   additive meshes are outlined only if there is nothing else, and [`OnGround`](crate::OnGround) markers never.
+/// - In 2D and the UI it is drawn behind the lowest part. On pixel art it is whole texels, and at least one.
 /// - The clear parts of a blended mesh are left out too, unless its fragment shader is the game's own.
 /// - A mesh that fades, by a [`Fade`](crate::Fade) or a `VisibilityRange`, keeps a whole outline until it is half gone.
-/// - Its meshes are drawn twice more, without shading. The other passes are shared by all outlines, and their
+/// - Its 3D meshes are drawn twice more, without shading. The other passes are shared by all outlines, and their
 ///   number grows with the logarithm of the widest.
 #[derive(Component, Reflect, Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[reflect(Component, Default, Clone)]

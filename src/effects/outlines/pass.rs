@@ -4,6 +4,7 @@
 use bevy::{
     camera::RenderTarget,
     ecs::{entity::EntityHashMap, entity_disabling::Disabled},
+    platform::collections::HashSet,
     prelude::*,
     render::{
         Extract, Render, RenderApp, RenderSystems,
@@ -14,7 +15,7 @@ use bevy::{
 };
 
 use crate::{
-    base::{EffectSteps, Is2d, Nearest, NeedsPlugin, Step, Warnings, ever_spawned, find_nearest},
+    base::{Is2d, Nearest, NeedsPlugin, Warnings, find_nearest},
     render::{
         SpotInk, Stage,
         plan::{Onto, Pass, Plan, Planner},
@@ -109,7 +110,6 @@ struct PlanLayer(Layer);
 
 pub(super) fn add<H: Highlight>(app: &mut App) {
     find_nearest::<H>(app);
-    app.add_systems(EffectSteps, report_flat::<H>.run_if(ever_spawned::<H>).in_set(Step::Report));
     let any_mesh = |shown: Res<Highlighted<H>>| !shown.meshes.is_empty();
     let any_heir = |heirs: Extract<Query<(), With<Nearest<H>>>>| !heirs.is_empty();
     app.sub_app_mut(RenderApp)
@@ -132,7 +132,7 @@ pub(super) fn add<H: Highlight>(app: &mut App) {
         );
 }
 
-fn report_flat<H: Highlight>(
+pub(super) fn report_flat<H: Highlight>(
     added: Query<Entity, Added<H>>,
     children: Query<&Children>,
     flat: Query<(), Is2d>,
@@ -143,9 +143,8 @@ fn report_flat<H: Highlight>(
         .any(|owner| children.iter_descendants(owner).chain([owner]).any(|part| flat.contains(part)))
     {
         let [name, _] = H::names();
-        warnings.once(format!(
-            "`{name}` shows only on entities with a `Mesh3d`, and not on sprites or 2D meshes"
-        ));
+        let cure = if H::LAYER == Layer::Outlined { " without bevy_shaderworks's feature `2d`" } else { "" };
+        warnings.once(format!("`{name}` does not show on sprites or 2D meshes{cure}"));
     }
 }
 
@@ -185,9 +184,12 @@ fn extract<H: Highlight>(
 
 fn ask<H: Highlight>(shown: Res<Highlighted<H>>, seen: SeenMeshes, mut redraws: ResMut<Redraws>) {
     for &view in shown.views.keys() {
-        let bodies = seen
-            .among(view, &shown.meshes)
-            .filter(|(mesh, _)| seen.opacity(*mesh).is_none_or(Opacity::has_body));
+        // Added light is outlined only where there is nothing else.
+        let has_body = |mesh| seen.opacity(mesh).is_none_or(Opacity::has_body);
+        let mut bodies: Vec<_> = seen.among(view, &shown.meshes).collect();
+        let solid: HashSet<_> =
+            bodies.iter().filter(|(mesh, _)| has_body(*mesh)).map(|(_, value)| *value).collect();
+        bodies.retain(|(mesh, value)| has_body(*mesh) || !solid.contains(value));
         redraws.ask(view, (H::LAYER, &[Output::Depth, Output::Value], 1), bodies);
     }
     // Even an outline may show beside the wall that hides its mesh.

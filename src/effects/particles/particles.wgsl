@@ -6,7 +6,7 @@
 
 #import bevy_render::maths::{PI, PI_2}
 #import bevy_shaderworks::{
-    finish::finish,
+    finish::{ADDED, finish_blended},
     color::{decode_srgb, encode_srgb, luminance, premultiplied, straight},
     instance::{Vertex, mesh_matrix, mesh_tag, range_opacity},
     table::texel,
@@ -324,8 +324,8 @@ fn fragment(in: Varyings) -> @location(0) vec4<f32> {
         discard;
     }
 #ifdef DISTANCE_FOG
-    return finish(vec4(in.color, alpha), in.position, in.world_position);
+    return finish_blended(vec4(in.color, alpha), ADDED, in.position, in.world_position);
 #else
-    return finish(vec4(in.color, alpha), in.position, vec3(0.0));
+    return finish_blended(vec4(in.color, alpha), ADDED, in.position, vec3(0.0));
 #endif
 }

@@ -73,7 +73,8 @@ impl Sheet {
             .collect();
         let (picture, is_2d) = (self.picture, self.is_2d);
         move |world| {
-            let make = |look: &ParticleLook, _: &World| Some(ShapeMaterial::<PictureParticles>(look.clone()));
+            let make =
+                |look: &ParticleLook, _: &World| Some(ShapeMaterial::<PictureParticles>::new(look.clone()));
             let Some(material) = variant(world, picture, look, make) else { return };
             for (helper, tag) in tags {
                 if let Ok(mut helper) = world.get_entity_mut(helper) {

@@ -38,9 +38,7 @@ pub(super) fn add_systems<E: FlatMaterial, B: Component<Mutability = Mutable> + 
         app.add_systems(EffectSteps, animate.in_set(Step::Animate));
     }
     if app.draws() {
-        hold_by_progress::<E, ViewMaterial<E>>(app);
-        #[cfg(feature = "ui")]
-        hold_by_progress::<E, MaterialNode<E>>(app);
+        hold_by_progress::<E>(app);
     }
 }
 
@@ -142,17 +140,18 @@ fn redraw_if_seen<E: FlatMaterial>(
     }
 }
 
-/// A node or a camera has no tag, so its [`Progress`] replaces that of the whole material.
-fn hold_by_progress<E: FlatEffect, H: Holder<Material = E>>(app: &mut App) {
-    let hold =
-        |holders: Query<(&H, &Progress)>, materials: Res<Assets<E>>, mut table: ResMut<MaterialTable>| {
-            for (holder, progress) in &holders {
-                let address = materials.get(holder.material()).map_or(0, live_address);
-                if address != 0 {
-                    let value = table.read(address).with_x(sanitize::fraction(progress.0));
-                    table.write(address, &[value]);
-                }
+/// A camera has no tag, so its [`Progress`] replaces that of its material.
+fn hold_by_progress<E: FlatEffect>(app: &mut App) {
+    let hold = |holders: Query<(&ViewMaterial<E>, &Progress)>,
+                materials: Res<Assets<E>>,
+                mut table: ResMut<MaterialTable>| {
+        for (holder, progress) in &holders {
+            let address = materials.get(holder.material()).map_or(0, live_address);
+            if address != 0 {
+                let value = table.read(address).with_x(sanitize::fraction(progress.0));
+                table.write(address, &[value]);
             }
-        };
+        }
+    };
     app.add_systems(EffectSteps, hold.run_if(ever_spawned::<Progress>).in_set(Step::Write));
 }

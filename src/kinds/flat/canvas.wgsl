@@ -4,7 +4,8 @@
 
 #import bevy_shaderworks::{
     color::straight,
-    finish::{finish_with, fog_at, from_compositing_space},
+    cover::Cover,
+    finish::{ADDED, finish_with, fog_at, from_compositing_space},
     table::{tagged_address, texel},
     view::{safe_normalize, toward_camera, viewport},
 }
@@ -16,6 +17,13 @@
 
 #ifdef TARGET_MESH_3D
 #import bevy_pbr::mesh_bindings::mesh
+#endif
+#ifdef OVERLAID
+#import bevy_shaderworks::{
+    finish::under_overlay,
+    holes::hole_alpha,
+    overlay::{Laid, SMOOTHED, SOLID, Spot, lay, read_overlay, record_of},
+}
 #endif
 #ifdef ON_GROUND
 #import bevy_shaderworks::ground::{Frame, Ground, ground_at, unpack_reach}
@@ -60,6 +68,9 @@ struct Fragment {
 #ifdef REST_POSE
     @location(9) rest_position: vec3<f32>,
     @location(10) rest_normal: vec3<f32>,
+#endif
+#ifdef SURFACE_POSE
+    @location(14) surface_pose: vec4<f32>,
 #endif
 #ifdef ON_GROUND
     @location(3) @interpolate(flat) ground_across: vec4<f32>,
@@ -174,6 +185,15 @@ fn scene_color(uv: vec2<f32>) -> vec4<f32> {
 #endif
 }
 
+#ifdef TARGET_UI
+// A node's `Progress` comes as two bytes, in multiples of this beside its border's widths. Mirrors nodes.rs.
+const BYTE: f32 = 2048.0;
+
+fn border_bytes(in: Fragment) -> vec4<f32> {
+    return floor((in.border_widths + 1.0) / BYTE);
+}
+#endif
+
 fn read_canvas(in: Fragment) -> Canvas {
     let uv = canvas_uv(in);
     let animated = texel(live_address.x);
@@ -183,8 +203,31 @@ fn read_canvas(in: Fragment) -> Canvas {
     if own != 0u && texel(own).x >= 0.0 {
         canvas.progress = texel(own).x;
     }
+#ifdef TARGET_UI
+    let bytes = border_bytes(in);
+    canvas.progress = select(canvas.progress, (256.0 * bytes.x + bytes.y) / 65535.0, bytes.z > 0.0);
+#endif
     return canvas;
 }
+
+#ifdef OVERLAID
+fn overlay_on(in: Fragment, place: vec3<f32>) -> Laid {
+    var spot = Spot(place, vec3(in.position.xy, 1.0), vec4(0.0), vec3(0.0));
+#ifdef VERTEX_UVS_A
+    spot.uv = vec3(canvas_uv(in), 1.0);
+#endif
+#ifdef SURFACE_POSE
+    // A marker on the ground has none.
+    spot.rest = vec4(in.surface_pose.xyz * in.surface_pose.w, in.surface_pose.w);
+#endif
+    let overlay = read_overlay(record_of(u32(texel(own_texels(in)).z)), spot);
+#ifdef OPAQUE
+    return lay(overlay, SOLID);
+#else
+    return lay(overlay, SMOOTHED);
+#endif
+}
+#endif
 
 #ifdef TARGET_UI
 // Radii run clockwise from the top-left corner.
@@ -193,16 +236,24 @@ fn corner_radius(radii: vec4<f32>, point: vec2<f32>) -> f32 {
     return select(side.x, side.y, point.y > 0.0);
 }
 
-fn inside_rounded_corners(in: Fragment) -> f32 {
-    let point = (in.uv - 0.5) * in.size;
-    var radii = vec2(corner_radius(in.border_radius, point));
+// As a node's background does, it leaves the border's place free.
+fn within_border(in: Fragment) -> f32 {
+    // Left, top, right and bottom.
+    let border = round(8.0 * (in.border_widths - BYTE * border_bytes(in))) / 8.0;
+    let size = in.size - border.xy - border.zw;
+    let point = in.uv * in.size - border.xy - 0.5 * size;
+    let beside = select(border.xy, border.zw, point > vec2(0.0));
 #ifdef BEVY_0_20
-    radii.y = corner_radius(in.border_radius_y, point);
+    var radii = vec2(corner_radius(in.border_radius, point), corner_radius(in.border_radius_y, point)) - beside;
+#else
+    var radii = vec2(corner_radius(in.border_radius, point) - max(beside.x, beside.y));
 #endif
+    radii = clamp(radii, vec2(0.0), max(0.5 * size, vec2(0.0)));
+    let sides = select(vec2(1.0), saturate(0.5 + 0.5 * size - abs(point)), beside > vec2(0.0));
     // The distance to an ellipse is near its implicit function over that function's slope.
-    let past = max(abs(point) - 0.5 * in.size + radii, vec2(1.0e-3)) / max(radii, vec2(0.5));
+    let past = max(abs(point) - 0.5 * size + radii, vec2(1.0e-3)) / max(radii, vec2(0.5));
     let outside = length(past) * (length(past) - 1.0) / length(past / max(radii, vec2(0.5)));
-    return select(1.0, saturate(0.5 - outside), all(radii > vec2(0.5)));
+    return min(min(sides.x, sides.y), select(1.0, saturate(0.5 - outside), all(radii > vec2(0.5))));
 }
 #endif
 
@@ -226,13 +277,19 @@ fn present_with(in: Fragment, painted: vec4<f32>, added: f32, is_exact: bool) ->
 #else ifdef TARGET_MESH_3D
     place = in.world_position.xyz;
 #endif
-    var untouched = vec4(0.0);
-#ifdef TONEMAP_IN_SHADER
-    untouched = select(untouched, vec4(color.rgb, 1.0), is_exact);
+    var cover = Cover(vec4(0.0), false);
+#ifdef OVERLAID
+    let laid = overlay_on(in, place);
+    color = under_overlay(color, laid);
+    color.a *= hole_alpha(laid.is_beside_hole);
+    cover = laid.cover;
 #endif
-    let finished = finish_with(color, untouched, added, fog_at(frag_coord, place), frag_coord);
+#ifdef TONEMAP_IN_SHADER
+    cover.color = select(cover.color, vec4(mix(color.rgb, cover.color.rgb, cover.color.a), 1.0), is_exact);
+#endif
+    let finished = finish_with(color, cover, added, fog_at(frag_coord, place), frag_coord);
 #ifdef TARGET_UI
-    return finished * inside_rounded_corners(in);
+    return finished * within_border(in);
 #else ifdef VIEW_FILTER
     // Cameras share the picture, so what lies outside this one's viewport is copied.
     let uv = (in.position.xy - viewport().xy) / viewport().zw;
@@ -241,12 +298,6 @@ fn present_with(in: Fragment, painted: vec4<f32>, added: f32, is_exact: bool) ->
     return finished;
 #endif
 }
-
-#ifdef ADDITIVE
-const ADDED: f32 = 1.0;
-#else
-const ADDED: f32 = 0.0;
-#endif
 
 // Takes a linear colour with straight alpha, and applies the target's fog, tonemapping and blending.
 fn present(in: Fragment, painted: vec4<f32>) -> vec4<f32> {

@@ -112,7 +112,7 @@ pub fn vertex_3d() -> ShaderRef {
 
 /// The body of `Material::prepass_fragment_shader`.
 pub fn prepass_fragment() -> ShaderRef {
-    shader("kinds/flat/prepass.wgsl")
+    shader("render/shaders/plain_prepass.wgsl")
 }
 
 /// The body of `Material::alpha_mode`.

@@ -1,5 +1,5 @@
 //! What one mesh has apart from the others with its material: a [`Progress`], its
-//! proportions, or a place on the ground.
+//! proportions, a place on the ground, or an overlay.
 
 use core::any::TypeId;
 
@@ -16,14 +16,21 @@ use crate::{
         proportions::{Stretch, picture_axes},
         sanitize,
     },
-    render::{HasTexels, MaterialTable, OnGround, ReadsProgress, Slot, ground::Footprint, tag},
+    render::{
+        HasTexels, MaterialTable, OnGround, ReadsProgress, Slot,
+        ground::Footprint,
+        overlay::{Overlaid, OwnShader},
+        tag,
+    },
     settings::Progress,
     version::mesh_bounds,
 };
 
 pub(super) fn plugin(app: &mut App) {
-    let is_used =
-        ever_spawned::<Progress>.or_else(ever_spawned::<OnGround>).or_else(ever_spawned::<Proportioned>);
+    let is_used = ever_spawned::<Progress>
+        .or_else(ever_spawned::<OnGround>)
+        .or_else(ever_spawned::<Proportioned>)
+        .or_else(ever_spawned::<Overlaid>);
     app.add_systems(EffectSteps, write_mesh_values.run_if(is_used).in_set(Step::Write));
     tag::point_at::<MeshValues, With<ReadsProgress>>(app);
 }
@@ -82,30 +89,35 @@ fn plane_of(mesh: &Mesh) -> Option<[Vec4; 3]> {
     Some([across, up, bounds.center.into()].map(|part| part.map(sanitize::finite).extend(0.0)))
 }
 
+/// A game's extension finds its overlay without the tag.
+type HasValues = (
+    With<ReadsProgress>,
+    Or<(
+        With<Progress>,
+        With<OnGround>,
+        With<Proportioned>,
+        (With<Overlaid>, With<Mesh3d>, Without<OwnShader>),
+    )>,
+);
+
 fn write_mesh_values(
     mut commands: Commands,
     mut meshes: Query<
         (
             Entity,
-            AnyOf<(&Progress, &OnGround, &Proportioned)>,
+            (Option<&Progress>, Option<&OnGround>, Option<&Proportioned>, Option<&Overlaid>),
             (Option<&Mesh3d>, Option<&Mesh2d>, Option<&Aabb>),
             (Option<&mut MeshValues>, Option<&Footprint>),
         ),
-        (With<ReadsProgress>, Allow<Disabled>),
+        (HasValues, Allow<Disabled>),
     >,
-    finished: Query<
-        Entity,
-        (
-            With<MeshValues>,
-            Or<((Without<Progress>, Without<OnGround>, Without<Proportioned>), Without<ReadsProgress>)>,
-        ),
-    >,
+    (holders, valued): (Query<Entity, With<MeshValues>>, Query<(), HasValues>),
     (assets, mut events): (Res<Assets<Mesh>>, MessageReader<AssetEvent<Mesh>>),
     transforms: TransformHelper,
     mut table: ResMut<MaterialTable>,
 ) {
     let edited = modified(&mut events);
-    for (entity, (progress, ground, proportioned), (mesh, mesh_2d, bounds), (current, footprint)) in
+    for (entity, (progress, ground, proportioned, overlaid), (mesh, mesh_2d, bounds), (current, footprint)) in
         &mut meshes
     {
         let length = if ground.is_some() { 5 } else { 1 };
@@ -121,7 +133,8 @@ fn write_mesh_values(
                 Some(values.stretch?.1.aspect(transforms.compute_global_transform(entity).ok()?.scale()))
             });
             let progress = progress.map_or(-1.0, |progress| sanitize::fraction(progress.0));
-            table.write(address, &[Vec4::new(progress, aspect.unwrap_or(1.0), 0.0, 0.0)]);
+            let record = overlaid.map_or(0, |record| record.address());
+            table.write(address, &[Vec4::new(progress, aspect.unwrap_or(1.0), record as f32, 0.0)]);
             let (ground, mesh) = ground.zip(mesh)?;
             table.write(address + 1, &[ground.texel()]);
             if (values.measured != Some(mesh.id()) || edited.contains(&mesh.id()))
@@ -147,7 +160,7 @@ fn write_mesh_values(
             None => _ = commands.entity(entity).try_remove::<Footprint>(),
         }
     }
-    for entity in &finished {
+    for entity in holders.iter().filter(|entity| !valued.contains(*entity)) {
         commands.entity(entity).try_remove::<(MeshValues, Footprint)>();
     }
 }

@@ -1,9 +1,11 @@
 //! Effects that are a function of UV, and the four targets that they are drawn on.
 
 mod animation;
-mod grounded;
 pub(crate) mod material;
 mod mesh_values;
+#[cfg(feature = "ui")]
+mod nodes;
+mod variant;
 
 use core::{any::TypeId, marker::PhantomData, ops::DerefMut};
 
@@ -152,6 +154,7 @@ where
             if app.draws() && app.is_plugin_added::<bevy::ui_render::UiRenderPlugin>() {
                 app.add_plugins(UiMaterialPlugin::<E>::default());
                 render::compilation::watch_nodes::<E>(app);
+                nodes::add::<E>(app);
             }
             preset::apply_to_material::<MaterialNode<E>, E>(app, |material| material);
         }
@@ -161,9 +164,7 @@ where
             add_view_effect::<B, E>(app, placement, |component| E::clone(component));
             let mark = mesh_values::mark_proportioned::<E>.run_if(ever_stored::<E>);
             app.add_systems(EffectSteps, mark.in_set(Step::Bind));
-            if !E::SOLID {
-                grounded::add::<E>(app);
-            }
+            variant::add::<E>(app);
         }
         preset::register::<E>(app);
         preset::apply_to_component::<B, E>(app, B::deref_mut);
@@ -186,7 +187,7 @@ impl Plugin for CanvasPlugin {
     fn build(&self, app: &mut App) {
         app.add_once(GroundPlugin);
         if app.draws() {
-            embed_shaders!(app, "canvas.wgsl", "prepass.wgsl", "vertex_2d.wgsl", "vertex_ground.wgsl");
+            embed_shaders!(app, "canvas.wgsl", "vertex_2d.wgsl", "vertex_variant.wgsl");
             app.add_plugins(mesh_values::plugin);
         }
     }

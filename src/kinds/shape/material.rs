@@ -17,7 +17,11 @@ use bevy::{
 use crate::{
     base::shader,
     render::{
-        Drawable, PipelineKey, ShaderDefs, ShapeTable, bind_drawable, ground::SCENE_DEPTH, material, table,
+        Drawable, PipelineKey, ShaderDefs, ShapeTable, bind_drawable,
+        ground::SCENE_DEPTH,
+        material,
+        overlay::{self, Both, MaskBindings, Overlaid, RecordBindings},
+        table,
     },
 };
 
@@ -39,11 +43,21 @@ pub(crate) trait ShapeShader: Component<Mutability = Mutable> {
 }
 
 #[derive(Asset)]
-pub(crate) struct ShapeMaterial<S: ShapeShader>(pub(crate) S::Look);
+pub(crate) struct ShapeMaterial<S: ShapeShader> {
+    look: S::Look,
+    /// In a variant. A shape's tag is taken, so its material holds the record.
+    overlay: Option<Overlaid>,
+}
+
+impl<S: ShapeShader> ShapeMaterial<S> {
+    pub(crate) fn new(look: S::Look) -> Self {
+        Self { look, overlay: None }
+    }
+}
 
 impl<S: ShapeShader> Clone for ShapeMaterial<S> {
     fn clone(&self) -> Self {
-        Self(self.0.clone())
+        Self { look: self.look.clone(), overlay: self.overlay.clone() }
     }
 }
 
@@ -58,14 +72,21 @@ impl<S: ShapeShader> TypePath for ShapeMaterial<S> {
 }
 
 impl<S: ShapeShader> Drawable for ShapeMaterial<S> {
-    type Bindings = <S::Look as Drawable>::Bindings;
+    type Bindings = Both<<S::Look as Drawable>::Bindings, Both<RecordBindings, MaskBindings>>;
 
     fn bindings(&self) -> Self::Bindings {
-        self.0.bindings()
+        let record = self.overlay.as_ref();
+        Both(
+            self.look.bindings(),
+            Both(RecordBindings::new(record), MaskBindings::new(record.map(|record| &record.needs))),
+        )
     }
 
     fn key(&self) -> PipelineKey {
-        self.0.key()
+        let own_record = ShaderDefs::default().flag("OVERLAY_TABLE", true).flag("OWN_RECORD", true);
+        self.overlay
+            .iter()
+            .fold(self.look.key(), |key, record| key.with(record.needs.defs(own_record.clone())))
     }
 }
 
@@ -127,6 +148,14 @@ pub(super) fn add<S: ShapeShader>(app: &mut App) {
     #[cfg(feature = "2d")]
     material::add_material_2d::<ShapeMaterial<S>>(app);
     material::rebind_when::<ShapeMaterial<S>, _>(app, table::was_resized);
+    overlay::add_material::<ShapeMaterial<S>>(app, |world, mesh, original| {
+        overlay::variant(world, (mesh, original), true, |own: &ShapeMaterial<S>, _, record| ShapeMaterial::<
+            S,
+        > {
+            look: own.look.clone(),
+            overlay: record.cloned(),
+        })
+    });
 }
 
 /// The look of shapes that keep all of their settings in the table, and so share a few materials.
@@ -152,7 +181,7 @@ impl SharedLook {
     ) -> Handle<ShapeMaterial<S>> {
         let handle = self.id();
         if !materials.contains(&handle) {
-            materials.insert(&handle, ShapeMaterial(self)).expect("a fixed id is always valid");
+            materials.insert(&handle, ShapeMaterial::new(self)).expect("a fixed id is always valid");
         }
         handle
     }

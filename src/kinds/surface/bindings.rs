@@ -101,7 +101,8 @@ impl<S: Style> Drawable for LitMaterial<S> {
         let defs = self.style.lighting().defs(self.style.defs(ShaderDefs::default()));
         let defs = self.variation.paint.iter().fold(defs, |defs, paint| paint.defs(defs));
         let defs = Lodging::of(self).defs(defs).flag("SPOT_INK", self.variation.is_spot_ink);
-        self.surface.key(defs.flag("FADES", self.variation.fades), self.style.metal_and_roughness())
+        let defs = self.variation.overlay.iter().fold(defs, |defs, needs| needs.mesh_defs(defs));
+        self.surface.key(defs, self.style.metal_and_roughness())
     }
 
     fn uniform_size() -> u64 {

@@ -17,11 +17,10 @@ use bevy::{
 use super::{
     LitMaterial, Style, SurfacePlugin, followed_lights,
     material::HoldsLit,
-    overlay,
     restyle::twins::{self, Original},
     shade_variants,
 };
-use crate::base::AppExt;
+use crate::{base::AppExt, render::overlay};
 
 /// Lets a `Restyle<S>` convert the game's `ExtendedMaterial<StandardMaterial, E>`: wind in
 /// foliage, or waves on water.
@@ -41,7 +40,8 @@ use crate::base::AppExt;
 /// ```
 ///
 /// The extension's vertex shaders, bindings and alpha mode are kept, and need no change. Its
-/// fragment shaders give way to the style's. Add the plugin once for each style.
+/// fragment shaders give way to the style's. Add the plugin once for each style. It also does the work of an
+/// [`OverlayMaterialPlugin`](crate::OverlayMaterialPlugin).
 pub struct RestyleExtensionPlugin<S, E>(PhantomData<fn() -> (S, E)>);
 
 impl<S, E> Default for RestyleExtensionPlugin<S, E> {
@@ -57,7 +57,8 @@ impl<S: Style, E: MaterialExtension<Data: Copy + Eq + Hash>> Plugin for RestyleE
             app.add_plugins(MaterialPlugin::<Twin<S, E>>::default());
             followed_lights::add_material::<S, Twin<S, E>>(app);
             shade_variants::add_material::<S, Twin<S, E>>(app);
-            overlay::add_material::<S, Twin<S, E>>(app);
+            overlay::foreign::add::<Twin<S, E>>(app);
+            overlay::foreign::add::<ExtendedMaterial<StandardMaterial, E>>(app);
             twins::add::<S, ExtendedMaterial<StandardMaterial, E>>(app);
         }
     }

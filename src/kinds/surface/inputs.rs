@@ -239,6 +239,8 @@ impl Surface {
             uv_offset: self.uv_transform.translation.map(sanitize::finite),
             alpha_cutoff: match self.alpha_mode {
                 AlphaMode::Mask(cutoff) => sanitize::finite(cutoff),
+                // A `Fade` makes it a mask.
+                AlphaMode::Opaque => 0.0,
                 _ => 0.5,
             },
             normal_y_sign: if self.flip_normal_map_y { -1.0 } else { 1.0 },

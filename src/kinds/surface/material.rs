@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use super::{Style, Surface, lighting::MAX_LIGHTS, paint::Paint};
 use crate::{
     base::{Runtime, keep_handles, shader},
-    render::Slot,
+    render::{Slot, overlay::Needs},
     settings::Preset,
 };
 
@@ -42,8 +42,8 @@ pub struct LitMaterial<S: Style> {
 /// How a material that stands in for another differs from a game's own.
 #[derive(Clone, Default)]
 pub struct Variation {
-    /// Whether it cuts the holes of a [`Fade`](super::Fade).
-    pub(super) fades: bool,
+    /// What it shows of a fade or a shine.
+    pub(super) overlay: Option<Needs>,
     /// Whether it keeps its colour under a style that prints in inks.
     pub(super) is_spot_ink: bool,
     /// What gives it its colour.
@@ -93,7 +93,7 @@ impl<S: Style> Material for LitMaterial<S> {
     }
 
     fn alpha_mode(&self) -> AlphaMode {
-        self.surface.alpha_mode
+        self.variation.overlay.iter().fold(self.surface.alpha_mode, |own, needs| needs.alpha_mode(own))
     }
 
     fn depth_bias(&self) -> f32 {

@@ -1,5 +1,4 @@
-//! What lit styles share: the surface's inputs, the lights, [`Restyle`], and what
-//! is laid over them: [`Tint`], [`Flash`] and [`Fade`].
+//! What lit styles share: the surface's inputs, the lights, and [`Restyle`].
 
 mod bindings;
 mod extension;
@@ -8,7 +7,6 @@ mod inputs;
 mod lighting;
 mod lodging;
 mod material;
-mod overlay;
 pub(crate) mod paint;
 mod plugin;
 mod restyle;
@@ -23,7 +21,6 @@ pub use extension::RestyleExtensionPlugin;
 pub use inputs::Surface;
 pub use lighting::{Falloff, LightRig, LightSource, Lighting, RigLight};
 pub use material::LitMaterial;
-pub use overlay::{Fade, FadeEnded, FadeForm, Flash, Tint};
 pub use plugin::StylePlugin;
 pub(crate) use restyle::painted;
 pub use restyle::{KeepMaterials, Restyle, Restyled};
@@ -31,13 +28,13 @@ pub use shade::{MaterialShades, Shade};
 pub use style::Style;
 pub use style_values::StyleValues;
 
-use crate::{base::AppExt, render::DrawPlugin, version::embed_shaders};
+use crate::{base::AppExt, render::OverlayPlugin, version::embed_shaders};
 
 struct SurfacePlugin;
 
 impl Plugin for SurfacePlugin {
     fn build(&self, app: &mut App) {
-        app.add_once(DrawPlugin).add_plugins((overlay::plugin, restyle::plugin, shade_variants::plugin));
+        app.add_once(OverlayPlugin).add_plugins((restyle::plugin, shade_variants::plugin));
         if app.draws() {
             embed_shaders!(
                 app,

@@ -28,7 +28,10 @@ pub(crate) struct Paint {
 
 impl Paint {
     pub(super) fn defs(&self, defs: ShaderDefs) -> ShaderDefs {
-        defs.flag("PAINTED", true).number("PAINT_OPTIONS", self.options).flag("PAINT_POSE", self.by_position)
+        defs.flag("PAINTED", true)
+            .number("PAINT_OPTIONS", self.options)
+            .flag("PAINT_POSE", self.by_position)
+            .flag("SURFACE_POSE", self.by_position)
     }
 }
 

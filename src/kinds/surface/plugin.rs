@@ -2,15 +2,18 @@
 
 use core::marker::PhantomData;
 
-use bevy::prelude::*;
+use bevy::{asset::UntypedAssetId, prelude::*};
 
 use super::{
-    LitMaterial, Restyle, Style, SurfacePlugin, followed_lights, overlay, restyle, shade_variants,
-    style_values,
+    LitMaterial, Restyle, Style, SurfacePlugin, followed_lights, restyle, shade_variants, style_values,
 };
 use crate::{
     base::AppExt,
-    render::{self, ReadsTint, material_kinds},
+    render::{
+        self, ReadsTint, material_kinds,
+        overlay::{self, Overlaid},
+        stand_in::Choice,
+    },
     settings::preset,
 };
 
@@ -33,7 +36,8 @@ impl<S: Style> Plugin for StylePlugin<S> {
         if app.draws() {
             followed_lights::add_material::<S, LitMaterial<S>>(app);
             shade_variants::add_material::<S, LitMaterial<S>>(app);
-            overlay::add_material::<S, LitMaterial<S>>(app);
+            overlay::add_material::<LitMaterial<S>>(app, choose_overlaid::<S>);
+            overlay::foreign::add_variant::<LitMaterial<S>, true>(app);
             restyle::add_style::<S>(app);
         }
     }
@@ -43,4 +47,16 @@ impl<S: Style> Plugin for StylePlugin<S> {
             material_kinds::mark_meshes::<ReadsTint, LitMaterial<S>>(app.world_mut());
         }
     }
+}
+
+/// Every lit material shows a tint and an even flash. Only those that fade or shine pay for that.
+fn choose_overlaid<S: Style>(world: &mut World, mesh: Entity, original: UntypedAssetId) -> Option<Choice> {
+    world
+        .get::<Overlaid>(mesh)
+        .filter(|overlaid| overlaid.needs.is_shaped() && overlaid.needs.mask.is_none())?;
+    overlay::variant(world, (mesh, original), false, |material: &LitMaterial<S>, needs, _| {
+        let mut material = material.clone();
+        material.variation.overlay = Some(needs.clone());
+        material
+    })
 }

@@ -9,10 +9,10 @@
 
 #ifdef FADES
 #import bevy_pbr::mesh_bindings::mesh
-#import bevy_shaderworks::{fade::{is_hole, read_fade}, table::tagged_address}
+#import bevy_shaderworks::table::{tagged_address, texel}
 #endif
 
-fn cut_holes(in: prepass_io::VertexOutput) {
+fn cut_holes(in: prepass_io::VertexOutput, pose: prepass_output::Pose) {
 #ifdef MAY_DISCARD
     choose_material(in.instance_index);
     var uvs = vec4(0.0);
@@ -38,23 +38,25 @@ fn cut_holes(in: prepass_io::VertexOutput) {
     }
 #endif
 #ifdef FADES
-    if is_hole(read_fade(tagged_address(mesh[in.instance_index].tag)), in.position.xy) {
-        discard;
-    }
+    var record = tagged_address(mesh[in.instance_index].tag);
+#ifdef PAINTED
+    record = u32(texel(record).z);
+#endif
+    prepass_output::cut_fade(in, record, pose.rest);
 #endif
     prepass_output::cut_crossfade(in);
 }
 
 #ifdef PREPASS_FRAGMENT
 @fragment
-fn fragment(in: prepass_io::VertexOutput, @builtin(front_facing) is_front: bool) -> prepass_io::FragmentOutput {
-    let out = prepass_output::normal_and_motion(in, is_front);
-    cut_holes(in);
+fn fragment(in: prepass_io::VertexOutput, pose: prepass_output::Pose) -> prepass_io::FragmentOutput {
+    let out = prepass_output::normal_and_motion(in, pose.is_front);
+    cut_holes(in, pose);
     return out;
 }
 #else
 @fragment
-fn fragment(in: prepass_io::VertexOutput) {
-    cut_holes(in);
+fn fragment(in: prepass_io::VertexOutput, pose: prepass_output::Pose) {
+    cut_holes(in, pose);
 }
 #endif

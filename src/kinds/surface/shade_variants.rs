@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use bevy::{ecs::entity_disabling::Disabled, prelude::*};
 
-use super::{MaterialShades, Shade, Style, material::HoldsLit, overlay::report_unseen};
+use super::{MaterialShades, Shade, Style, material::HoldsLit, restyle::StyleSource};
 use crate::{
-    base::{AppExt, EffectSteps, Nearest, Origin, Step, ever_spawned, inherit},
+    base::{AppExt, EffectSteps, Is2d, Nearest, NeedsPlugin, Origin, Step, Warnings, ever_spawned, inherit},
     render::{
-        SpotInk,
+        ReadsTint, SpotInk,
         stand_in::{self, Changeover, Choice},
         variants::variant,
     },
@@ -48,6 +48,22 @@ fn mark_sources(
                 .try_insert(Origin(Shades(Arc::new((each.cloned().unwrap_or_default(), rest.cloned()))))),
             Err(_) => entity.try_remove::<Origin<Shades>>(),
         };
+    }
+}
+
+fn report_unseen<C: NeedsPlugin>(
+    added: Query<Entity, Added<C>>,
+    children: Query<&Children>,
+    drawn: Query<(), Or<(With<Mesh3d>, Is2d)>>,
+    lit: Query<(), Or<(With<ReadsTint>, With<StyleSource>)>>,
+    mut warnings: ResMut<Warnings>,
+) {
+    for owner in &added {
+        let family = || children.iter_descendants(owner).chain([owner]);
+        if family().any(|part| drawn.contains(part)) && !family().any(|part| lit.contains(part)) {
+            let [name, _] = C::names();
+            warnings.once(format!("a `{name}` shows only on lit styles; give its entity a `Restyle`, or a material such as `BlinnPhongMaterial`"));
+        }
     }
 }
 

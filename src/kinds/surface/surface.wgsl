@@ -7,9 +7,12 @@
     mesh_view_bindings::view,
 }
 #import bevy_shaderworks::{
-    finish::{Fog, finish_covered, fog_at},
+    cover::Cover,
+    finish::{ADDED, Fog, finish_with, fog_at},
+    holes::hole_alpha,
     lights::{Point, Received, rig_lights},
     mesh_vertex::{Varyings, mean_scale_of, mesh_flags_of, texels_of},
+    overlay::{Laid, SMOOTHED, SOLID, Spot, lay, read_overlay, record_of},
     phong::schlick,
     surface_bindings as bindings,
     surface_bindings::lit,
@@ -29,9 +32,6 @@
 #endif
 #ifdef SCREEN_SPACE_AMBIENT_OCCLUSION
 #import bevy_pbr::{mesh_view_bindings::screen_space_ambient_occlusion_texture, ssao_utils::ssao_multibounce}
-#endif
-#ifdef FADES
-#import bevy_shaderworks::fade::{alpha_beside_holes, ember, is_hole, read_fade}
 #endif
 #ifdef PAINTED
 #import bevy_shaderworks::surface_paint::painted_color
@@ -69,8 +69,8 @@ struct SurfaceSample {
     flash: vec4<f32>,
     // From 0 to 1: how far it is on that edge.
     burning: f32,
-    // The address of its tint and fade, or 0.
-    overlay: u32,
+    // All that its `Tint`, `Flash` and `Fade` do.
+    laid: Laid,
     uvs: vec4<f32>,
     // Whether the camera sees the side that the mesh's normals point out of.
     outside: bool,
@@ -186,11 +186,35 @@ fn direct_shade(surface: ptr<function, SurfaceSample>) {
 #endif
 }
 
+fn overlay_on(in: Varyings) -> Laid {
+    var spot = Spot(in.world_position.xyz, vec3(in.position.xy, 1.0), vec4(0.0), vec3(0.0));
+#ifdef SURFACE_POSE
+    spot.rest = vec4(in.surface_pose.xyz * in.surface_pose.w, 1.0);
+#endif
+#ifdef VERTEX_UVS_A
+    spot.uv = vec3(in.uv, 1.0);
+#endif
+#ifdef PAINTED
+    // The mesh's texel is that of a flat effect.
+    let overlay = read_overlay(u32(texel(texels_of(in)).z), spot);
+#else
+    let overlay = read_overlay(record_of(texels_of(in)), spot);
+#endif
+#ifdef KEEPS_ALPHA
+    return lay(overlay, SMOOTHED);
+#else
+    return lay(overlay, SOLID);
+#endif
+}
+
 fn sample_surface(given: Varyings, is_front: bool) -> SurfaceSample {
     var in = given;
     bindings::choose_material(in.instance_index);
     var out: SurfaceSample;
-    out.tint = vec3(1.0);
+    out.laid = overlay_on(in);
+    out.tint = out.laid.tint;
+    out.flash = out.laid.cover.color;
+    out.burning = out.laid.burning;
     var most_alpha = 1.0;
 #ifdef FORWARD_DECAL
     most_alpha = project_decal(&in);
@@ -202,7 +226,7 @@ fn sample_surface(given: Varyings, is_front: bool) -> SurfaceSample {
     out.uvs = vec4(out.uvs.xy, in.uv_b);
 #endif
 
-    var color = lit.surface.base_color;
+    var color = lit.surface.base_color * vec4(out.tint, 1.0);
 #ifdef PAINTED
     let paint = painted_color(in);
     color *= vec4(saturate(paint), 1.0);
@@ -210,13 +234,6 @@ fn sample_surface(given: Varyings, is_front: bool) -> SurfaceSample {
 #ifdef VERTEX_COLORS
     color *= in.color;
 #endif
-    let tint = texels_of(in);
-    out.overlay = tint;
-    if tint != 0u {
-        out.tint = texel(tint).rgb;
-        color *= vec4(out.tint, 1.0);
-        out.flash = texel(tint + 1u);
-    }
 #endif
     out.plain_color = color.rgb;
     out.color = color * bindings::base_color_map(out.uvs);
@@ -225,12 +242,6 @@ fn sample_surface(given: Varyings, is_front: bool) -> SurfaceSample {
     out.color.a = 1.0;
 #endif
     out.color.a = min(out.color.a, most_alpha);
-#endif
-#ifdef FADES
-    let edge = ember(read_fade(out.overlay), in.position.xy);
-    out.burning = edge.a;
-    let both = edge.a + out.flash.a * (1.0 - edge.a);
-    out.flash = vec4(mix(out.flash.rgb, edge.rgb, edge.a / max(both, 1.0e-6)), both);
 #endif
 
 #ifdef EMISSIVE
@@ -329,23 +340,28 @@ fn finish_surface(in: Varyings, surface: SurfaceSample, shaded: vec3<f32>) -> ve
     visibility_range_dither(in.position, dither_level(in.visibility_range_dither));
 #endif
 #ifdef UNLIT
-    let color = surface.color.rgb;
+    var color = surface.color.rgb;
 #else ifdef BARE_COLOR
-    let color = surface.color.rgb;
+    var color = surface.color.rgb;
 #else
-    let color = shaded * (1.0 - surface.dimming);
+    var color = shaded * (1.0 - surface.dimming);
 #endif
-    let cover = surface.flash;
+    var cover = surface.flash;
 #ifdef FADES
-    let fading = read_fade(surface.overlay);
-    if is_hole(fading, in.position.xy) {
+    if surface.laid.opacity <= 0.0 {
         discard;
     }
-#ifndef KEEPS_ALPHA
-    alpha = alpha_beside_holes(fading, in.position.xy);
+#ifdef KEEPS_ALPHA
+    alpha *= surface.laid.opacity;
+#else
+    alpha = hole_alpha(surface.laid.is_beside_hole);
 #endif
 #endif
-    let front = finish_covered(vec4(color, alpha), cover, surface.fog, in.position);
+#ifdef ALREADY_PREMULTIPLIED
+    color *= surface.laid.opacity;
+    cover = vec4(cover.rgb * alpha, cover.a);
+#endif
+    let front = finish_with(vec4(color, alpha), Cover(cover, surface.laid.cover.is_tonemapped_later), ADDED, surface.fog, in.position);
 #ifdef GLASS
     let behind = seen_through(surface.point, surface.thickness, lit.surface.ior, surface.roughness);
     return vec4(front.rgb + behind * surface.clearness * surface.fog.clear * (1.0 - cover.a), front.a);

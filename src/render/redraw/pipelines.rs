@@ -83,7 +83,9 @@ impl Derived {
     ) -> Option<Author> {
         *self.authors.entry(source).or_insert_with(|| {
             let fragment = compiler.describe(source).fragment.as_ref()?;
-            if is_shader(&fragment.shader, <StandardMaterial as Material>::fragment_shader()) {
+            if is_shader(&fragment.shader, <StandardMaterial as Material>::fragment_shader())
+                || has_def(fragment, "SPLICED_STANDARD")
+            {
                 Some(Author::Bevy)
             } else if has_def(fragment, "TARGET_MESH_3D") {
                 Some(if has_def(fragment, "ON_GROUND") { Author::Marker } else { Author::Us })
@@ -138,6 +140,8 @@ fn derive(
     }
     if author != Author::Other && job.output != Output::Color {
         own.shader_defs.push("ONLY_HOLES".into());
+    }
+    if author != Author::Other || has_def(&own, "SPLICED") {
         own.shader_defs.extend(job.holes.map(Into::into));
     }
 

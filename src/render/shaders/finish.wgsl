@@ -6,11 +6,18 @@
 
 #import bevy_shaderworks::{
     color::{decode_srgb, encode_srgb},
+    cover::{Cover, covered},
     view::color_grading,
 }
 
 #ifdef TONEMAP_IN_SHADER
 #import bevy_core_pipeline::tonemapping::{tone_mapping, screen_space_dither}
+#endif
+#ifdef OVERLAID
+#import bevy_shaderworks::{
+    overlay::{Laid, SMOOTHED, Spot, lay, read_overlay, record_of},
+    view::{clip_from_pixel, world_from_ndc},
+}
 #endif
 #ifdef BARE_COLOR
 #import bevy_shaderworks::bare::bare
@@ -101,10 +108,22 @@ fn store_layer(frag_coord: vec4<f32>, color: vec4<f32>) {
 }
 #endif
 
-// `added` is 1 for light that adds to what is behind and 0 for paint that covers it. `cover` is
-// laid over the colour by its alpha, and is not tonemapped.
-fn finish_with(color: vec4<f32>, cover: vec4<f32>, added: f32, air: Fog, frag_coord: vec4<f32>) -> vec4<f32> {
+fn under_cover(color: vec3<f32>, given: Cover, air: Fog) -> vec3<f32> {
+    var cover = given;
+    cover.color.a *= air.clear.g;
+#ifdef TONEMAP_IN_SHADER
+    cover.is_tonemapped_later = false;
+#else ifdef EXACT_ON_REQUEST
+    cover.is_tonemapped_later = cover.is_tonemapped_later && !view_wants_exact_colors();
+#endif
+    return covered(color, cover);
+}
+
+// `added` is 1 for light that adds to what is behind and 0 for paint that covers it. `cover` is not tonemapped.
+fn finish_with(color: vec4<f32>, cover: Cover, added: f32, air: Fog, frag_coord: vec4<f32>) -> vec4<f32> {
 #ifdef COUNTS_LIGHT
+    return bare(color);
+#else ifdef WHOLE
     return bare(color);
 #else ifdef BARE_COLOR
     return bare(vec4(color.rgb, color.a * (1.0 - added)));
@@ -112,7 +131,7 @@ fn finish_with(color: vec4<f32>, cover: vec4<f32>, added: f32, air: Fog, frag_co
     // What is behind has its haze already, so added light only dims.
     let haze = select(air.haze, vec3(0.0), added > 0.0);
     var rgb = tonemapped(clamp(color.rgb, vec3(0.0), vec3(BRIGHTEST)) * air.clear + haze, frag_coord);
-    rgb = to_compositing_space(mix(rgb, cover.rgb, cover.a * air.clear));
+    rgb = to_compositing_space(under_cover(rgb, cover, air));
 
 #ifdef TARGET_MESH_3D
 #ifdef PREMULTIPLY_ALPHA
@@ -144,18 +163,33 @@ fn finish_with(color: vec4<f32>, cover: vec4<f32>, added: f32, air: Fog, frag_co
 #endif
 }
 
-fn finish_blended(color: vec4<f32>, added: f32, frag_coord: vec4<f32>, world_position: vec3<f32>) -> vec4<f32> {
-    return finish_with(color, vec4(0.0), added, fog_at(frag_coord, world_position), frag_coord);
+#ifdef OVERLAID
+// The colour with the tint and the holes of an overlay.
+fn under_overlay(color: vec4<f32>, laid: Laid) -> vec4<f32> {
+    if laid.opacity <= 0.0 {
+        discard;
+    }
+    return vec4(color.rgb * laid.tint, color.a * laid.opacity);
 }
+#endif
 
-fn finish_covered(color: vec4<f32>, cover: vec4<f32>, air: Fog, frag_coord: vec4<f32>) -> vec4<f32> {
-#ifdef ADDITIVE
-    return finish_with(color, cover, 1.0, air, frag_coord);
+// For a shape.
+fn finish_blended(color: vec4<f32>, added: f32, frag_coord: vec4<f32>, world_position: vec3<f32>) -> vec4<f32> {
+    let air = fog_at(frag_coord, world_position);
+#ifdef OVERLAID
+    // Some shapes know their place in the world only in fog.
+    let place = world_from_ndc(clip_from_pixel(frag_coord.xy, frag_coord.z).xyz);
+    let spot = Spot(place, vec3(frag_coord.xy, 1.0), vec4(0.0), vec3(0.0));
+    let laid = lay(read_overlay(record_of(0u), spot), SMOOTHED);
+    return finish_with(under_overlay(color, laid), laid.cover, added, air, frag_coord);
 #else
-    return finish_with(color, cover, 0.0, air, frag_coord);
+    return finish_with(color, Cover(vec4(0.0), false), added, air, frag_coord);
 #endif
 }
 
-fn finish(color: vec4<f32>, frag_coord: vec4<f32>, world_position: vec3<f32>) -> vec4<f32> {
-    return finish_covered(color, vec4(0.0), fog_at(frag_coord, world_position), frag_coord);
-}
+// The `added` that the material's blending has.
+#ifdef ADDITIVE
+const ADDED: f32 = 1.0;
+#else
+const ADDED: f32 = 0.0;
+#endif

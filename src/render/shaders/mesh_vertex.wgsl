@@ -53,9 +53,9 @@ struct Varyings {
     @location(13) style_e: vec4<f32>,
 #endif
 #endif
-#ifdef PAINT_POSE
-    // `rest_position` for a painted surface, whose style may have its own use for the places above.
-    @location(14) paint_position: vec3<f32>,
+#ifdef SURFACE_POSE
+    // `rest_position`, with its scale in `w`, for paint and fades. A style may have its own use for the places above.
+    @location(14) surface_pose: vec4<f32>,
 #endif
 }
 
@@ -195,9 +195,14 @@ fn place_vertex(in: Vertex) -> Varyings {
     out.visibility_range_dither = mesh_functions::get_visibility_range_dither_level(instance, origin);
 #endif
 
-#ifdef PAINT_POSE
+#ifdef SURFACE_POSE
+#ifdef SKINNED
+    // As in spliced_vertex.wgsl, which draws its shadow.
+    let stretch = vec3(length(skinning::skin_model(vec4(0u), vec4(1.0, 0.0, 0.0, 0.0), instance)[0].xyz));
+#else
     let stretch = rest_scales(in, world_from_local);
-    out.paint_position = rest.position * (stretch / largest(stretch));
+#endif
+    out.surface_pose = vec4(rest.position * (stretch / largest(stretch)), largest(stretch));
 #endif
 #ifdef REST_POSE
     let scale = rest_scales(in, world_from_local);

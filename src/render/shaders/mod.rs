@@ -8,10 +8,15 @@ pub(super) fn plugin(app: &mut App) {
     embed_shaders!(
         app,
         "bare.wgsl",
+        "cover.wgsl",
         "finish.wgsl",
         "instance.wgsl",
         "mesh_vertex.wgsl",
+        "overlay.wgsl",
+        "plain_prepass.wgsl",
         "prepass_output.wgsl",
+        "spliced_fragment.wgsl",
+        "spliced_vertex.wgsl",
         "vertex_3d.wgsl",
         "view.wgsl"
     );

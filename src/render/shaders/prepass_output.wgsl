@@ -11,6 +11,32 @@
 #import bevy_pbr::pbr_functions
 #endif
 
+#ifdef SURFACE_POSE
+#import bevy_shaderworks::overlay::{SOLID, Spot, lay, read_overlay, record_of}
+#endif
+
+// A fragment's inputs beside Bevy's.
+struct Pose {
+    @builtin(front_facing) is_front: bool,
+#ifdef SURFACE_POSE
+#ifdef FADES
+    @location(14) rest: vec4<f32>,
+#endif
+#endif
+}
+
+#ifdef SURFACE_POSE
+fn cut_fade(in: prepass_io::VertexOutput, record: u32, rest: vec4<f32>) {
+    var spot = Spot(in.world_position.xyz, vec3(in.position.xy, 1.0), vec4(rest.xyz * rest.w, 1.0), vec3(0.0));
+#ifdef VERTEX_UVS_A
+    spot.uv = vec3(in.uv, 1.0);
+#endif
+    if lay(read_overlay(record_of(record), spot), SOLID).opacity <= 0.0 {
+        discard;
+    }
+}
+#endif
+
 // Leaves the same holes as the main pass does while a `VisibilityRange` fades.
 fn cut_crossfade(in: prepass_io::VertexOutput) {
 #ifdef VISIBILITY_RANGE_DITHER

@@ -6,6 +6,8 @@
 
 #ifdef TARGET_MESH_3D
 #import bevy_pbr::mesh_view_bindings::view
+#else ifdef SPLICED
+#import bevy_pbr::mesh_view_bindings::view
 #else
 @group(0) @binding(0) var<uniform> view: View;
 #endif
@@ -67,6 +69,16 @@ fn pixels_per_unit(clip_w: f32) -> f32 {
 // From the top-left of the render target, as `@builtin(position)` counts.
 fn pixel_from_clip(clip: vec4<f32>) -> vec2<f32> {
     return viewport().xy + (clip.xy / clip.w * vec2(0.5, -0.5) + 0.5) * viewport().zw;
+}
+
+// That times `clip.w`, which is also in `z`: it can be interpolated.
+fn scaled_pixel(clip: vec4<f32>) -> vec3<f32> {
+    return vec3(viewport().xy * clip.w + (clip.xy * vec2(0.5, -0.5) + 0.5 * clip.w) * viewport().zw, clip.w);
+}
+
+// How far an offset in the world goes to the camera's right, and up.
+fn across_view(offset: vec3<f32>) -> vec2<f32> {
+    return vec2(dot(offset, safe_normalize(view.world_from_view[0].xyz)), dot(offset, safe_normalize(view.world_from_view[1].xyz)));
 }
 
 fn clip_from_pixel(pixel: vec2<f32>, depth: f32) -> vec4<f32> {

@@ -21,7 +21,7 @@ struct ForeignMaterials(Vec<MaterialKind>);
 
 fn list_foreign_materials(world: &mut World) {
     let mut materials = MaterialKind::all(world);
-    materials.retain(|kind| !kind.is_ours() && kind.path != StandardMaterial::type_path());
+    materials.retain(MaterialKind::is_a_games);
     world.insert_resource(ForeignMaterials(materials));
 }
 

@@ -52,8 +52,8 @@ impl Original for StandardMaterial {
 pub(super) struct Conversions {
     /// The component of an original, and the style that it has a twin in.
     pub(super) known: HashSet<(ComponentId, TypeId)>,
-    /// The component of every twin.
-    twins: Vec<ComponentId>,
+    /// The component of every twin, and its material's type.
+    twins: Vec<(ComponentId, TypeId)>,
 }
 
 pub(super) fn plugin(app: &mut App) {
@@ -70,7 +70,7 @@ pub(crate) fn add<S: Style, M: Original>(app: &mut App) {
     let mut conversions = world.resource_mut::<Conversions>();
     let is_first = conversions.known.iter().all(|(known, _)| *known != original);
     conversions.known.insert((original, TypeId::of::<S>()));
-    conversions.twins.push(twin);
+    conversions.twins.push((twin, TypeId::of::<M::Twin<S>>()));
     if is_first {
         let keep_records = keep_records::<M>.run_if(ever_spawned::<StyleSource>).after(ChooseStandIns);
         let migrate = migrate::<M>.run_if(ever_spawned::<M::Record>);
@@ -92,13 +92,21 @@ pub(crate) fn add<S: Style, M: Original>(app: &mut App) {
 
 fn keep_records<M: Original>(
     mut commands: Commands,
-    restyled: Query<(Entity, &MeshMaterial3d<M>, Option<&M::Record>), (Changed<StandIn>, Allow<Disabled>)>,
+    changed: Query<
+        (Entity, &MeshMaterial3d<M>, &StandIn, Option<&M::Record>),
+        (Changed<StandIn>, Allow<Disabled>),
+    >,
     ended: Query<Entity, (With<M::Record>, With<MeshMaterial3d<M>>, Without<StandIn>, Allow<Disabled>)>,
+    conversions: Res<Conversions>,
 ) {
-    for (mesh, material, _) in
-        restyled.iter().filter(|(_, material, record)| record.map(M::recorded) != Some(material))
-    {
-        commands.entity(mesh).try_insert(M::record(material.0.clone()));
+    for (mesh, material, stand_in, record) in &changed {
+        let is_restyled =
+            stand_in.types().any(|kind| conversions.twins.iter().any(|(_, twin)| *twin == kind));
+        match is_restyled.then_some(&material.0) {
+            wanted if wanted == record.map(M::recorded) => {}
+            Some(original) => _ = commands.entity(mesh).try_insert(M::record(original.clone())),
+            None => _ = commands.entity(mesh).try_remove::<M::Record>(),
+        }
     }
     ended.iter().for_each(|mesh| _ = commands.entity(mesh).try_remove::<M::Record>());
 }
@@ -112,7 +120,11 @@ fn migrate<M: Original>(
     for (mesh, record) in &loaded {
         let (original, twins) = (MeshMaterial3d(M::recorded(record).clone()), conversions.twins.clone());
         commands.entity(mesh).queue_silenced(move |mut mesh: EntityWorldMut| {
-            twins.into_iter().fold(&mut mesh, EntityWorldMut::remove_by_id).insert(original);
+            twins
+                .into_iter()
+                .map(|(twin, _)| twin)
+                .fold(&mut mesh, EntityWorldMut::remove_by_id)
+                .insert(original);
         });
     }
 }

@@ -6,27 +6,21 @@ use bevy::{
 };
 use serde::{Deserialize, Serialize};
 
-use super::{Overlay, Source, WriteOverlays};
+use super::{Overlaid, records::MarkSources};
 use crate::{
     base::{
         EffectSteps, Private, Step, brightened, check_plugin, ever_spawned, hex, needs_plugin, rgb, sanitize,
     },
-    kinds::surface::{Style, material::HoldsLit},
-    render::{
-        MaterialTable, Readiness, ReadsTint, Warming,
-        stand_in::{self, Changeover},
-        survey::Surveys,
-        variants::variant,
-    },
+    render::{MaterialTable, Readiness, Warming, survey::Surveys},
     settings::{Clocks, Playback, Preset, preset},
 };
 
 pub(super) fn plugin(app: &mut App) {
     preset::add_component::<Fade>(app);
-    let advance = advance.run_if(ever_spawned::<Fade>).before(WriteOverlays);
+    let advance = advance.run_if(ever_spawned::<Fade>).before(MarkSources);
     app.add_systems(EffectSteps, advance.in_set(Step::Simulate));
     if let Some(render_app) = app.get_sub_app_mut(RenderApp) {
-        let any_fading = |meshes: Extract<Query<(), With<Source<Fade>>>>| !meshes.is_empty();
+        let any_fading = |meshes: Extract<Query<(), With<Fade>>>| !meshes.is_empty();
         render_app.add_systems(
             ExtractSchedule,
             extract_veils.run_if(resource_exists::<Surveys>.and_then(any_fading)),
@@ -38,44 +32,20 @@ pub(super) fn plugin(app: &mut App) {
 const CLEARING: [f32; 2] = [0.15, 0.5];
 
 fn extract_veils(
-    meshes: Extract<Query<(Entity, &Source<Fade>), With<ReadsTint>>>,
+    meshes: Extract<Query<(Entity, &Overlaid), With<Mesh3d>>>,
     table: Extract<Res<MaterialTable>>,
     mut surveys: ResMut<Surveys>,
 ) {
-    for (mesh, source) in &meshes {
-        let [amount, form, ..] = table.read(source.slot.address()).to_array();
-        if form == FadeForm::Dither as u8 as f32 && amount > CLEARING[0] {
+    for (mesh, record) in meshes.iter().filter(|(_, record)| record.needs.fades) {
+        let [amount, form, ..] = table.read(record.address() + 2).to_array();
+        if [FadeForm::Dither, FadeForm::Opacity].map(FadeForm::number).contains(&form) && amount > CLEARING[0]
+        {
             surveys.veils.insert(
                 mesh.into(),
                 1.0 - sanitize::fraction(f32::inverse_lerp(CLEARING[0], CLEARING[1], amount)),
             );
         }
     }
-}
-
-/// Lets meshes with the material `M` fade. Only those that do pay for the holes.
-pub(crate) fn add_material<S: Style, M: HoldsLit<S>>(app: &mut App) {
-    #[derive(PartialEq)]
-    struct Fading;
-    stand_in::add::<M, Source<Fade>>(app, Changeover::WhenReady, |world, mesh, original| {
-        world.get::<Source<Fade>>(mesh)?;
-        let original = original.typed::<M>();
-        let make = move |_: &Fading, world: &World| {
-            let mut material = world.resource::<Assets<M>>().get(original)?.clone();
-            let lit = material.lit_mut();
-            // A painted surface has its own use for the mesh's tag.
-            if lit.variation.paint.is_some() {
-                return None;
-            }
-            lit.variation.fades = true;
-            // Bevy runs a fragment shader for shadows only if the material may cut holes.
-            if lit.surface.alpha_mode == AlphaMode::Opaque {
-                lit.surface.alpha_mode = AlphaMode::Mask(0.0);
-            }
-            Some(material)
-        };
-        variant(world, original, Fading, make).map(Into::into)
-    });
 }
 
 /// Dissolves this entity and its descendants, with their shadows, depth and ink lines.
@@ -91,16 +61,16 @@ pub(crate) fn add_material<S: Style, M: HoldsLit<S>>(app: &mut App) {
 ///
 /// # Usage notes
 ///
-/// - It shows on every lit style and whatever [`Restyle`](crate::Restyle) converts, but not on an
-///   `ExtendedMaterial` that you made over a lit material.
+/// - It shows on [anything that Bevy draws](crate::OverlaysPlugin). Pixel art dissolves in whole texels.
 /// - Your material is left alone. Meshes that fade are drawn with one shared copy of it, which is made as
 ///   the first begins. Playing writes neither.
-/// - Holes go straight through every part as the camera sees them, so nothing inside shows.
+/// - A burn's holes are fixed to each surface. The other forms, but for a mask, go through every part alike, so
+///   nothing inside shows.
 /// - Ink lines behind a [`FadeForm::Dither`] show through it, for which the scene's depth is drawn again.
-/// - The nearest `Fade` above a mesh that is not at 0 wins.
+/// - The nearest `Fade` above a thing that is not at 0 wins.
 /// - A mesh's first fade needs another shader, which [`WarmUp`](crate::WarmUp) can compile beforehand.
 ///   Until it is ready the mesh stays as it was, and the fade waits.
-/// - A preset holds the look, and leaves the last four fields alone.
+/// - A preset holds the look, and leaves `mask` and the last four fields alone.
 #[derive(Component, Reflect, Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[reflect(Component, Default, Clone)]
 #[serde(default, deny_unknown_fields)]
@@ -112,7 +82,8 @@ pub struct Fade {
     /// From one of [`FadeForm::Dots`] to the next, in logical pixels.
     #[reflect(@3.0..=32.0_f32)]
     pub dot_spacing: f32,
-    /// The size of the patches of [`FadeForm::Burn`], in world units.
+    /// The size of the patches of [`FadeForm::Burn`], in world units. In 2D and the UI, the longer side of what burns
+    /// counts as 1.2.
     #[reflect(@0.05..=2.0_f32)]
     pub patch_size: f32,
     /// The colour of their edges. Values above 1 bloom on an HDR camera.
@@ -121,6 +92,16 @@ pub struct Fade {
     /// From 0 to 1: the share of the surface that glows at one time.
     #[reflect(@0.0..=0.5_f32)]
     pub edge_width: f32,
+    /// Gives a wipe, an iris or a mask that edge too.
+    pub glows: bool,
+    /// The way that a [`FadeForm::Wipe`] travels, along this entity's axes. In the UI too, y is up.
+    pub direction: Vec3,
+    /// From 0 to 1: how much of a wipe, an iris or a mask is part gone at one time. An opaque 3D mesh has a hard edge.
+    #[reflect(@0.0..=1.0_f32)]
+    pub softness: f32,
+    /// The picture of [`FadeForm::Mask`]. Its red is read, and the darkest goes first.
+    #[serde(skip)]
+    pub mask: Option<Handle<Image>>,
     /// From 0, whole, to 1, gone. With `to`, it is where the fade starts.
     #[reflect(@0.0..=1.0_f32)]
     #[serde(skip)]
@@ -141,7 +122,7 @@ pub struct Fade {
     pub _private: Private,
 }
 
-needs_plugin!(Fade, "HalftonePlugin` or `BlinnPhongPlugin");
+needs_plugin!(Fade, "OverlaysPlugin");
 
 /// How a [`Fade`] dissolves.
 #[derive(Reflect, Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -155,6 +136,22 @@ pub enum FadeForm {
     Burn,
     /// Pixel by pixel, which looks see-through: for a tree that hides the player.
     Dither,
+    /// Evenly. An opaque 3D mesh is dithered.
+    Opacity,
+    /// From one side to the other, in the fade's `direction`.
+    Wipe,
+    /// In a circle that closes on its middle.
+    Iris,
+    /// By the fade's `mask`, which lies on a 3D mesh by its UVs, and over the bounds of anything else. It fades evenly
+    /// until that has loaded.
+    Mask,
+}
+
+impl FadeForm {
+    /// Mirrors overlay.wgsl.
+    fn number(self) -> f32 {
+        f32::from(self as u8)
+    }
 }
 
 /// Triggered on a [`Fade`] that plays once, when it reaches its `to`.
@@ -180,6 +177,10 @@ impl Fade {
             patch_size: 0.3,
             edge_color: brightened(rgb(0xff6a14), 3.0),
             edge_width: 0.18,
+            glows: false,
+            direction: Vec3::X,
+            softness: 0.0,
+            mask: None,
             amount,
             to: None,
             despawn: false,
@@ -205,6 +206,26 @@ impl Fade {
             self.to.map_or(start, |to| start.lerp(sanitize::fraction(to), self.playback.progress())),
         )
     }
+
+    pub(super) fn amount_shown(&self, warming: Option<Warming>) -> f32 {
+        warming.map_or(self.current(), |state| if state == Warming::UnderWay { 0.5 } else { 0.0 })
+    }
+
+    /// Read by `read_overlay` in overlay.wgsl. `mask` is the one that is bound.
+    pub(super) fn texels(&self, warming: Option<Warming>, mask: Option<&Image>) -> [Vec4; 2] {
+        let form = match (self.form, mask) {
+            (FadeForm::Mask, Some(mask)) => {
+                self.form.number() + f32::from(mask.texture_descriptor.format.is_srgb())
+            }
+            (FadeForm::Mask, None) => FadeForm::Opacity.number(),
+            (form, _) => form.number(),
+        };
+        let has_front = form >= FadeForm::Wipe.number();
+        let softness = sanitize::fraction(self.softness) * f32::from(has_front);
+        let edge = sanitize::fraction(self.edge_width)
+            * f32::from(self.form == FadeForm::Burn || has_front && self.glows);
+        [Vec4::new(self.amount_shown(warming), form, softness, edge), sanitize::linear(self.edge_color)]
+    }
 }
 
 impl Preset for Fade {
@@ -218,33 +239,28 @@ impl Preset for Fade {
             edge_width: 0.35,
             ..burn.clone()
         };
+        let beam_up = Self {
+            form: FadeForm::Wipe,
+            direction: Vec3::Y,
+            glows: true,
+            edge_width: 0.12,
+            ..teleport.clone()
+        };
         vec![
             ("dots", default()),
             ("burn", burn),
             ("teleport", teleport),
             ("dither", Self { form: FadeForm::Dither, ..default() }),
+            ("opacity", Self { form: FadeForm::Opacity, ..default() }),
+            ("wipe", Self { form: FadeForm::Wipe, softness: 0.15, ..default() }),
+            ("iris", Self { form: FadeForm::Iris, ..default() }),
+            ("beam_up", beam_up),
         ]
     }
 
     fn apply_preset(&mut self, look: Self) {
-        let Self { amount, to, despawn, playback, .. } = self.clone();
-        *self = Self { amount, to, despawn, playback, ..look };
-    }
-}
-
-impl Overlay for Fade {
-    /// Mirrors `read_fade` in fade.wgsl.
-    fn texels(&self, warming: Option<Warming>, position: impl FnOnce() -> Vec3) -> Option<Vec<Vec4>> {
-        let size = match self.form {
-            FadeForm::Burn => sanitize::within(self.patch_size, 1.0e-4, sanitize::FARTHEST),
-            _ => sanitize::within(self.dot_spacing, 2.0, 1.0e3),
-        };
-        let amount =
-            warming.map_or(self.current(), |state| if state == Warming::UnderWay { 0.5 } else { 0.0 });
-        let shape = Vec4::new(amount, self.form as u8 as f32, size, sanitize::fraction(self.edge_width));
-        (shape.x > 0.0).then(|| {
-            vec![shape, position().map(sanitize::finite).extend(1.0), sanitize::linear(self.edge_color)]
-        })
+        let Self { mask, amount, to, despawn, playback, .. } = self.clone();
+        *self = Self { mask: look.mask.clone().or(mask), amount, to, despawn, playback, ..look };
     }
 }
 

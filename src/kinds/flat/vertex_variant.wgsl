@@ -1,14 +1,22 @@
-// The vertex stage of a flat effect under `OnGround`. Its mesh is stretched over the part of the
+// The vertex stage of a flat effect's variant. Under `OnGround`, its mesh is stretched over the part of the
 // view where it may show.
 
 #import bevy_pbr::{forward_io::Vertex, mesh_functions}
 #import bevy_shaderworks::{
-    canvas::Fragment,
-    ground::{frame_of, over_box, unpack_reach},
-    mesh_vertex::rest_position_of,
+    mesh_vertex::{Varyings, place_vertex, rest_position_of},
     table::{tagged_address, texel},
 }
 
+#ifdef ON_GROUND
+#import bevy_shaderworks::{canvas::Fragment, ground::{frame_of, over_box, unpack_reach}}
+#endif
+
+#ifndef ON_GROUND
+@vertex
+fn vertex(in: Vertex) -> Varyings {
+    return place_vertex(in);
+}
+#else
 @vertex
 fn vertex(in: Vertex) -> Fragment {
     // Written by `write_mesh_values` in mesh_values.rs.
@@ -38,3 +46,4 @@ fn vertex(in: Vertex) -> Fragment {
 #endif
     return out;
 }
+#endif

@@ -2,14 +2,10 @@
 
 use bevy::prelude::*;
 
-use super::Overlay;
-use crate::{
-    base::{Private, check_plugin, needs_plugin, sanitize},
-    render::Warming,
-};
+use crate::base::{Private, check_plugin, needs_plugin};
 
-/// Tints or flashes this entity and its descendants, and no other mesh that shares their
-/// materials. Changing it every frame writes no material.
+/// Tints or flashes this entity and its descendants, and nothing else that shares their
+/// materials or images. Changing it every frame writes no material.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -19,8 +15,9 @@ use crate::{
 /// }
 /// ```
 ///
-/// It shows on every lit style, restyled and extended materials included. The nearest `Tint`
-/// above a mesh wins. For a flash that dies away by itself, use [`Flash`](crate::Flash). It borrows those meshes' `MeshTag`, and gives it back when removed.
+/// It shows on [anything that Bevy draws](crate::OverlaysPlugin). The nearest `Tint` above a thing wins. For a flash
+/// that dies away by itself, use [`Flash`](crate::Flash). It borrows the `MeshTag` of a mesh with Bevy's material or
+/// ours, and gives it back when removed.
 #[derive(Component, Reflect, Clone, Debug, PartialEq)]
 #[reflect(Component, Default, Clone)]
 #[component(on_add = check_plugin::<Self>)]
@@ -35,7 +32,7 @@ pub struct Tint {
     pub _private: Private,
 }
 
-needs_plugin!(Tint, "HalftonePlugin` or `BlinnPhongPlugin");
+needs_plugin!(Tint, "OverlaysPlugin");
 
 impl Default for Tint {
     fn default() -> Self {
@@ -52,11 +49,5 @@ impl Tint {
     /// Covers the lit colour with `flash`, by its alpha.
     pub fn flash(flash: impl Into<Color>) -> Self {
         Self { flash: flash.into(), ..default() }
-    }
-}
-
-impl Overlay for Tint {
-    fn texels(&self, _: Option<Warming>, _: impl FnOnce() -> Vec3) -> Option<Vec<Vec4>> {
-        Some(vec![sanitize::linear(self.color).with_w(0.0), sanitize::linear(self.flash)])
     }
 }

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{Overlay, WriteOverlays};
+use super::records::MarkSources;
 use crate::{
     base::{EffectSteps, Private, Step, check_plugin, ever_spawned, hex, needs_plugin, rgb, sanitize},
     render::{Readiness, Warming},
@@ -12,7 +12,7 @@ use crate::{
 
 pub(super) fn plugin(app: &mut App) {
     preset::add_component::<Flash>(app);
-    let advance = advance.run_if(ever_spawned::<Flash>).before(WriteOverlays);
+    let advance = advance.run_if(ever_spawned::<Flash>).before(MarkSources);
     app.add_systems(EffectSteps, advance.in_set(Step::Simulate));
 }
 
@@ -26,9 +26,10 @@ pub(super) fn plugin(app: &mut App) {
 /// }
 /// ```
 ///
-/// Inserting another starts again. It shows on every lit style, over any [`Tint`](super::Tint), and
-/// writes no material. It comes after tonemapping, so white is white, except on an HDR camera, which
-/// tonemaps everything. The nearest `Flash` above a mesh wins.
+/// Inserting another starts again. It shows on [anything that Bevy draws](crate::OverlaysPlugin), over any
+/// [`Tint`](super::Tint), and writes no material. The nearest `Flash` above a thing wins.
+///
+/// White is white under any tonemapping. On an HDR camera that takes a bright light, which blooms.
 #[derive(Component, Reflect, Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[reflect(Component, Default, Clone)]
 #[serde(default, deny_unknown_fields)]
@@ -38,6 +39,14 @@ pub struct Flash {
     /// Its alpha is how much it covers at first.
     #[serde(with = "hex")]
     pub color: Color,
+    /// All over, or a streak.
+    pub form: FlashForm,
+    /// The way that a [`FlashForm::Shine`] travels in the view: 0 is to the right, and 90 is up.
+    #[reflect(@-180.0..=180.0_f32)]
+    pub angle_degrees: f32,
+    /// Its width, as a share of the way that it has to go.
+    #[reflect(@0.05..=1.0_f32)]
+    pub width: f32,
     /// Times its dying away. One that repeats stays until it is removed.
     #[serde(deserialize_with = "playback::deserialize::<Flash, _>")]
     pub playback: Playback,
@@ -47,7 +56,19 @@ pub struct Flash {
     pub _private: Private,
 }
 
-needs_plugin!(Flash, "HalftonePlugin` or `BlinnPhongPlugin");
+needs_plugin!(Flash, "OverlaysPlugin");
+
+/// What a [`Flash`] covers.
+#[derive(Reflect, Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+#[type_path = "bevy_shaderworks::surface::flash"]
+pub enum FlashForm {
+    /// Everything, and less and less.
+    #[default]
+    Even,
+    /// A streak that sweeps across, as on a coin or a card.
+    Shine,
+}
 
 impl Default for Flash {
     fn default() -> Self {
@@ -59,7 +80,26 @@ impl Flash {
     /// Starts at `color`, and is gone after `seconds`.
     pub fn new(color: impl Into<Color>, seconds: f32) -> Self {
         let playback = Playback { easing: EaseFunction::SineInOut, ..Playback::once(seconds) };
-        Self { color: color.into(), playback, _private: default() }
+        Self {
+            color: color.into(),
+            form: default(),
+            angle_degrees: -25.0,
+            width: 0.3,
+            playback,
+            _private: default(),
+        }
+    }
+
+    /// A white streak that crosses once in `seconds`.
+    pub fn shine(seconds: f32) -> Self {
+        Self { form: FlashForm::Shine, ..Self::new(Color::WHITE.with_alpha(0.75), seconds) }
+    }
+
+    /// Its colour, with how much it covers now.
+    pub(super) fn cover(&self) -> Vec4 {
+        let color = sanitize::linear(self.color);
+        let left = if self.form == FlashForm::Shine { 1.0 } else { 1.0 - self.playback.progress() };
+        color.with_w(color.w * sanitize::fraction(left))
     }
 }
 
@@ -71,6 +111,7 @@ impl Preset for Flash {
             ("hit", default()),
             ("damage", Self::new(rgb(0xff2818).with_alpha(0.8), 0.35)),
             ("heal", Self::new(rgb(0x70ff90).with_alpha(0.5), 0.9)),
+            ("shine", Self::shine(0.7)),
         ]
     }
 
@@ -80,23 +121,15 @@ impl Preset for Flash {
     }
 }
 
-impl Overlay for Flash {
-    fn texels(&self, _: Option<Warming>, _: impl FnOnce() -> Vec3) -> Option<Vec<Vec4>> {
-        let color = sanitize::linear(self.color);
-        let left = sanitize::fraction(1.0 - self.playback.progress());
-        (!self.playback.is_waiting()).then(|| vec![color.with_w(color.w * left)])
-    }
-}
-
 fn advance(
     mut commands: Commands,
     clocks: Clocks,
     readiness: Readiness,
-    mut flashes: Query<(Entity, &mut Flash)>,
+    mut flashes: Query<(Entity, &mut Flash), Without<Warming>>,
 ) {
     for (entity, mut flash) in &mut flashes {
         let playback = &mut flash.bypass_change_detection().playback;
-        if readiness.holds_back(entity, playback) {
+        if readiness.holds_back(entity, playback) || readiness.is_changing(entity) {
             continue;
         }
         playback.tick(&clocks);
