@@ -1,5 +1,5 @@
 //! A radar of 2D meshes, and cooldown dials in the UI. The dials' fill is set from code every frame.
-//! Press 1, 2 or 3 to use an ability.
+//! A dial is dim until it is ready, and then shines. Press 1, 2 or 3 to use an ability.
 
 mod common;
 
@@ -12,6 +12,7 @@ use common::{ExamplePlugin, LeadIn, framing, tuning::Tuning};
 const RADAR_RADIUS: f32 = 250.0;
 const RADAR_CENTER: Vec2 = Vec2::new(0.0, 70.0);
 const GREEN: Color = Color::srgb_u8(0x2c, 0xf0, 0x8a);
+const DIM: Color = Color::srgb(0.7, 0.7, 0.75);
 /// Each contact's bearing in radians, and its range as a share of the radius.
 const CONTACTS: [(f32, f32); 6] =
     [(0.5, 0.62), (1.35, 0.4), (2.6, 0.78), (3.7, 0.5), (4.4, 0.85), (5.6, 0.33)];
@@ -21,6 +22,7 @@ struct Ability {
     key: KeyCode,
     cooldown: f32,
     used_at: f32,
+    color: Color,
 }
 
 fn main() -> AppExit {
@@ -129,7 +131,12 @@ fn spawn_dials(mut commands: Commands, mut sectors: ResMut<Assets<SectorMaterial
             MaterialNode(
                 sectors.add(SectorMaterial { ramp: Ramp::even(colors), ..SectorMaterial::cooldown() }),
             ),
-            (Ability { key, cooldown, used_at: 0.0 }, Progress(0.0), ChildOf(row)),
+            (
+                Ability { key, cooldown, used_at: 0.0, color: colors[1] },
+                Progress(0.0),
+                Tint::new(DIM),
+                ChildOf(row),
+            ),
             children![(
                 Text::new((index + 1).to_string()),
                 TextFont { font_size: FontSize::Vh(4.5), ..default() }
@@ -139,14 +146,23 @@ fn spawn_dials(mut commands: Commands, mut sectors: ResMut<Assets<SectorMaterial
 }
 
 fn recharge(
+    mut commands: Commands,
     time: Res<Time>,
     keys: Res<ButtonInput<KeyCode>>,
-    mut dials: Query<(&mut Ability, &mut Progress)>,
+    mut dials: Query<(Entity, &mut Ability, &mut Progress)>,
 ) {
-    for (mut ability, mut progress) in &mut dials {
-        if progress.0 >= 1.0 && keys.just_pressed(ability.key) {
+    for (dial, mut ability, mut progress) in &mut dials {
+        let was_ready = progress.0 >= 1.0;
+        if keys.just_pressed(ability.key) && was_ready {
             ability.used_at = time.elapsed_secs();
+            commands.entity(dial).remove::<Outlined>().insert((Flash::default(), Tint::new(DIM)));
+        } else if keys.just_pressed(ability.key) {
+            commands.entity(dial).insert(Flash::new(Color::srgb(1.0, 0.15, 0.1), 0.3));
         }
         progress.0 = ((time.elapsed_secs() - ability.used_at) / ability.cooldown).min(1.0);
+        if progress.0 >= 1.0 && !was_ready {
+            let glow = Outlined { width: 0.0, ..Outlined::glowing(ability.color) };
+            commands.entity(dial).remove::<Tint>().insert((Flash::shine(0.6), glow));
+        }
     }
 }

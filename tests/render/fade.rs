@@ -47,6 +47,13 @@ fn assert_fades(stage: &mut Stage, root: Entity) {
         for amount in [0.25, 0.7] {
             stage.put(root, fade(form, amount));
             let picture = stage.shot();
+            // A burn's holes are each surface's own, so the box within shows through them, and casts a shadow.
+            if form == FadeForm::Burn {
+                let outer = picture.places(|pixel| pixel.y > 0.05 && pixel.y > pixel.z).len() as f32;
+                assert!((outer / green(&whole) + amount - 1.0).abs() < 0.15, "{outer} at {amount}");
+                assert!(shadow(&picture) < 0.99 * shadow(&whole) && !picture.pixels.contains(&Vec3::ZERO));
+                continue;
+            }
             let left = [green(&picture) / green(&whole), shadow(&picture) / shadow(&whole)];
             assert!(
                 left.iter().all(|left| (left + amount - 1.0).abs() < 0.15),
@@ -189,9 +196,9 @@ fn no_number_makes_a_panic_or_nan() {
     let [root, camera] = scene(&mut stage);
     stage.put(camera, bevy::camera::Hdr);
     for value in [0.0, -1.0, f32::NAN, f32::INFINITY, f32::MAX] {
-        for form in FORMS {
+        for form in FORMS.into_iter().chain([FadeForm::Wipe, FadeForm::Iris]) {
             let (mut fade, mut flash, mut ground) =
-                (Fade { form, ..default() }, Flash::default(), OnGround::default());
+                (Fade { form, glows: true, ..default() }, Flash::shine(1.0), OnGround::default());
             for settings in [&mut fade as &mut dyn PartialReflect, &mut flash, &mut ground] {
                 walk(settings, &mut |part| {
                     part.try_downcast_mut::<f32>().into_iter().for_each(|number| *number = value)

@@ -18,6 +18,7 @@ mod lit;
 mod materials;
 mod motion_trail;
 mod outlines;
+mod overlays;
 mod page;
 mod panel;
 mod particles;

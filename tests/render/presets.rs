@@ -57,6 +57,8 @@ fn a_version_1_file_of_each_kind_loads_whole_as_saved_anywhere() {
         }
     }
     each_kind!(check);
+    check::<Fade>("fade_wipe");
+    check::<Flash>("flash_shine");
 }
 
 #[test]

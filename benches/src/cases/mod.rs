@@ -1,5 +1,6 @@
 //! What is compared with what.
 
+mod flashes;
 mod fluid;
 mod lines;
 mod liquid;
@@ -65,6 +66,8 @@ pub const CASES: &[Case] = &[
     case("pulses_1k", ours(pulses::pulses), pulses::TAGGED, true),
     case("liquid", pointed(liquid::usual), liquid::direct::<0x64564>(), false),
     case("fluid", fluid::OURS, fluid::TEXTBOOK, false),
+    case("flash_crowd", ours(flashes::meshes::<true>), ours(flashes::meshes::<false>), true),
+    case("flash_sprites", ours(flashes::sprites::<true>), ours(flashes::sprites::<false>), true),
     case("halftone_classic", ours(lit::classic), lit::FLAT_COLOR, false),
     case("phong_vertex", ours(lit::per_vertex), ours(lit::per_fragment), false),
     case("restyle_crowd", ours(lit::crowd::<50, true>), plain(lit::crowd::<50, false>), false),

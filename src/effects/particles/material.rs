@@ -201,6 +201,10 @@ impl ParticleLook {
         }
     }
 
+    pub(super) fn extent(&self) -> Vec2 {
+        self.bindings.uniform.extent
+    }
+
     /// Half the size of a box that holds every particle, wherever it may be moved.
     pub(super) fn reach(&self) -> Vec3 {
         let settings = &self.bindings.uniform;

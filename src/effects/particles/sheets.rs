@@ -24,6 +24,7 @@ use crate::{
     render::{
         Compilation, ShapeTable, Slot,
         helper::Lease,
+        overlay::BoundsAtRest,
         tag::retagged,
         variants::{self, variant},
     },
@@ -67,6 +68,7 @@ impl Sheet {
     /// material, and so a draw call.
     fn attach(&self, look: ParticleLook, particles: u32, is_staged: bool) -> impl FnOnce(&mut World) + use<> {
         let bounds = Aabb { center: Vec3A::ZERO, half_extents: look.reach().into() };
+        let at_rest = Aabb { half_extents: (0.5 * look.extent()).extend(0.0).into(), ..bounds };
         let mesh = ShapeMesh::Triangles(particles.min(ShapeMesh::TRIANGLES)).handle();
         let tags: Vec<_> = (self.chunks.iter().zip(0..))
             .map(|((chunk, slot), index)| (chunk.helper, if is_staged { slot.address() } else { index }))
@@ -78,7 +80,7 @@ impl Sheet {
             let Some(material) = variant(world, picture, look, make) else { return };
             for (helper, tag) in tags {
                 if let Ok(mut helper) = world.get_entity_mut(helper) {
-                    helper.insert((retagged(None, tag), bounds));
+                    helper.insert((retagged(None, tag), bounds, BoundsAtRest(at_rest)));
                     helpers::attach(&mut helper, mesh.clone(), material.clone(), is_2d);
                 }
             }

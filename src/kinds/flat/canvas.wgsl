@@ -22,7 +22,7 @@
 #import bevy_shaderworks::{
     finish::under_overlay,
     holes::hole_alpha,
-    overlay::{Laid, SMOOTHED, SOLID, Spot, lay, read_overlay, record_of},
+    overlay::{Laid, SMOOTHED, SOLID, Spot, lay, read_overlay},
 }
 #endif
 #ifdef ON_GROUND
@@ -62,7 +62,9 @@ struct Fragment {
 #ifdef VISIBILITY_RANGE_DITHER
     @location(7) @interpolate(flat) crossfade: i32,
 #endif
-#ifdef OWN_VERTEX
+#ifdef OWN_RECORD
+    @location(8) @interpolate(flat) texels_and_flags: vec3<u32>,
+#else ifdef OWN_VERTEX
     @location(8) @interpolate(flat) texels_and_flags: vec2<u32>,
 #endif
 #ifdef REST_POSE
@@ -220,7 +222,11 @@ fn overlay_on(in: Fragment, place: vec3<f32>) -> Laid {
     // A marker on the ground has none.
     spot.rest = vec4(in.surface_pose.xyz * in.surface_pose.w, in.surface_pose.w);
 #endif
-    let overlay = read_overlay(record_of(u32(texel(own_texels(in)).z)), spot);
+#ifdef OWN_RECORD
+    let overlay = read_overlay(in.texels_and_flags.z, spot);
+#else
+    let overlay = read_overlay(u32(texel(own_texels(in)).z), spot);
+#endif
 #ifdef OPAQUE
     return lay(overlay, SOLID);
 #else

@@ -42,7 +42,7 @@ fn cut_holes(in: prepass_io::VertexOutput, pose: prepass_output::Pose) {
 #ifdef PAINTED
     record = u32(texel(record).z);
 #endif
-    prepass_output::cut_fade(in, record, pose.rest);
+    prepass_output::cut_fade(in, record, pose);
 #endif
     prepass_output::cut_crossfade(in);
 }

@@ -12,7 +12,7 @@
     holes::hole_alpha,
     lights::{Point, Received, rig_lights},
     mesh_vertex::{Varyings, mean_scale_of, mesh_flags_of, texels_of},
-    overlay::{Laid, SMOOTHED, SOLID, Spot, lay, read_overlay, record_of},
+    overlay::{Laid, SMOOTHED, SOLID, Spot, lay, read_overlay},
     phong::schlick,
     surface_bindings as bindings,
     surface_bindings::lit,
@@ -197,8 +197,10 @@ fn overlay_on(in: Varyings) -> Laid {
 #ifdef PAINTED
     // The mesh's texel is that of a flat effect.
     let overlay = read_overlay(u32(texel(texels_of(in)).z), spot);
+#else ifdef OWN_RECORD
+    let overlay = read_overlay(in.texels_and_flags.z, spot);
 #else
-    let overlay = read_overlay(record_of(texels_of(in)), spot);
+    let overlay = read_overlay(texels_of(in), spot);
 #endif
 #ifdef KEEPS_ALPHA
     return lay(overlay, SMOOTHED);
@@ -247,7 +249,7 @@ fn sample_surface(given: Varyings, is_front: bool) -> SurfaceSample {
 #ifdef EMISSIVE
     out.emissive = lit.surface.emissive.rgb * mix(1.0, view.exposure, lit.surface.emissive.a);
 #ifdef PAINTED
-    out.emissive *= paint;
+    out.emissive *= paint * out.tint;
 #endif
 #ifdef EMISSIVE_TEXTURE
     out.emissive *= bindings::sample_map(bindings::emissive_texture, bindings::emissive_sampler, out.uvs, EMISSIVE_SECOND).rgb;

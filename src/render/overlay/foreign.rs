@@ -162,16 +162,14 @@ impl<M: Material, const MASKED: bool> AsBindGroup for Spliced<M, MASKED> {
         (&Both(variant.material.clone(), ours), param, true, None)
     });
 
-    /// Many devices allow a stage 16 textures, and `StandardMaterial`'s fragment stage can have them all.
+    /// Many devices allow a stage 16 textures and 11 uniforms, and a fragment stage can have them all.
     fn bind_group_layout_entries(device: &RenderDevice, _: bool) -> Vec<BindGroupLayoutEntry> {
         let mut entries = Bindings::<M>::bind_group_layout_entries(device, true);
         for entry in &mut entries {
             entry.visibility = match entry.binding.checked_sub(RecordBindings::TABLE) {
-                Some(0) => ShaderStages::VERTEX,
-                Some(1) => ShaderStages::VERTEX_FRAGMENT,
-                Some(_) if MASKED => ShaderStages::FRAGMENT,
-                Some(_) => ShaderStages::VERTEX,
-                None => entry.visibility,
+                Some(2..4) if MASKED => ShaderStages::FRAGMENT,
+                Some(0..4) => ShaderStages::VERTEX,
+                _ => entry.visibility,
             };
         }
         entries
@@ -268,7 +266,7 @@ fn lay_over(descriptor: &mut RenderPipelineDescriptor, mesh_key: MeshPipelineKey
                 !is_prepass && is_blended && !mesh_key.contains(MeshPipelineKey::MAY_DISCARD),
             )
     };
-    if !is_ours || fades && !has_own_vertex {
+    if !has_own_vertex {
         descriptor.vertex.shader = spliced(&descriptor.vertex.shader, Entry::Vertex);
     }
     ours.with(more).add_to(descriptor);

@@ -31,6 +31,11 @@ pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Kindled>().add_systems(PostUpdate, write);
 }
 
+/// On a mesh whose `Aabb` is far larger than it looks: the bounds for a wipe to cross.
+#[derive(Component)]
+#[component(clone_behavior = Ignore)]
+pub(crate) struct BoundsAtRest(pub(crate) Aabb);
+
 /// The scale of each burning entity as it began, and the size of its unit then. Its holes shrink with it.
 #[derive(Resource, Default)]
 struct Kindled(EntityHashMap<(f32, f32)>);
@@ -150,7 +155,14 @@ impl Frame {
 fn write(
     records: Res<Records>,
     owners: Query<(Place, Option<&Fade>, Option<&Flash>), Allow<Disabled>>,
-    parts: Query<(Entity, &Overlaid, Place, Option<&Aabb>, Option<&Mesh3d>, &InheritedVisibility)>,
+    parts: Query<(
+        Entity,
+        &Overlaid,
+        Place,
+        (Option<&BoundsAtRest>, Option<&Aabb>),
+        Option<&Mesh3d>,
+        &InheritedVisibility,
+    )>,
     (flat, meshes): (Query<(), Is2d>, Res<Assets<Mesh>>),
     (mut kindled, mut table): (ResMut<Kindled>, ResMut<MaterialTable>),
     mut unculled: Local<HashMap<AssetId<Mesh>, Option<Aabb>>>,
@@ -161,12 +173,12 @@ fn write(
         all.filter_map(|owner| Some((owner, Frame::new(place_of(owners.get(owner).ok()?.0))))).collect();
 
     let mut earlier = core::mem::take(&mut *unculled);
-    for (part, record, place, bounds, mesh, _) in
+    for (part, record, place, (at_rest, bounds), mesh, _) in
         parts.iter().filter(|part| part.1.needs.is_shaped() && part.5.get())
     {
         let (place, node) = place_of(place);
         // Bevy does not measure a mesh that is never culled.
-        let bounds = node.or(bounds.copied()).or_else(|| {
+        let bounds = node.or(at_rest.map(|own| own.0)).or(bounds.copied()).or_else(|| {
             let mesh = mesh?.id();
             let measure =
                 || earlier.remove(&mesh).flatten().or_else(|| meshes.get(mesh).and_then(mesh_bounds));

@@ -18,6 +18,7 @@ pub(crate) use bindings::{Both, MaskBindings, RecordBindings};
 pub use fade::{Fade, FadeEnded, FadeForm};
 pub use flash::{Flash, FlashForm};
 pub use foreign::OverlayMaterialPlugin;
+pub(crate) use frames::BoundsAtRest;
 pub(crate) use records::{Needs, Overlaid};
 pub(crate) use reports::OwnShader;
 pub use tint::Tint;

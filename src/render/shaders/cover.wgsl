@@ -5,7 +5,7 @@
 #import bevy_shaderworks::color::luminance
 
 // A tone curve shows this many times white as nearly white.
-const WHITE_HEAT: f32 = 32.0;
+const WHITE_HEAT: f32 = 20.0;
 
 // Laid over a finished colour by its alpha.
 struct Cover {

@@ -8,6 +8,10 @@
 #import bevy_pbr::{forward_io::Vertex, mesh_bindings::mesh, mesh_functions, morph, skinning}
 #import bevy_shaderworks::{table::tagged_address, view::clip_position}
 
+#ifdef OWN_RECORD
+#import bevy_shaderworks::overlay::record_of
+#endif
+
 // A mesh may be compressed, and `Vertex` then has other members for its position, normal, tangent and UVs.
 #ifdef BEVY_0_20
 #import bevy_pbr::forward_io::decompress_vertex
@@ -34,7 +38,10 @@ struct Varyings {
 #ifdef VISIBILITY_RANGE_DITHER
     @location(7) @interpolate(flat) visibility_range_dither: i32,
 #endif
-#ifdef OWN_VERTEX
+#ifdef OWN_RECORD
+    // The same as below, and then the record of its overlay.
+    @location(8) @interpolate(flat) texels_and_flags: vec3<u32>,
+#else ifdef OWN_VERTEX
     // Saves each fragment looking its mesh up. Read it with `texels_of` and `mesh_flags_of`.
     @location(8) @interpolate(flat) texels_and_flags: vec2<u32>,
 #endif
@@ -169,7 +176,11 @@ fn place_vertex(in: Vertex) -> Varyings {
     out.position = clip_position(out.world_position.xyz);
     out.instance_index = instance;
 #ifdef OWN_VERTEX
-    out.texels_and_flags = vec2(tagged_address(mesh[instance].tag), mesh[instance].flags);
+    out.texels_and_flags.x = tagged_address(mesh[instance].tag);
+    out.texels_and_flags.y = mesh[instance].flags;
+#endif
+#ifdef OWN_RECORD
+    out.texels_and_flags.z = record_of(0u);
 #endif
 #ifdef VERTEX_NORMALS
 #ifdef SKINNED

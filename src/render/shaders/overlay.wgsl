@@ -48,7 +48,8 @@ fn overlay_texel(address: u32) -> vec4<f32> {
 #endif
 }
 
-// The address of a mesh's record. A material whose shader has its own use for the tag holds it itself.
+// The address of a mesh's record. A material whose shader has its own use for the tag holds it itself. Only a
+// shape's fragment stage may ask then: another may have no room for one more uniform.
 fn record_of(tagged: u32) -> u32 {
 #ifdef OWN_RECORD
     return own_record.x;
@@ -202,8 +203,8 @@ fn lifespan(form: f32, at: vec3<f32>) -> f32 {
         // Askew, so that no flat face lies along the lattice.
         let askew = mat3x3(vec3(0.36, 0.48, -0.8), vec3(-0.8, 0.6, 0.0), vec3(0.48, 0.64, 0.6));
         let turned = askew * clamp(at, vec3(-1.0e6), vec3(1.0e6));
-        let noise = 0.56 * value_noise(1.4 * turned + 3.7) + 0.29 * value_noise(3.3 * turned.yzx) + 0.15 * value_noise(8.0 * turned.zxy);
-        span = 0.5 + 0.5 * tanh(6.6 * (noise - 0.5));
+        let noise = 0.68 * value_noise(1.1 * turned + 3.7) + 0.24 * value_noise(2.7 * turned.yzx) + 0.08 * value_noise(6.5 * turned.zxy);
+        span = 0.5 + 0.5 * tanh(5.8 * (noise - 0.5));
     } else if form <= OPACITY {
         // Bayer's 4 × 4 matrix.
         let place = bitcast<vec2<u32>>(vec2<i32>(floor(at.xy)));
@@ -267,7 +268,7 @@ fn lay(overlay: Overlay, edges: u32) -> Laid {
     out.opacity = select(out.opacity, 1.0 - amount, form == OPACITY && edges != SOLID);
 
     let width = overlay.fade.w * saturate(8.0 * amount);
-    let edge = ember(overlay.edge, f32(width > 0.0) * saturate(1.0 - (span - front) / max(width, 1.0e-6)));
+    let edge = ember(overlay.edge, f32(width > 0.0) * saturate(1.0 - (span - front - 0.4 * min(ramp, per_pixel)) / max(width, 1.0e-6)));
     out.burning = edge.a;
     out.cover.color = stacked(out.cover.color, edge);
 

@@ -12,7 +12,7 @@
 fn cut_holes(in: prepass_io::VertexOutput, pose: prepass_output::Pose) {
 #ifdef SURFACE_POSE
     // The mesh's texel is that of a flat effect.
-    prepass_output::cut_fade(in, u32(texel(tagged_address(mesh[in.instance_index].tag)).z), pose.rest);
+    prepass_output::cut_fade(in, u32(texel(tagged_address(mesh[in.instance_index].tag)).z), pose);
 #endif
     prepass_output::cut_crossfade(in);
 }

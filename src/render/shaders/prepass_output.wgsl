@@ -12,7 +12,7 @@
 #endif
 
 #ifdef SURFACE_POSE
-#import bevy_shaderworks::overlay::{SOLID, Spot, lay, read_overlay, record_of}
+#import bevy_shaderworks::overlay::{SOLID, Spot, lay, read_overlay}
 #endif
 
 // A fragment's inputs beside Bevy's.
@@ -21,20 +21,30 @@ struct Pose {
 #ifdef SURFACE_POSE
 #ifdef FADES
     @location(14) rest: vec4<f32>,
+#ifdef OWN_RECORD
+    @location(13) @interpolate(flat) record: vec3<u32>,
+#endif
 #endif
 #endif
 }
 
 #ifdef SURFACE_POSE
-fn cut_fade(in: prepass_io::VertexOutput, record: u32, rest: vec4<f32>) {
-    var spot = Spot(in.world_position.xyz, vec3(in.position.xy, 1.0), vec4(rest.xyz * rest.w, 1.0), vec3(0.0));
+#ifdef FADES
+fn cut_fade(in: prepass_io::VertexOutput, tagged: u32, pose: Pose) {
+    var spot = Spot(in.world_position.xyz, vec3(in.position.xy, 1.0), vec4(pose.rest.xyz * pose.rest.w, 1.0), vec3(0.0));
 #ifdef VERTEX_UVS_A
     spot.uv = vec3(in.uv, 1.0);
 #endif
-    if lay(read_overlay(record_of(record), spot), SOLID).opacity <= 0.0 {
+#ifdef OWN_RECORD
+    let record = pose.record.z;
+#else
+    let record = tagged;
+#endif
+    if lay(read_overlay(record, spot), SOLID).opacity <= 0.0 {
         discard;
     }
 }
+#endif
 #endif
 
 // Leaves the same holes as the main pass does while a `VisibilityRange` fades.

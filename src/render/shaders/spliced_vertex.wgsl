@@ -1,5 +1,5 @@
 // What render/splice adds to another's vertex stage. For another's fragment stage it reads the overlay, since
-// that one may have no room for the table. For ours it gives only the place at rest.
+// that one may have no room for the table. For ours it gives only the place at rest, and the record.
 
 #define_import_path bevy_shaderworks::spliced_vertex
 
@@ -10,13 +10,11 @@
 #else
 #import bevy_pbr::forward_io as io
 #endif
-#ifdef SPLICED
 #import bevy_shaderworks::{
     overlay::{Spot, pack_pair, read_overlay, record_of},
     table::tagged_address,
     view::scaled_pixel,
 }
-#endif
 
 // Bevy's `VertexOutput`, and then `Carried` of overlay.wgsl or `surface_pose` of mesh_vertex.wgsl.
 struct Output {
@@ -83,6 +81,13 @@ struct Output {
 #endif
 #else
     @location(14) surface_pose: vec4<f32>,
+#ifdef OWN_RECORD
+#ifdef PREPASS_PIPELINE
+    @location(13) @interpolate(flat) record: vec3<u32>,
+#else
+    @location(8) @interpolate(flat) record: vec3<u32>,
+#endif
+#endif
 #endif
 }
 
@@ -164,6 +169,9 @@ fn extended(own: io::VertexOutput) -> Output {
 #endif
 #else
     out.surface_pose = vec4(rest, 1.0);
+#ifdef OWN_RECORD
+    out.record.z = record_of(0u);
+#endif
 #endif
     return out;
 }

@@ -93,8 +93,8 @@ pub enum Clock {
 /// Sets how far along this entity's effect is, from 0 to 1, in place of its [`Playback`].
 ///
 /// It is a sector's fill, a ring's or pulse's radius, a fly line's head or a liquid's time.
-/// Changing it every frame writes no material, and meshes that share a material each keep their
-/// own value. UI nodes cannot: give each node with a `Progress` its own material.
+/// Changing it every frame writes no material, and meshes and UI nodes that share a material each
+/// keep their own value.
 ///
 /// On a mesh it borrows the entity's `MeshTag`, and gives it back when removed.
 #[derive(Component, Reflect, Clone, Copy, Debug, Default, PartialEq, Deref, DerefMut)]

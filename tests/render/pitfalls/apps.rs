@@ -133,7 +133,8 @@ fn a_component_without_its_plugin_says_so_once() {
         ($($cure:literal: $($component:ty),*;)*) => { $($(check::<$component>(&mut stage, $cure);)*)* };
     }
     check_each! {
-        "`HalftonePlugin`": Restyle<Halftone>, PrintPage, PrintFilter, Tint, Flash, Fade;
+        "`HalftonePlugin`": Restyle<Halftone>, PrintPage, PrintFilter;
+        "`OverlaysPlugin`": Tint, Flash, Fade;
         "`BlinnPhongPlugin`": Restyle<BlinnPhong>;
         "`InkLinesPlugin`": InkLines;
         "`PatternsPlugin`": RingPulse, OnGround;
@@ -155,7 +156,7 @@ fn a_component_that_cannot_show_where_it_is_says_so_once() {
         ("no active camera sees it", |stage| _ = stage.spawn((WarmUp::default(), Beam::default()))),
         ("give its entity a `Restyle`", |stage| {
             let plain = stage.quad(StandardMaterial::default());
-            stage.put(plain, Fade::new(0.5));
+            stage.put(plain, Shade::default());
             stage.step(0.0);
             stage.despawn(plain);
         }),

@@ -169,6 +169,9 @@ fn effects_draw_wherever_standard_does_within_16_textures_and_under_occlusion_cu
     for style in [None, Some(Halftone::comic())] {
         style.into_iter().for_each(|style| _ = stage.put(standard, Restyle(style)));
         assert!(stage.shot().drawn().len() > 900);
+        stage.put(standard, (Tint::flash(props::RED), Fade { form: FadeForm::Burn, ..Fade::new(0.01) }));
+        assert!(stage.shot().at([32, 32]).x > 0.5);
+        stage.entity_mut(standard).remove::<(Tint, Fade)>();
     }
     stage.despawn(standard);
     assert_grid_draws(&mut stage, show);
