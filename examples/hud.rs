@@ -91,13 +91,13 @@ fn ping_contacts(
         };
         commands.spawn((
             RingPulse {
-                radius: 2.0,
+                radius: 20.0,
                 width: 6.0,
                 softness: 0.3,
                 playback: Playback::once(3.0),
                 ..ping.clone()
             },
-            place,
+            place.with_scale(Vec3::splat(0.1)),
         ));
         commands.spawn((ping, place));
     }

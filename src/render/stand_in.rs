@@ -221,7 +221,7 @@ fn refresh(mut mesh: EntityWorldMut, rules: &[Rule], has_woken: bool) {
     if proven.len() >= MOST_PROVEN {
         proven.clear();
     }
-    proven.extend(drawn.as_ref().filter(|_| is_on_screen).map(look));
+    proven.extend(drawn.as_ref().filter(|_| seen && !has_woken).map(look));
     let drawn = drawn.filter(|_| !proven.contains(&look(&wanted)));
     let mut compilation = mesh.resource_mut::<Compilation>();
     compilation.edited.extend(is_on_screen.then_some(entity));

@@ -53,6 +53,11 @@ pub(crate) struct ReadsTint;
 #[component(clone_behavior = Ignore)]
 pub(crate) struct ReadsProgress;
 
+/// On an entity that has an overlay's record, whatever its material.
+#[derive(Component, Default)]
+#[component(clone_behavior = Ignore)]
+pub(crate) struct ReadsOverlay;
+
 /// A tag with this value, and whatever else Bevy keeps in the earlier one.
 pub(crate) fn retagged(earlier: Option<&MeshTag>, value: u32) -> MeshTag {
     let mut tag = earlier.cloned().unwrap_or_default();

@@ -7,7 +7,9 @@ use super::{
     compilation::{Answers, Shaders},
     helper::Helper,
 };
-use crate::base::{AppExt, EffectSteps, Frames, Step, Warnings, check_plugin, ever_spawned, needs_plugin};
+use crate::base::{
+    AppExt, EffectSteps, Frames, Is2d, Step, Warnings, check_plugin, ever_spawned, needs_plugin,
+};
 
 /// Beyond any camera's view, so that the effect is drawn and lands on no pixel.
 const OUT_OF_SIGHT: Vec3 = Vec3::new(3.0e7, 5.0e7, 0.0);
@@ -47,7 +49,7 @@ pub(crate) fn plugin(app: &mut App) {
 /// # Usage notes
 ///
 /// Shaders depend on the camera (HDR, MSAA, tonemapping, fog), so the game's own camera must be
-/// active meanwhile. The entity or its descendants must come to have a mesh; a scene that is
+/// active meanwhile. The entity or its descendants must come to have a mesh or a sprite; a scene that is
 /// still loading is waited for. The game's other shaders are not, nor is one that cannot compile.
 /// Every state of the effect is warmed: a [`Fade`](crate::Fade) both under way and at rest, and
 /// hidden descendants too.
@@ -81,7 +83,7 @@ fn warm_up(
     mut warming: Query<(Entity, &mut WarmUp, &mut Transform)>,
     children: Query<&Children>,
     helpers: Query<(Entity, &Helper)>,
-    meshes: Query<(&ViewVisibility, Has<Mesh3d>), Or<(With<Mesh3d>, With<Mesh2d>)>>,
+    meshes: Query<(&ViewVisibility, Has<Mesh3d>), Or<(With<Mesh3d>, Is2d)>>,
     mut renderer: Option<ResMut<Compilation>>,
     answers: Option<Res<Answers>>,
     (frames, time, mut warnings): (Res<Frames>, Res<Time<Real>>, ResMut<Warnings>),

@@ -227,10 +227,13 @@ pub(crate) fn uvs(mesh: &Mesh) -> Option<Vec<Vec2>> {
     }
 }
 
-/// Whether a sprite is blended, and so drawn in order among the others.
 #[cfg(any(feature = "2d", feature = "ui"))]
-pub(crate) fn is_blended(_: &Sprite) -> bool {
-    true
+pub(crate) type SpriteParts = Has<Mesh2d>;
+
+/// Whether it is drawn alone, by Bevy's own shader, and in order among the blended things.
+#[cfg(any(feature = "2d", feature = "ui"))]
+pub(crate) fn is_plain_sprite(_: &Sprite, has_mesh: bool) -> bool {
+    !has_mesh
 }
 
 /// Holds all that a node may show.

@@ -254,8 +254,11 @@ pub(crate) fn uvs(mesh: &Mesh) -> Option<Vec<Vec2>> {
 }
 
 #[cfg(any(feature = "2d", feature = "ui"))]
-pub(crate) fn is_blended(sprite: &Sprite) -> bool {
-    sprite.alpha_mode == bevy::sprite::SpriteAlphaMode::Blend
+pub(crate) type SpriteParts = Has<MeshMaterial2d<bevy::sprite_render::SpriteMeshMaterial>>;
+
+#[cfg(any(feature = "2d", feature = "ui"))]
+pub(crate) fn is_plain_sprite(sprite: &Sprite, has_bevys_material: bool) -> bool {
+    has_bevys_material && sprite.alpha_mode == bevy::sprite::SpriteAlphaMode::Blend
 }
 
 #[cfg(feature = "ui")]

@@ -121,7 +121,7 @@ pub(crate) struct ParticleLook {
 
 #[derive(AsBindGroup, Clone, PartialEq)]
 pub(crate) struct ParticleBindings {
-    #[uniform(0)]
+    #[uniform(0, visibility(vertex))]
     uniform: ParticlesUniform,
     #[texture(1, sample_type = "float", filterable = false)]
     table: Handle<Image>,

@@ -31,7 +31,7 @@ struct Varyings {
     @location(0) uv: vec2<f32>,
     @location(1) @interpolate(flat) color: vec4<f32>,
     @location(2) @interpolate(flat) kind: u32,
-#ifdef ON_SURFACE
+#ifdef FADES
     // In texels. `z` is 1 for pixel art.
     @location(3) grid: vec3<f32>,
 #endif
@@ -43,8 +43,6 @@ struct Varyings {
 #ifdef FADES
     @location(11) @interpolate(flat) fade: vec4<u32>,
     @location(12) at: vec4<f32>,
-#endif
-#ifdef SHINES
     @location(13) @interpolate(flat) shine: vec4<f32>,
     @location(14) band: f32,
 #endif
@@ -62,7 +60,7 @@ fn vertex(card: Card) -> Varyings {
     out.uv = card.uv.xy + point * card.uv.zw;
     out.color = card.color;
     out.kind = numbers & 3u;
-#ifdef ON_SURFACE
+#ifdef FADES
     let is_pixel_art = all(card.surface_and_texel.zw > vec2(0.0));
     out.grid = select(vec3(point, 0.0), vec3(surface / card.surface_and_texel.zw, 1.0), is_pixel_art);
 #endif
@@ -75,8 +73,6 @@ fn vertex(card: Card) -> Varyings {
 #ifdef FADES
     out.fade = pack_pair(overlay.fade, overlay.edge);
     out.at = overlay.at;
-#endif
-#ifdef SHINES
     out.shine = overlay.shine;
     out.band = overlay.band;
 #endif
@@ -89,15 +85,13 @@ fn overlay_of(in: Varyings) -> Overlay {
 #ifdef FADES
     carried.fade = in.fade;
     carried.at = in.at;
-#endif
-#ifdef SHINES
     carried.shine = in.shine;
     carried.band = in.band;
 #endif
     return received(carried);
 }
 
-#ifdef ON_SURFACE
+#ifdef FADES
 fn grid_of(in: Varyings) -> Grid {
     let across = dpdx(in.grid.xy);
     let down = dpdy(in.grid.xy);
@@ -133,7 +127,7 @@ fn in_texels(given: Overlay, grid: Grid, cell: vec2<f32>) -> Overlay {
 @fragment
 fn fragment(in: Varyings) -> @location(0) vec4<f32> {
     let texel = textureSample(picture, picture_sampler, in.uv);
-#ifdef ON_SURFACE
+#ifdef FADES
     let grid = grid_of(in);
     let laid = lay(in_texels(overlay_of(in), grid, floor(in.grid.xy)), select(SMOOTHED, IN_TEXELS, grid.is_used));
 #else

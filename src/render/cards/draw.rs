@@ -63,8 +63,8 @@ pub(super) struct Look {
     pub(super) tonemapping: Option<Tonemapping>,
     pub(super) is_tonemapped_later: bool,
     pub(super) compositing: Option<CompositingSpace>,
-    pub(super) fades: bool,
-    pub(super) shines: bool,
+    /// Whether any card fades, shines or is an outline. Few choices keep the shaders few.
+    pub(super) is_shaped: bool,
     pub(super) outlines: bool,
 }
 
@@ -164,11 +164,10 @@ fn describe(
     shader: Handle<Shader>,
 ) -> RenderPipelineDescriptor {
     let defs = (ShaderDefs::default().number("MATERIAL_BIND_GROUP", 1).flag("OVERLAY_TABLE", true))
-        .flag("FADES", look.fades)
-        .flag("MASKED", look.fades)
-        .flag("SHINES", look.shines)
+        .flag("FADES", look.is_shaped)
+        .flag("MASKED", look.is_shaped)
+        .flag("SHINES", look.is_shaped)
         .flag("OUTLINES", look.outlines)
-        .flag("ON_SURFACE", look.fades || look.shines || look.outlines)
         .flag("TONEMAPPED_LATER", look.is_tonemapped_later)
         .flag("SRGB_OUTPUT", look.compositing == Some(CompositingSpace::Srgb))
         .flag("OKLAB_OUTPUT", look.compositing == Some(CompositingSpace::Oklab));

@@ -159,8 +159,7 @@ fn look_of<P: FlatPhase>(camera: EntityRef, view: &ExtractedView, entries: &[Ent
         is_tonemapped_later: is_hdr
             && method.is_some_and(|method| ![Tonemapping::None, NO_TONE_CURVE.0].contains(&method)),
         compositing: compositing_space(camera.get::<Compositing>()).filter(|_| !P::IS_UI),
-        fades: pieces().any(|piece| piece.fades),
-        shines: pieces().any(|piece| piece.shines),
+        is_shaped: pieces().any(|piece| piece.fades || piece.shines || piece.outline.is_some()),
         outlines: pieces().any(|piece| piece.outline.is_some()),
     })
 }
@@ -251,6 +250,9 @@ fn arrange<P: FlatPhase>(
         let originals = core::mem::replace(&mut phase.items, new_items);
         let view = (own, view.retained_view_entity);
         arranged.0.insert(entity, ArrangedView { view, originals, arrangement, sheets, samples, depth });
+    }
+    if !P::IS_UI {
+        solids.0.clear();
     }
 }
 

@@ -17,7 +17,7 @@ use super::card::{Card, Kind, Span};
 use crate::{
     base::Is2d,
     render::{overlay::Overlaid, table::pixel_ratio},
-    version::is_blended,
+    version::{SpriteParts, is_plain_sprite},
 };
 
 /// An image with fewer texels to a side is a block of colour, and no pixel art.
@@ -174,7 +174,7 @@ type Thing<'a> = (
     Entity,
     (Option<&'a Overlaid>, Option<&'a FlatOutline>),
     (&'a GlobalTransform, &'a ViewVisibility, Option<&'a Aabb>),
-    (Option<&'a Sprite>, Option<&'a Anchor>, Has<MeshMaterial2d<ColorMaterial>>),
+    (Option<&'a Sprite>, Option<&'a Anchor>, Has<MeshMaterial2d<ColorMaterial>>, SpriteParts),
 );
 
 fn extract(
@@ -186,13 +186,15 @@ fn extract(
     mut pieces: ResMut<Pieces>,
 ) {
     pieces.all.clear();
-    for (entity, (overlaid, outline), (place, _, bounds), (sprite, anchor, is_plain)) in
+    for (entity, (overlaid, outline), (place, _, bounds), (sprite, anchor, is_plain, parts)) in
         things.iter().filter(|thing| thing.2.1.get())
     {
         let art =
             sprite.and_then(|own| Some((own, art.frame((&own.image, &own.texture_atlas, own.rect), usual)?)));
         let form = match &art {
-            Some((sprite, frame)) if sprite.image_mode == SpriteImageMode::Auto && is_blended(sprite) => {
+            Some((sprite, frame))
+                if sprite.image_mode == SpriteImageMode::Auto && is_plain_sprite(sprite, parts) =>
+            {
                 let anchor = anchor.map_or(Vec2::ZERO, Anchor::as_vec);
                 Form::Sprite(sprite.image.id(), sprite_card(sprite, anchor, place.affine(), frame))
             }

@@ -30,7 +30,7 @@ pub(crate) use passes::{PassCompiler, PassPipelines};
 use super::{
     Warming,
     helper::Helper,
-    tag::{ReadsProgress, ReadsTint},
+    tag::{ReadsOverlay, ReadsProgress, ReadsTint},
 };
 use crate::{
     base::{EffectSteps, Frames, Step, Warnings},
@@ -165,7 +165,7 @@ fn note_changed_meshes(
         (Entity, Ref<ViewVisibility>),
         (
             Or<(Changed<Mesh3d>, Changed<Mesh2d>, Changed<ViewVisibility>)>,
-            Or<(With<ReadsTint>, With<ReadsProgress>, With<Helper>)>,
+            Or<(With<ReadsTint>, With<ReadsProgress>, With<Helper>, With<ReadsOverlay>)>,
             Without<Warming>,
         ),
     >,

@@ -23,7 +23,7 @@ use bevy::{
 use super::{Fade, FadeForm, Flash, FlashForm, Tint};
 use crate::{
     base::{EffectSteps, Origin, Step, Warnings, ever_spawned, inherit, sanitize, texture},
-    render::{HasTexels, MaterialTable, ShaderDefs, Slot, Warming, helper::Helper},
+    render::{HasTexels, MaterialTable, ShaderDefs, Slot, Warming, helper::Helper, tag::ReadsOverlay},
     version::NO_TONE_CURVE,
 };
 
@@ -196,6 +196,7 @@ impl Record {
 /// On each entity at or beneath an overlay, and on its helpers.
 #[derive(Component, Clone)]
 #[component(clone_behavior = Ignore)]
+#[require(ReadsOverlay)]
 pub(crate) struct Overlaid(Arc<Record>);
 
 impl Deref for Overlaid {
@@ -257,7 +258,7 @@ fn assign(
         });
         match record {
             Some(record) => commands.entity(entity).try_insert(record),
-            None => commands.entity(entity).try_remove::<Overlaid>(),
+            None => commands.entity(entity).try_remove::<(Overlaid, ReadsOverlay)>(),
         };
     }
 }
@@ -274,7 +275,9 @@ fn pass_to_helpers(
             Ok(Some(wanted)) if Some(wanted) != current => {
                 _ = commands.entity(entity).try_insert(wanted.clone())
             }
-            Ok(None) if current.is_some() => _ = commands.entity(entity).try_remove::<Overlaid>(),
+            Ok(None) if current.is_some() => {
+                _ = commands.entity(entity).try_remove::<(Overlaid, ReadsOverlay)>()
+            }
             _ => {}
         }
     }

@@ -121,6 +121,8 @@ fn read_overlay(record: u32, spot: Spot) -> Overlay {
     if is_shaped {
         out.fade = overlay_texel(record + 2u);
         out.edge = overlay_texel(record + 3u);
+    }
+    if out.fade.x > 0.0 {
         out.at = place_in_pattern(out.fade.y, overlay_texel(record + 4u).x, record + 5u, spot);
     }
 #endif
