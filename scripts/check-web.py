@@ -53,7 +53,7 @@ SIGNS: dict[str, Test] = {
     "restyle": lambda r, g, b: r > 190 and g < 90 and b < 70,
     "ring": lambda r, g, b: min(r, g, b) > 240,
     "showcase": lambda r, g, b: b > 200 and r < 130,
-    "sprites": lambda r, g, b: r > 200 and g < 130 and b > 170,
+    "sprites": lambda r, g, b: r > 230 and g > 180 and b < 110,
     "trails": lambda r, g, b: b > 170 and r < 140,
 }
 # Between them, these go through every preset of every effect.

@@ -191,16 +191,12 @@ fn value_noise(at: vec3<f32>) -> f32 {
     return mix(row.x, row.y, share.x);
 }
 
-fn dot_span(at: vec2<f32>) -> f32 {
-    let cell = vec2(at.x + at.y, at.x - at.y) * sqrt(0.5);
-    return 1.0 - threshold(cell - round(cell), ROUND);
-}
-
 // The amount at which a point goes, above 0 and at most 1.
 fn lifespan(form: f32, at: vec3<f32>) -> f32 {
     var span = at.x;
     if form == DOTS {
-        span = dot_span(at.xy);
+        let cell = vec2(at.x + at.y, at.x - at.y) * sqrt(0.5);
+        span = 1.0 - threshold(cell - round(cell), ROUND);
     } else if form == BURN {
         // Askew, so that no flat face lies along the lattice.
         let askew = mat3x3(vec3(0.36, 0.48, -0.8), vec3(-0.8, 0.6, 0.0), vec3(0.48, 0.64, 0.6));
@@ -258,10 +254,14 @@ fn lay(overlay: Overlay, edges: u32) -> Laid {
     let amount = overlay.fade.x;
     let form = overlay.fade.y;
     let at = overlay.at.xyz / overlay.at.w;
-    let span = lifespan(form, at);
+    var span = lifespan(form, at);
+    if edges == IN_TEXELS {
+        // Or rounding would split the texels that lie exactly on the edge.
+        span = clamp(floor(509.0 * span + 0.37) / 509.0, 1.0e-3, 1.0);
+    }
     let per_pixel = fwidth(span);
-    let across = dpdx(at.xy);
-    let down = dpdy(at.xy);
+    let across = dpdx(at);
+    let down = dpdy(at);
     let is_dither = form == DITHER || form == OPACITY;
 
     let ramp = max(overlay.fade.z * f32(edges != SOLID), min(per_pixel, 0.5) * f32(edges == SMOOTHED)) * f32(!is_dither);
@@ -275,11 +275,12 @@ fn lay(overlay: Overlay, edges: u32) -> Laid {
     out.cover.color = stacked(out.cover.color, edge);
 
     if edges == SOLID && amount > 0.0 && !is_dither {
-        var least = span - 2.0 * per_pixel;
-        if form == DOTS {
-            least = min(min(dot_span(at.xy - across), dot_span(at.xy + across)), min(dot_span(at.xy - down), dot_span(at.xy + down)));
+        var least = span;
+        for (var side = 0; side < 4; side++) {
+            least = min(least, lifespan(form, at + select(across, down, side > 1) * select(1.0, -1.0, side % 2 == 0)));
         }
-        out.is_beside_hole = least <= amount;
+        // A curved surface is not quite where its slope leads.
+        out.is_beside_hole = least <= amount + min(0.4 * per_pixel, 0.25 * amount) * f32(form != DOTS);
     }
 #ifdef WHOLE
     // An outline would fill the holes.
