@@ -1,6 +1,6 @@
 //! A picture made of discs, which scatter as you point. The pointer paints a fading trail, shown in the
-//! corner, and the vertex shader lifts the discs that lie on it. Drop a picture on the window to see
-//! your own.
+//! corner, and the vertex shader lifts the discs that lie on it. They morph into other pictures, a word or a
+//! model. Drop a picture on the window to see your own.
 
 mod common;
 
@@ -19,11 +19,7 @@ use common::{
 };
 use image::ImageDecoder;
 
-const PICTURES: [(&str, &str); 3] = [
-    ("Camera", "pictures/camera.png"),
-    ("Astronaut", "pictures/astronaut.jpg"),
-    ("Coffee", "pictures/coffee.jpg"),
-];
+const TOUR_PAUSE: f32 = 0.7;
 const MAX_MEGABYTES: u64 = 256;
 const MAX_DECODED_MEGABYTES: u64 = 512;
 /// Larger pictures are shrunk: no grid shows more, and every GPU takes this size.
@@ -40,13 +36,19 @@ struct Arguments {
     /// Sweep a scripted pointer across the picture
     #[arg(long)]
     stroke: bool,
+    /// Morph from each figure to the next, in colour
+    #[arg(long)]
+    tour: bool,
 }
+
+#[derive(Resource)]
+struct Figures(Vec<(&'static str, ParticleFigure)>);
 
 #[derive(Resource, Default)]
 struct Failure(Option<String>);
 
 fn main() -> AppExit {
-    let Arguments { flags, picture, stroke } = common::flags::parse();
+    let Arguments { flags, picture, stroke, tour } = common::flags::parse();
     let mut app = App::new();
     app.add_plugins((ExamplePlugin(flags), framing::plugin, ShaderworksPlugins))
         .init_resource::<Failure>()
@@ -63,6 +65,9 @@ fn main() -> AppExit {
             particles.picture = picture.clone()
         });
     }
+    if tour {
+        app.add_systems(Startup, begin_tour.after(spawn_particles)).add_systems(Update, go_on_tour);
+    }
     if stroke {
         common::stroke::add(app.insert_resource(LeadIn(STROKE_SECONDS)), wave);
     }
@@ -71,6 +76,51 @@ fn main() -> AppExit {
 
 fn spawn_particles(mut commands: Commands, assets: Res<AssetServer>) {
     commands.spawn((Name::new("Particles"), PictureParticles::new(assets.load("pictures/camera.png"))));
+    let picture = |path: &'static str| ParticleFigure::from(assets.load::<Image>(path));
+    let word = ParticleFigure::Text {
+        text: "SHADER\nWORKS".into(),
+        font: default(),
+        color: Color::srgb_u8(0xff, 0xc8, 0x57),
+    };
+    commands.insert_resource(Figures(vec![
+        ("Words", word),
+        ("Astronaut", picture("pictures/astronaut.jpg")),
+        ("Knot", assets.add(painted_knot()).into()),
+        ("Coffee", picture("pictures/coffee.jpg")),
+        ("Camera", picture("pictures/camera.png")),
+    ]));
+}
+
+/// Particles are unlit, so its light is in its colours.
+fn painted_knot() -> Mesh {
+    let knot = torus_knot();
+    let [positions, normals] = [Mesh::ATTRIBUTE_POSITION, Mesh::ATTRIBUTE_NORMAL]
+        .map(|name| knot.attribute(name).and_then(|values| values.as_float3()).unwrap_or_default());
+    let paint = |(position, normal): (&[f32; 3], &[f32; 3])| {
+        let light = 0.5 + 0.5 * Vec3::from(*normal).dot(Vec3::new(-0.4, 0.7, 0.6));
+        let hue = position[1].atan2(position[0]).to_degrees();
+        Color::oklch(0.25 + 0.65 * light, 0.15 * light.sqrt(), hue).to_linear().to_f32_array()
+    };
+    let colors: Vec<_> = positions.iter().zip(normals).map(paint).collect();
+    knot.with_inserted_attribute(Mesh::ATTRIBUTE_COLOR, colors)
+}
+
+fn begin_tour(mut particles: Single<&mut PictureParticles>, figures: Res<Figures>) {
+    **particles = PictureParticles::of(figures.0[0].1.clone());
+}
+
+fn go_on_tour(
+    mut particles: Single<&mut PictureParticles>,
+    figures: Res<Figures>,
+    time: Res<Time>,
+    mut stop: Local<(usize, f32)>,
+) {
+    let (index, rested) = &mut *stop;
+    *rested = if particles.is_transitioning() { 0.0 } else { *rested + time.delta_secs() };
+    if *rested > TOUR_PAUSE {
+        *index = (*index + 1) % figures.0.len();
+        particles.morph_to(figures.0[*index].1.clone());
+    }
 }
 
 fn spawn_view(mut commands: Commands) {
@@ -136,7 +186,7 @@ fn show_dropped(
 ) {
     if let Some(path) = &file {
         failure.0 = open_picture(path)
-            .map(|image| particles.transition_to(images.add(image)))
+            .map(|image| particles.morph_to(images.add(image)))
             .inspect_err(|message| eprintln!("error: {message}"))
             .err();
     }
@@ -150,14 +200,14 @@ fn wave(seconds: f32) -> Vec2 {
 fn controls(
     mut contexts: EguiContexts,
     mut particles: Single<&mut PictureParticles>,
-    server: Res<AssetServer>,
+    figures: Res<Figures>,
     failure: Res<Failure>,
 ) -> Result {
     tuning::controls(&mut contexts, |ui| {
         ui.horizontal(|ui| {
-            for (name, path) in PICTURES {
-                if ui.button(name).clicked() {
-                    particles.transition_to(server.load(path));
+            for (name, figure) in &figures.0 {
+                if ui.button(*name).clicked() {
+                    particles.morph_to(figure.clone());
                 }
             }
         });

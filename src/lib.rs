@@ -27,6 +27,8 @@ pub use {
 };
 
 mod everyday {
+    #[cfg(feature = "2d")]
+    pub use crate::effects::particles::{Shatter, ShatterEnded};
     #[cfg(feature = "egui")]
     pub use crate::panel::{PanelPlugin, PanelSection};
     pub use crate::{
@@ -36,8 +38,8 @@ mod everyday {
             blinn_phong::{BlinnPhong, BlinnPhongMaterial, BlinnPhongPlugin, ShadingRate},
             fluid::{DyeMedium, FluidBackground, FluidMaterial, FluidPlugin},
             fly_line::{
-                FlyLine, FlyLineArrived, FlyLinePlugin, FlyPath, FlyRoute, FlyRouteArrived, FlyRoutes,
-                LineForm, LinePace,
+                Crowding, Emphasis, FlyLine, FlyLineArrived, FlyLinePlugin, FlyPath, FlyRoute,
+                FlyRouteArrived, FlyRoutes, LineForm, LinePace, RouteClock,
             },
             halftone::{
                 DotAnchor, DotDrive, DotLayer, DotScreen, DotShape, DotSize, Halftone, HalftoneMaterial,
@@ -50,7 +52,10 @@ mod everyday {
             motion_trail::{ClearTrails, MotionTrail, MotionTrailPlugin, ShiftTrails, TrailForm},
             outlines::{Outlined, OutlinesPlugin, XRay, XRayForm},
             overlays::OverlaysPlugin,
-            particles::{ParticleColoring, ParticleShape, ParticlesPlugin, PictureParticles},
+            particles::{
+                ParticleColoring, ParticleFigure, ParticleShape, ParticlesMorphed, ParticlesPlugin,
+                PictureParticles,
+            },
             patterns::{
                 GradientField, GradientForm, GradientMaterial, PatternsPlugin, PulsePlane, RingDirection,
                 RingMaterial, RingPulse, RingPulseEnded, SectorMaterial,
@@ -97,7 +102,7 @@ pub mod prelude {
 /// | [`FlyLinePlugin`] | [`FlyLine`], [`FlyRoutes`] |
 /// | [`BeamPlugin`] | [`Beam`] |
 /// | [`MotionTrailPlugin`] | [`MotionTrail`] |
-/// | [`ParticlesPlugin`] | [`PictureParticles`] |
+/// | [`ParticlesPlugin`] | [`PictureParticles`], and `Shatter` with the feature `2d` |
 /// | [`LiquidPlugin`] | [`LiquidMaterial`], [`LiquidBackground`] |
 /// | [`FluidPlugin`] | [`Fluid`], [`FluidMaterial`], [`FluidBackground`] |
 /// | [`PointerPlanePlugin`] | [`PointerPlane`], [`TrailMap`], [`TrailBrush`] |

@@ -48,7 +48,7 @@ fn is_loaded(world: &mut World) -> bool {
     users.iter(world).all(|(mesh, particles, is_unfinished)| {
         !is_unfinished
             && mesh.is_none_or(|mesh| !server.load_state(&mesh.0).is_loading())
-            && particles.is_none_or(|particles| !server.load_state(&particles.picture).is_loading())
+            && particles.is_none_or(|particles| !particles.is_preparing())
     })
 }
 
@@ -78,6 +78,9 @@ fn run(app: &mut App) -> Result<(), String> {
             file.with_file_name(format!("{}_{frame:04}.{}", stem.display(), extension.display()))
         };
         for frame in indicatif::ProgressIterator::progress(0..frames) {
+            if !is_loaded(app.world_mut()) {
+                app.settle(is_loaded)?;
+            }
             save(app, &numbered(frame))?;
             app.step(FRAME_SECONDS)?;
         }

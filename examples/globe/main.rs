@@ -1,38 +1,89 @@
-//! Flights between real cities, as the routes of one entity. Each head is brighter than white so that
-//! it blooms, and its arrival sets off a ring where it lands. Point at a route to name it.
+//! A day of flights, as the routes of one entity on one clock. The timetable is made up. Scrub through it, filter it,
+//! point at a flight to name it, or play a file of your own with `--routes`.
 
 mod cities;
 #[path = "../common/mod.rs"]
 mod common;
+mod earth;
+mod flights;
+mod timetable;
 
-use std::f32::consts::{PI, TAU};
+use std::path::PathBuf;
 
-use bevy::{
-    core_pipeline::tonemapping::Tonemapping,
-    mesh::{Indices, PrimitiveTopology},
-    picking::pointer::PointerLocation,
-    post_process::bloom::Bloom,
-    prelude::*,
+use bevy::{picking::pointer::PointerLocation, post_process::bloom::Bloom, prelude::*};
+use bevy_egui::{EguiContexts, EguiPrimaryContextPass, egui};
+use bevy_shaderworks::prelude::*;
+use clap::Parser;
+use common::{
+    ExamplePlugin, Flags, LeadIn, files, framing,
+    tuning::{self, Tuning},
 };
-use bevy_shaderworks::{FlyRouteHit, prelude::*};
-use cities::CITIES;
-use common::{ExamplePlugin, LeadIn, framing, tuning::Tuning};
+use flights::Flight;
 
-const ROUTES: usize = 300;
-const LAND_DOTS: u32 = 90_000;
-const GOLDEN: f32 = 0.618_034;
+const MAX_MEGABYTES: u64 = 128;
+/// Each with its greatest length, in kilometres.
+const HAULS: [(&str, f32, Color); 3] = [
+    ("Short haul", 3000.0, Color::srgb_u8(0x6e, 0xff, 0xd8)),
+    ("Medium haul", 6500.0, Color::srgb_u8(0xff, 0xa6, 0x3d)),
+    ("Long haul", f32::MAX, Color::srgb_u8(0xff, 0x5f, 0xa8)),
+];
+const EARTH_RADIUS: f32 = 6371.0;
+/// The seconds that the whole timetable takes to play.
+const PLAYING_TIME: f64 = 100.0;
+/// With more flights, the rings of their landings would hide them.
+const MOST_WITH_RINGS: usize = 3000;
 
-/// The glow around the globe, which must always face the camera.
+#[derive(Parser)]
+struct Arguments {
+    #[command(flatten)]
+    flags: Flags,
+    /// Play this CSV file. Its columns are from_lat, from_lon, to_lat and to_lon, and may be departure, arrival and name
+    #[arg(long, value_name = "FILE")]
+    routes: Option<PathBuf>,
+}
+
+/// A route's key is its place in this list.
+#[derive(Resource)]
+struct Timetable {
+    flights: Vec<Flight>,
+    is_made_up: bool,
+}
+
+#[derive(Resource, Clone, Default, PartialEq)]
+struct Filter {
+    hidden_hauls: [bool; 3],
+    search: String,
+    pointed_at: Option<u64>,
+}
+
 #[derive(Component)]
-struct Atmosphere;
+struct Caption;
+
+#[derive(Component)]
+struct Tooltip;
 
 fn main() -> AppExit {
+    let Arguments { flags, routes } = common::flags::parse();
+    let read = |path: &PathBuf| {
+        flights::parse(&files::read(path, MAX_MEGABYTES)?)
+            .map_err(|cause| format!("{}: {cause}", path.display()))
+    };
+    let flights = routes
+        .as_ref()
+        .map_or_else(|| Ok(timetable::made_up()), read)
+        .unwrap_or_else(|message| common::fail(message));
     App::new()
-        .add_plugins((ExamplePlugin::default(), framing::plugin, ShaderworksPlugins))
+        .add_plugins((ExamplePlugin(flags), framing::plugin, ShaderworksPlugins))
         .insert_resource(ClearColor(Color::srgb_u8(0x03, 0x05, 0x0d)))
         .insert_resource(LeadIn(0.8))
-        .add_systems(Startup, (spawn_globe, spawn_routes).chain())
-        .add_systems(Update, (face_camera, name_route))
+        .insert_resource(Timetable { flights, is_made_up: routes.is_none() })
+        .init_resource::<Filter>()
+        .add_systems(Startup, (earth::spawn_globe, spawn_routes, spawn_labels).chain())
+        .add_systems(
+            Update,
+            (earth::face_camera, tell_time, (name_route, filter.run_if(resource_changed::<Filter>)).chain()),
+        )
+        .add_systems(EguiPrimaryContextPass, controls)
         .add_observer(land)
         .tune::<FlyRoutes>("Routes")
         .tune::<Bloom>("Camera")
@@ -41,84 +92,41 @@ fn main() -> AppExit {
         .run()
 }
 
-fn on_globe(latitude: f32, longitude: f32) -> Vec3 {
+fn on_globe([latitude, longitude]: [f32; 2]) -> Vec3 {
     Quat::from_euler(EulerRot::YXZ, longitude.to_radians(), -latitude.to_radians(), 0.0) * Vec3::Z
 }
 
-/// A route's key is the number of its pair of cities.
-fn cities_of(key: u64) -> [(&'static str, f32, f32); 2] {
-    [key as usize % CITIES.len(), key as usize / CITIES.len()].map(|city| CITIES[city])
+fn haul(flight: &Flight) -> usize {
+    let length = EARTH_RADIUS * on_globe(flight.ends[0]).angle_between(on_globe(flight.ends[1]));
+    HAULS.iter().position(|(_, longest, _)| length < *longest).unwrap_or_default()
 }
 
-fn spawn_globe(mut commands: Commands, assets: Res<AssetServer>) {
-    let eye = on_globe(30.0, -14.0) * 4.9;
-    commands.spawn((
-        Name::new("Camera"),
-        Camera3d::default(),
-        Bloom { intensity: 0.22, ..Bloom::NATURAL },
-        Tonemapping::AcesFitted,
-        Projection::from(PerspectiveProjection { fov: 30_f32.to_radians(), ..default() }),
-        Transform::from_translation(eye).looking_at(Vec3::Y * 0.04, Vec3::Y),
-    ));
-    let globe = commands.spawn((Name::new("Globe"), Spin::new(Vec3::Y * 0.04), Visibility::default())).id();
-
-    let rig = Lighting::Rig(LightRig::new(0.3, [RigLight::directional(eye + Vec3::new(-4.0, 4.0, 0.0))]));
-    let style = BlinnPhong { lighting: rig, specular: 0.6, shininess: 12.0, ..default() };
-    for (mesh, color) in [
-        (Sphere::new(0.997).mesh().uv(128, 64), Color::srgb_u8(0x0d, 0x1f, 0x4a)),
-        (land_dots(), Color::srgb_u8(0x8f, 0xbc, 0xff)),
-    ] {
-        let material = assets.add(BlinnPhongMaterial::new(color, style.clone()));
-        commands.spawn((Mesh3d(assets.add(mesh)), MeshMaterial3d(material), ChildOf(globe)));
-    }
-    let air = Color::srgb_u8(0x3a, 0x86, 0xff);
-    let ramp = Ramp::new(
-        [
-            (0.5, 0.0),
-            (0.66, 0.035),
-            (0.706, 0.2),
-            (0.714, 0.55),
-            (0.73, 0.2),
-            (0.77, 0.07),
-            (0.86, 0.015),
-            (1.0, 0.0),
-        ]
-        .map(|(at, alpha)| (at, air.with_alpha(alpha))),
-    );
-    let glow = GradientMaterial { ramp, ..GradientMaterial::glow() };
-    let card = Mesh3d(assets.add(Rectangle::from_length(2.8).into()));
-    commands.spawn((card, MeshMaterial3d(assets.add(glow)), Atmosphere));
-}
-
-fn spawn_routes(mut commands: Commands, globe: Single<Entity, With<Spin>>) {
-    let colors = [
-        Color::srgb_u8(0x40, 0xc8, 0xff),
-        Color::srgb_u8(0xff, 0xa6, 0x3d),
-        Color::srgb_u8(0x40, 0xc8, 0xff),
-        Color::srgb_u8(0xff, 0x5f, 0xa8),
-        Color::srgb_u8(0x6e, 0xff, 0xd8),
-    ];
+fn spawn_routes(mut commands: Commands, timetable: Res<Timetable>, globe: Single<Entity, With<Spin>>) {
     let look = FlyLine {
-        tail: 0.3,
+        tail: 0.35,
         width: LineWidth::Pixels(2.0),
         head_glow: 5.0,
-        path_opacity: 0.025,
+        path_opacity: 0.02,
         ..FlyLine::route(default())
     };
-    let mut routes = FlyRoutes { arrivals: true, ..FlyRoutes::new(look) };
-    // Every pair in a scrambled order, less those too near or too far to make a good arc.
-    let count = CITIES.len().pow(2) as u64;
-    let ends = |key| cities_of(key).map(|(_, latitude, longitude)| on_globe(latitude, longitude) * 1.002);
-    let pairs = (0..count).map(|pair| pair * 1009 % count).map(|key| (key, ends(key)));
-    let good = pairs.filter(|(_, [from, to])| (0.25..1.5).contains(&from.angle_between(*to)));
-    for (index, (key, [from, to])) in good.take(ROUTES).enumerate() {
+    let mut routes =
+        FlyRoutes { arrivals: timetable.flights.len() <= MOST_WITH_RINGS, ..FlyRoutes::new(look) };
+    for (flight, key) in timetable.flights.iter().zip(0..) {
+        let [from, to] = flight.ends.map(|end| on_globe(end) * 1.002);
+        // Flights between the same cities keep apart, and those with no times are out of step.
+        let chance = (key as f64 * 0.618_034).fract() as f32;
         let route = FlyRoute {
-            color: Some(colors[index % colors.len()]),
-            duration: Some(3.0 + 3.5 * from.angle_between(to)),
-            phase: 1.0 + (index as f32 * GOLDEN).fract(),
-            ..FlyRoute::new(FlyPath::great_circle(from, to, 0.13))
+            color: Some(HAULS[haul(flight)].2),
+            times: flight.times.clone(),
+            phase: 1.0 + chance,
+            ..FlyRoute::new(FlyPath::great_circle(from, to, 0.08 + 0.08 * chance))
         };
         routes.insert(key, route);
+    }
+    if let Some(span) = routes.time_span() {
+        let (length, busy_hour) = (span.end - span.start, timetable::MIDNIGHT + 15.0 * 3600.0);
+        let time = timetable.is_made_up.then_some(busy_hour);
+        routes.clock = RouteClock { time, speed: (length / PLAYING_TIME) as f32, looping: true, ..default() };
     }
     commands.spawn((Name::new("Routes"), routes, ChildOf(*globe)));
     let dashes = FlyLine {
@@ -127,53 +135,58 @@ fn spawn_routes(mut commands: Commands, globe: Single<Entity, With<Spin>>) {
         ..FlyLine::dashed(FlyLine::default().path)
     };
     commands.spawn((dashes, Visibility::Hidden, ChildOf(*globe)));
-    commands.spawn((
-        Text::default(),
-        Node { position_type: PositionType::Absolute, ..default() },
-        Pickable::IGNORE,
-    ));
 }
 
-/// A hexagon at each point of a Fibonacci sphere that falls on land.
-fn land_dots() -> Mesh {
-    let map = image::load_from_memory(include_bytes!("../../assets/pictures/land.png"))
-        .expect("the map is a PNG")
-        .into_luma8();
-    let (mut positions, mut indices) = (Vec::new(), Vec::new());
-    for dot in 0..LAND_DOTS {
-        let uv = Vec2::new(
-            (f64::from(dot) * 0.618_033_988_749_895).fract() as f32,
-            (1.0 - (2 * dot + 1) as f32 / LAND_DOTS as f32).acos() / PI,
-        );
-        if map
-            .get_pixel_checked((uv.x * map.width() as f32) as u32, (uv.y * map.height() as f32) as u32)
-            .is_some_and(|land| land[0] > 127)
-        {
-            let turn = Quat::from_rotation_arc(Vec3::Z, on_globe(90.0 - 180.0 * uv.y, 360.0 * uv.x - 180.0));
-            indices
-                .extend([0, 1, 2, 0, 2, 3, 0, 3, 4, 0, 4, 5].map(|corner| positions.len() as u32 + corner));
-            positions.extend(
-                (0..6)
-                    .map(|corner| turn * (Vec2::from_angle(corner as f32 * TAU / 6.0) * 0.0038).extend(1.0)),
-            );
-        }
-    }
-    Mesh::new(PrimitiveTopology::TriangleList, default())
-        .with_inserted_attribute(Mesh::ATTRIBUTE_NORMAL, positions.clone())
-        .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, positions)
-        .with_inserted_indices(Indices::U32(indices))
+fn spawn_labels(mut commands: Commands) {
+    let placed = Node { position_type: PositionType::Absolute, ..default() };
+    let font = TextFont::from_font_size(15.0);
+    commands
+        .spawn((
+            Caption,
+            Text::default(),
+            font.clone(),
+            Node { left: px(16), top: px(12), ..placed.clone() },
+            Pickable::IGNORE,
+        ))
+        .with_children(|caption| {
+            for (name, _, color) in HAULS {
+                caption.spawn((TextSpan(format!("\n{name}")), font.clone(), TextColor(color)));
+            }
+        });
+    let backing = BackgroundColor(Color::BLACK.with_alpha(0.85));
+    commands.spawn((Tooltip, Text::default(), font, backing, placed, Pickable::IGNORE));
 }
 
-/// Stands in front of the globe, at the size that puts its brightest ring on the horizon.
-fn face_camera(
-    camera: Single<&Transform, With<Camera>>,
-    mut air: Single<&mut Transform, (With<Atmosphere>, Without<Camera>)>,
+fn tell_time(
+    routes: Single<&FlyRoutes>,
+    timetable: Res<Timetable>,
+    mut caption: Single<&mut Text, With<Caption>>,
 ) {
-    let distance = camera.translation.length().max(1.05);
-    let horizon = (distance - 1.0) / (distance * distance - 1.0).sqrt();
-    **air = Transform::from_translation(camera.translation.normalize())
-        .looking_at(Vec3::ZERO, camera.up())
-        .with_scale(Vec3::splat(horizon));
+    let time = routes.clock.time.and_then(|time| jiff::Timestamp::from_second(time as i64).ok());
+    // Times of day fall on the first days of 1970.
+    let format =
+        |time: jiff::Timestamp| if time.as_second() < 200_000 { "\n%H:%M" } else { "\n%d %b %Y, %H:%M UTC" };
+    let time = time.map(|time| time.strftime(format(time)).to_string()).unwrap_or_default();
+    let kind = if timetable.is_made_up { "made-up flights" } else { "flights" };
+    caption.set_if_neq(Text(format!("{} {kind}{time}", timetable.flights.len())));
+}
+
+fn filter(filter: Res<Filter>, timetable: Res<Timetable>, mut routes: Single<&mut FlyRoutes>) {
+    let search = filter.search.trim().to_lowercase();
+    routes.emphasize(|key, route| match () {
+        _ if HAULS
+            .iter()
+            .zip(filter.hidden_hauls)
+            .any(|(haul, is_hidden)| is_hidden && route.color == Some(haul.2)) =>
+        {
+            Emphasis::Hidden
+        }
+        _ if filter.pointed_at == Some(key) => Emphasis::Raised,
+        _ if search.is_empty() || timetable.flights[key as usize].name.to_lowercase().contains(&search) => {
+            Emphasis::Normal
+        }
+        _ => Emphasis::Dimmed,
+    });
 }
 
 /// Names the route under the pointer, and lays dashes along it.
@@ -181,26 +194,58 @@ fn name_route(
     pointers: Query<&PointerLocation>,
     camera: Single<(&Camera, &GlobalTransform), With<Bloom>>,
     routes: Single<(&FlyRoutes, &GlobalTransform)>,
+    (timetable, filter): (Res<Timetable>, ResMut<Filter>),
     mut dashes: Single<(&mut FlyLine, &mut Visibility)>,
-    mut label: Single<(&mut Text, &mut Node)>,
+    mut tooltip: Single<(&mut Text, &mut Node), With<Tooltip>>,
 ) {
-    let ((routes, place), eye) = (*routes, camera.1.translation());
-    // The globe has a radius of 1, and hides what is behind it.
-    let is_seen =
-        |hit: &FlyRouteHit| Segment3d::new(eye, hit.position).closest_point(Vec3::ZERO).length() > 0.999;
+    let (routes, place) = *routes;
     let found = pointers.iter().filter_map(PointerLocation::location).find_map(|pointer| {
-        let hit = routes.near_pointer(place, *camera, pointer.position, 6.0).into_iter().find(is_seen)?;
-        Some((hit.key, routes.get(hit.key)?, pointer.position))
+        let key = routes.near_pointer(place, *camera, pointer.position, 6.0).first()?.key;
+        Some((key, routes.get(key)?, pointer.position))
     });
+    filter.map_unchanged(|filter| &mut filter.pointed_at).set_if_neq(found.map(|(key, ..)| key));
     let Some((key, route, pointer)) = found else {
         *dashes.1 = Visibility::Hidden;
-        return label.0.clear();
+        return tooltip.0.clear();
     };
-    let [(from, ..), (to, ..)] = cities_of(key);
-    label.0.0 = format!("{from} to {to}");
-    (label.1.left, label.1.top) = (px(pointer.x + 14.0), px(pointer.y - 28.0));
+    tooltip.0.0 = timetable.flights[key as usize].name.clone();
+    // To the left, where the panel is not.
+    let width = camera.0.logical_target_size().unwrap_or_default().x;
+    (tooltip.1.right, tooltip.1.top) = (px(width - pointer.x + 10.0), px(pointer.y - 26.0));
     *dashes.1 = Visibility::Inherited;
     dashes.0.path = route.path.clone();
+}
+
+fn controls(
+    mut contexts: EguiContexts,
+    mut routes: Single<&mut FlyRoutes>,
+    mut filter: ResMut<Filter>,
+) -> Result {
+    let mut chosen = filter.clone();
+    tuning::controls(&mut contexts, |ui| {
+        if let Some(span) = routes.time_span() {
+            let clock = &mut routes.clock;
+            ui.horizontal(|ui| {
+                clock.paused ^= ui.button(if clock.paused { "Play" } else { "Pause" }).clicked();
+                if ui.button("Reverse").clicked() {
+                    clock.speed = -clock.speed;
+                }
+            });
+            ui.spacing_mut().slider_width = 240.0;
+            ui.add(
+                egui::Slider::new(clock.time.get_or_insert(span.start), span.start..=span.end)
+                    .show_value(false),
+            );
+        }
+        ui.horizontal(|ui| {
+            for ((name, ..), is_hidden) in HAULS.iter().zip(&mut chosen.hidden_hauls) {
+                *is_hidden ^= ui.checkbox(&mut !*is_hidden, *name).clicked();
+            }
+        });
+        ui.add(egui::TextEdit::singleline(&mut chosen.search).hint_text("Find a city or a name"));
+    })?;
+    filter.set_if_neq(chosen);
+    Ok(())
 }
 
 fn land(
@@ -209,13 +254,15 @@ fn land(
     routes: Query<(&FlyRoutes, &ChildOf)>,
 ) -> Result {
     let (routes, globe) = routes.get(arrival.entity)?;
-    let Some(route) = routes.get(arrival.key) else { return Ok(()) };
-    let city = route.path.position(1.0).unwrap_or_default();
+    let Some(route) = routes.get(arrival.key).filter(|route| route.emphasis != Emphasis::Dimmed) else {
+        return Ok(());
+    };
+    let city = route.path.position(f32::from(!arrival.at_start)).unwrap_or_default();
     let mut pulse = RingPulse {
         width: 0.22,
         life: Ramp::fade_out(route.color.unwrap_or(routes.look.color).to_linear() * 1.5),
         blending: Blending::Additive,
-        ..RingPulse::once(0.05)
+        ..RingPulse::once(0.035)
     };
     pulse.playback.seek(arrival.late_by.into());
     commands.spawn((

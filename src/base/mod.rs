@@ -14,6 +14,7 @@ mod schedule;
 mod waking;
 
 use bevy::{
+    image::{ImageFilterMode, ImageSampler},
     platform::collections::HashSet,
     prelude::*,
     render::{
@@ -99,6 +100,21 @@ pub(crate) fn load_shader(assets: &AssetServer, shader: ShaderRef) -> Handle<Sha
 pub(crate) fn modified<A: Asset>(events: &mut MessageReader<AssetEvent<A>>) -> HashSet<AssetId<A>> {
     let id = |event: &AssetEvent<A>| if let AssetEvent::Modified { id } = event { Some(*id) } else { None };
     events.read().filter_map(id).collect()
+}
+
+/// The filter of the images that have no sampler of their own.
+pub(crate) fn usual_filter(app: &App) -> ImageFilterMode {
+    let plugins = app.get_added_plugins::<ImagePlugin>();
+    plugins.first().map(|images| images.default_sampler.mag_filter).unwrap_or_default()
+}
+
+/// Whether an image is enlarged into sharp squares.
+pub(crate) fn is_pixelated(image: &Image, usual: ImageFilterMode) -> bool {
+    let filter = match &image.sampler {
+        ImageSampler::Default => usual,
+        ImageSampler::Descriptor(own) => own.mag_filter,
+    };
+    filter == ImageFilterMode::Nearest
 }
 
 /// A 2D texture that can be written in place. Without `data` it starts as zeroes.

@@ -7,7 +7,7 @@ use bevy::{
     ecs::intern::{Internable, Interned, Interner},
     pbr::MeshPipelineKey,
     platform::hash::FixedHasher,
-    render::render_resource::{BlendState, CompareFunction, Face, RenderPipelineDescriptor},
+    render::render_resource::{BlendState, CompareFunction, Face, RenderPipelineDescriptor, TextureFormat},
     shader::{Shader, ShaderDefVal, ShaderRef},
 };
 
@@ -148,6 +148,7 @@ impl PipelineKey {
                 descriptor.vertex.shader = spliced(&descriptor.vertex.shader, Entry::Vertex);
             }
         }
+        self.mark_range(descriptor);
         if self.has_def("COVERS_AND_ADDS") {
             blend_premultiplied(descriptor);
         }
@@ -186,7 +187,17 @@ impl PipelineKey {
     #[cfg(any(feature = "2d", feature = "ui"))]
     pub(crate) fn apply_2d(&self, descriptor: &mut RenderPipelineDescriptor, more: ShaderDefs) {
         Self::add_defs(descriptor, self.defs().iter().chain(&more.0).cloned());
+        self.mark_range(descriptor);
         blend_premultiplied(descriptor);
+    }
+
+    /// Tells a shader that keeps its colours true whether its target holds nothing brighter than white.
+    fn mark_range(&self, descriptor: &mut RenderPipelineDescriptor) {
+        if let Some(fragment) = descriptor.fragment.as_mut().filter(|_| self.has_def("TRUE_COLORS"))
+            && fragment.targets.iter().flatten().all(|target| target.format != TextureFormat::Rgba16Float)
+        {
+            fragment.shader_defs.push("ENDS_AT_WHITE".into());
+        }
     }
 }
 

@@ -4,6 +4,7 @@
 #[cfg(any(feature = "2d", feature = "ui"))]
 pub(crate) mod cards;
 pub(crate) mod compilation;
+pub(crate) mod density;
 pub(crate) mod ground;
 pub(crate) mod helper;
 mod key;

@@ -249,3 +249,16 @@ pub(crate) fn node_borders<M: UiMaterial>(
 ) -> impl Iterator<Item = (Entity, &mut BorderRect)> {
     nodes.uinodes.iter_mut().map(|node| (node.main_entity.id(), &mut node.border))
 }
+
+/// The size of a `Rem`, for text that uses none.
+#[cfg(feature = "ui")]
+pub(crate) const REM: f32 = 20.0;
+
+/// A lone string, as the `TextPipeline` takes one.
+#[cfg(feature = "ui")]
+pub(crate) fn text_span<'a>(
+    text: &'a str,
+    font: &'a TextFont,
+) -> (Entity, usize, &'a str, &'a TextFont, Color, bevy::text::LineHeight, bevy::text::LetterSpacing) {
+    (Entity::PLACEHOLDER, 0, text, font, Color::WHITE, default(), default())
+}

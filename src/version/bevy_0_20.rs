@@ -278,3 +278,15 @@ pub(crate) fn node_borders<M: UiMaterial>(
     (nodes.uinodes.iter_mut())
         .flat_map(|(node, (_, parts))| parts.values_mut().map(move |part| (node.id(), &mut part.border)))
 }
+
+#[cfg(feature = "ui")]
+pub(crate) const REM: bevy::text::RemSize = bevy::text::RemSize(20.0);
+
+#[cfg(feature = "ui")]
+pub(crate) fn text_span<'a>(
+    text: &'a str,
+    font: &'a TextFont,
+) -> (Entity, usize, bevy::text::TextElement<'a>) {
+    let (color, line_height, letter_spacing) = (Color::WHITE, default(), default());
+    (Entity::PLACEHOLDER, 0, bevy::text::TextElement::Text { text, font, color, line_height, letter_spacing })
+}

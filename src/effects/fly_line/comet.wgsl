@@ -13,8 +13,10 @@ const PING_PONG: f32 = 1.0;
 const ONCE: f32 = 2.0;
 const HIDDEN: f32 = 3.0;
 
-// A distance behind the head that no tail reaches.
+// A distance past the end of the tail.
 const FAR_BEHIND: f32 = 8.0;
+// In flights: more than the rounding of a clock that is at 0.
+const NOT_YET: f32 = -1.0e-3;
 
 // A line's settings, as `settings` in look.rs wrote them.
 struct Line {
@@ -97,9 +99,9 @@ fn flight_at(cycles: f32, is_first: bool, mode: f32, line: Line) -> Flight {
     var head = eased(line.easing, fraction);
     head = select(head, 2.0 - head, returning);
     // After a single flight the tail follows the head in.
-    head = select(head, cycles, mode == HELD || (mode == ONCE && cycles > 1.0));
-    head = select(head, -1.0, mode == HIDDEN);
-    let period = select(2.0 * FAR_BEHIND, mode + 1.0, !is_first && (mode == LOOP || mode == PING_PONG));
+    head = select(head, min(cycles, line.tail + 2.0), mode == HELD || (mode == ONCE && cycles > 1.0));
+    head = select(head, -1.0, mode == HIDDEN || (mode == ONCE && cycles < NOT_YET));
+    let period = select(line.tail + 2.0 * FAR_BEHIND, mode + 1.0, !is_first && (mode == LOOP || mode == PING_PONG));
     return Flight(head, period, f32(mode == PING_PONG && !is_first), line.tail);
 }
 
@@ -107,7 +109,7 @@ fn flight_at(cycles: f32, is_first: bool, mode: f32, line: Line) -> Flight {
 fn behind(flight: Flight, place: f32, margin: f32) -> f32 {
     let gaps = flight.head - vec2(place, 2.0 - place) + margin;
     let wrapped = gaps - flight.period * floor(gaps / flight.period) - margin;
-    return min(wrapped.x, select(FAR_BEHIND, wrapped.y, flight.returns > 0.5));
+    return min(wrapped.x, select(flight.tail + FAR_BEHIND, wrapped.y, flight.returns > 0.5));
 }
 
 fn glow(head_glow: f32, age: f32) -> f32 {
@@ -119,4 +121,10 @@ fn glow(head_glow: f32, age: f32) -> f32 {
 fn comet_color(color: vec4<f32>, ramp: f32, head_glow: f32, age: f32) -> vec4<f32> {
     let shade = color * stored_ramp(u32(ramp), age);
     return vec4(shade.rgb * glow(head_glow, age), shade.a);
+}
+
+// Where a colour cannot be brighter and stay itself, the head's glow makes it solid instead.
+fn true_comet_color(color: vec4<f32>, ramp: f32, head_glow: f32, age: f32) -> vec4<f32> {
+    let shade = stored_ramp(u32(ramp), age);
+    return color * vec4(shade.rgb, saturate(shade.a * glow(head_glow, age)));
 }

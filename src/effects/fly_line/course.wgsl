@@ -48,7 +48,12 @@ fn position_of(course: Course, index: u32) -> vec3<f32> {
     if is_sampled(course) {
         return texel(u32(course.start.x) + index).xyz;
     }
-    let t = f32(index) / f32(FORMULA_SEGMENTS);
+    return on_formula(course, f32(index));
+}
+
+// This many segments from its start.
+fn on_formula(course: Course, segments: f32) -> vec3<f32> {
+    let t = segments / f32(FORMULA_SEGMENTS);
     if course.goal.w == PARABOLA {
         return mix(course.start.xyz, course.goal.xyz, t) + vec3(0.0, 4.0 * t * (1.0 - t) * course.start.w, 0.0);
     }

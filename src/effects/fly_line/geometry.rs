@@ -2,11 +2,11 @@
 
 use bevy::prelude::*;
 
-use super::{FlyPath, LineForm, path::position_among};
+use super::{FlyPath, LineForm};
 use crate::kinds::shape::{ShapeMesh, SharedLook};
 
-pub(super) const RIBBON: SharedLook = SharedLook { def: None, decal: false, ground: false };
-pub(super) const POINTS: SharedLook = SharedLook { def: Some("POINTS"), ..RIBBON };
+pub(super) const RIBBON: SharedLook = SharedLook { defs: &[], decal: false, ground: false };
+pub(super) const POINTS: SharedLook = SharedLook { defs: &["POINTS"], ..RIBBON };
 
 pub(super) struct Geometry {
     pub(super) points: usize,
@@ -21,13 +21,10 @@ impl Geometry {
     pub(super) fn of(form: LineForm, path: &FlyPath) -> Self {
         if let LineForm::Points(count) = form {
             let places = (0..count).map(|point| point as f32 / (count - 1) as f32);
-            let corners = path.points();
             return Self {
                 points: count as usize,
                 is_formula: false,
-                texels: places
-                    .map(|at| position_among(&corners, at).unwrap_or_default().extend(at))
-                    .collect(),
+                texels: places.map(|at| path.position(at).unwrap_or_default().extend(at)).collect(),
                 look: POINTS,
                 mesh: ShapeMesh::Quads(count),
             };

@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 
 pub use arrival::FlyLineArrived;
 pub use path::FlyPath;
-pub use routes::{FlyRoute, FlyRouteArrived, FlyRouteHit, FlyRoutes};
+pub use routes::{Crowding, Emphasis, FlyRoute, FlyRouteArrived, FlyRouteHit, FlyRoutes, RouteClock};
 
 use crate::{
     base::{AppExt, Private, check_plugin, hex, needs_plugin},

@@ -3,7 +3,7 @@
 #define_import_path bevy_shaderworks::line_piece
 
 #import bevy_shaderworks::{
-    comet::{Flight, HELD, Line, flight_at, read_flight, read_line},
+    comet::{Flight, HEADER, HELD, HIDDEN, Line, NOT_YET, ONCE, flight_at, read_flight, read_line},
     course::{Course, is_sampled, read_course, sampled_course, segment_count},
     table::{tagged_address, texel},
 }
@@ -19,12 +19,14 @@ struct Piece {
 #ifdef ROUTES
 // These mirror routes/records.rs.
 const RECORD_SEGMENTS: u32 = 32u;
-const RECORD_TEXELS: u32 = 5u;
+const RECORD_TEXELS: u32 = 6u;
 
 // The tag is a chunk's address.
 fn read_piece(tag: u32, quad: u32) -> Piece {
     var out: Piece;
-    let chunk = vec2<u32>(texel(tag).xy);
+    // The address of the look, the count of records, their opacity, and 1 if they may add light.
+    let layer = texel(tag);
+    let chunk = vec2<u32>(layer.xy);
     if quad / RECORD_SEGMENTS >= chunk.y {
         return out;
     }
@@ -38,13 +40,28 @@ fn read_piece(tag: u32, quad: u32) -> Piece {
     // Cycles at the epoch, cycles a second, width and dashes.
     let own = texel(record + 4u);
     out.line.color = select(out.line.color, color, color.a >= 0.0);
+    out.line.color.a *= layer.z;
+    out.line.added *= layer.w;
     out.line.width = select(out.line.width, max(vec2(own.z, -own.z), vec2(0.0)), own.z != 0.0);
     out.line.dashes = own.w;
 
     // Seconds since the epoch, their rate, nothing, and the mode.
     let clock = texel(chunk.x);
-    let cycles = select(own.x + own.y * clock.x, clock.x, clock.w == HELD);
-    out.flight = flight_at(cycles, floor(cycles) == 0.0 && clock.y >= 0.0, clock.w, out.line);
+    var cycles = select(own.x + own.y * clock.x, clock.x, clock.w == HELD);
+    var mode = clock.w;
+    // Its departure as the sum of two numbers, and 1 if it has one.
+    let departure = texel(record + 5u);
+    if departure.z != 0.0 && mode != HELD {
+        // The data's time, likewise, and the seconds of a tail, or 0.
+        let now = texel(chunk.x + HEADER);
+        cycles = ((now.x - departure.x) + (now.y - departure.y)) * own.y;
+        out.line.tail = select(out.line.tail, clamp(now.z * own.y, 1.0e-6, 1.0e6), now.z > 0.0 && own.w == 0.0);
+        out.line.easing = 0.0;
+        out.exists = out.exists && mode != HIDDEN && cycles >= 0.0 && cycles < 1.0 + out.line.tail;
+        mode = ONCE;
+    }
+    out.exists = out.exists && !(mode == ONCE && cycles < NOT_YET);
+    out.flight = flight_at(cycles, floor(cycles) == 0.0 && clock.y >= 0.0, mode, out.line);
     return out;
 }
 #else

@@ -86,7 +86,6 @@ impl FlyLine {
             width: LineWidth::Pixels(2.5),
             color: rgb(0x45c8ff),
             path_opacity: 0.15,
-            blending: Blending::Additive,
             pace: LinePace::Duration,
             playback: Playback { easing: EaseFunction::SineInOut, ..Playback::looping(4.0) },
             ..Self::new(path)

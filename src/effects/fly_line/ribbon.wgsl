@@ -3,12 +3,12 @@
 #define_import_path bevy_shaderworks::line_ribbon
 
 #import bevy_shaderworks::{
-    comet::{behind, comet_color, pack_flight, unpack_flight},
-    course::{place_of, position_of, segment_count},
+    comet::{behind, comet_color, pack_flight, true_comet_color, unpack_flight},
+    course::{is_sampled, on_formula, place_of, position_of, segment_count},
     finish::finish_blended,
     instance::{Vertex, mesh_matrix, mesh_tag},
     line_piece::read_piece,
-    stroke::{Run, is_past_a_joint, nearest_point, place_segment, stroke_cover},
+    stroke::{Run, bowed, is_long, is_past_a_joint, nearest_point, place_segment, seen_part, straightened, stroke_cover},
     table::scale_factor,
     view::NOWHERE,
 }
@@ -29,8 +29,9 @@ struct Varyings {
     @location(7) @interpolate(flat) brush: vec4<f32>,
     // The start's clip w over the end's.
     @location(8) @interpolate(flat) foreshortening: f32,
-    @location(9) @interpolate(flat) path_opacity: f32,
-    @location(10) @interpolate(flat) path_half_width: f32,
+    // The opacity and the half-width of the line that shows the whole path.
+    @location(9) @interpolate(flat) path: vec2<f32>,
+    @location(10) @interpolate(flat) bow: vec2<f32>,
     @location(11) @interpolate(flat) dashes: f32,
 }
 
@@ -66,28 +67,60 @@ fn place_corner(in: Vertex) -> Varyings {
     }
 
     let world_from_local = mesh_matrix(in.instance);
-    let run = Run(
+    var run = Run(
         (world_from_local * vec4(position_of(piece.course, index - u32(index > 0u)), 1.0)).xyz,
         (world_from_local * vec4(position_of(piece.course, index), 1.0)).xyz,
         (world_from_local * vec4(position_of(piece.course, index + 1u), 1.0)).xyz,
         (world_from_local * vec4(position_of(piece.course, min(index + 2u, segment_count(piece.course))), 1.0)).xyz,
     );
+    var places = vec2(start, end);
+    if all(run.start == run.end) {
+        // A stop on the way, where the head waits.
+        if flight.head < start {
+            return out;
+        }
+        places = vec2(min(flight.head, end));
+    }
+
+    // From close up, a segment of an arc is bowed to pass through the arc's own middle.
+    let is_bowed = !is_sampled(piece.course) && is_long(run);
+    var middle = run.start;
+    if is_bowed {
+        let part = seen_part(run);
+        if part.x >= part.z {
+            return out;
+        }
+        let at = f32(index) + part;
+        middle = (world_from_local * vec4(on_formula(piece.course, at.y), 1.0)).xyz;
+        if part.x > 0.0 {
+            run.start = (world_from_local * vec4(on_formula(piece.course, at.x), 1.0)).xyz;
+            run.before = run.start;
+        }
+        if part.z < 1.0 {
+            run.end = (world_from_local * vec4(on_formula(piece.course, at.z), 1.0)).xyz;
+            run.after = run.end;
+        }
+        places = mix(vec2(start), vec2(end), part.xz);
+    }
     // The quad narrows with the tail.
     let room = select(1.0 - line.taper * saturate(gap / flight.tail), 1.0, line.dashes > 0.0);
-    let segment = place_segment(run, line.width, room, 1.0, u32(in.numbers.y));
+    var segment = place_segment(run, line.width, room, 1.0, u32(in.numbers.y));
+    if is_bowed && segment.is_seen {
+        segment = bowed(segment, run, middle, u32(in.numbers.y));
+    }
     return Varyings(
         segment.position,
         segment.world_position,
         segment.ends,
         segment.bisectors,
-        mix(vec2(start), vec2(end), segment.stretch),
+        mix(places.xx, places.yy, segment.stretch),
         segment.half_widths,
         pack_flight(flight),
         line.color,
         vec4(line.taper, line.head_glow, line.ramp_address, line.added),
         segment.foreshortening,
-        line.path_opacity,
-        0.5 * scale_factor(),
+        vec2(line.path_opacity, 0.5 * scale_factor()),
+        segment.bow,
         line.dashes,
     );
 }
@@ -96,7 +129,7 @@ fn shade(in: Varyings) -> vec4<f32> {
     if is_past_a_joint(in.position.xy, in.ends, in.bisectors) {
         discard;
     }
-    let nearest = nearest_point(in.position.xy, in.ends, in.half_widths, in.foreshortening);
+    let nearest = nearest_point(straightened(in.position.xy, in.ends, in.bow), in.ends, in.half_widths, in.foreshortening);
     let place = mix(in.places[0], in.places[1], nearest.along);
     let pixels_per_place = nearest.pixels_along / max(in.places[1] - in.places[0], 1.0e-12);
 
@@ -117,10 +150,13 @@ fn shade(in: Varyings) -> vec4<f32> {
         outside = max(abs(from_middle) * pixels_per_dash - straight, 0.0);
         tail_end = f32(flight.head != -1.0);
     }
-    let color = comet_color(in.color, brush.ramp_address, brush.head_glow, age);
+    var color = comet_color(in.color, brush.ramp_address, brush.head_glow, age);
+#ifdef ENDS_AT_WHITE
+    color = select(true_comet_color(in.color, brush.ramp_address, brush.head_glow, age), color, brush.added > 0.0);
+#endif
     let alpha = color.a * tail_end * stroke_cover(nearest.radius * (1.0 - brush.taper * age), length(vec2(nearest.off_path, outside)));
 
-    let under = in.color.a * in.path_opacity * stroke_cover(in.path_half_width, nearest.off_path) * (1.0 - alpha);
+    let under = in.color.a * in.path.x * stroke_cover(in.path.y, nearest.off_path) * (1.0 - alpha);
     let both = vec4((color.rgb * alpha + in.color.rgb * under) / max(alpha + under, 1.0e-6), alpha + under);
     return finish_blended(both, brush.added, in.position, in.world_position);
 }

@@ -85,7 +85,11 @@ impl Shape for Wake {
         let places = points.iter().filter(|point| **point != BREAK).map(|point| point.truncate());
         Some(Form {
             mesh: ShapeMesh::Quads((room / per_point) as u32),
-            look: SharedLook { def: is_blade.then_some("BLADE"), decal: is_blade, ground: false },
+            look: SharedLook {
+                defs: if is_blade { &["BLADE"] } else { &[] },
+                decal: is_blade,
+                ground: false,
+            },
             bounds: Bounds::around(places, if is_blade { Vec2::ZERO } else { 0.75 * width }),
             footprint: None,
             is_2d: packing.space.is_2d,

@@ -1,14 +1,17 @@
-//! The private material that draws one picture's particles.
+//! The private material that draws one figure's particles.
 
 use bevy::{
     asset::uuid_handle,
+    camera::primitives::Aabb,
     prelude::*,
-    render::render_resource::{
-        AsBindGroup, ShaderType, TextureDimension, TextureFormat, TextureSampleType, TextureUsages,
-    },
+    render::render_resource::{AsBindGroup, ShaderType},
 };
 
-use super::{ParticleColoring, ParticleShape, PictureParticles};
+use super::{
+    ParticleColoring, ParticleShape, PictureParticles,
+    cloud::{Cloud, Course},
+    picture::{Grid, PictureForm},
+};
 use crate::{
     base::sanitize,
     kinds::shape::ShapeShader,
@@ -21,84 +24,11 @@ pub(super) const NO_INTEGER_PICTURE: Handle<Image> = uuid_handle!("b7a1c9d2-40e3
 /// Stands for a trail that nothing has painted, so that such pictures can share a material.
 pub(super) const UNTOUCHED: Handle<Image> = uuid_handle!("2e6c81f4-9a57-4b3d-a0c2-d48f15b7e963");
 
-/// In the picture's pixels. A particle stands for the mean of a larger cell, which one sample would alias.
-const FINEST_CELL: u32 = 4;
-
-/// What the shader must know to read an image.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) struct PictureForm {
-    /// The pixels that are shown.
-    pub(super) frame: URect,
-    format: TextureFormat,
-}
-
-impl PictureForm {
-    pub(super) fn of(image: &Image) -> Result<Self, String> {
-        let descriptor = &image.texture_descriptor;
-        let format =
-            image.texture_view_descriptor.as_ref().and_then(|view| view.format).unwrap_or(descriptor.format);
-        let readable = matches!(
-            format.sample_type(None, None),
-            Some(TextureSampleType::Float { .. } | TextureSampleType::Uint)
-        );
-        if descriptor.dimension != TextureDimension::D2
-            || descriptor.size.depth_or_array_layers != 1
-            || descriptor.sample_count != 1
-        {
-            Err("it is not a single 2D image".into())
-        } else if !readable || !descriptor.usage.contains(TextureUsages::TEXTURE_BINDING) {
-            Err(format!("a shader cannot read it as colours (format {format:?})"))
-        } else {
-            Ok(Self { frame: URect::from_corners(UVec2::ZERO, image.size().max(UVec2::ONE)), format })
-        }
-    }
-
-    pub(super) fn cropped(self, frame: URect) -> Result<Self, String> {
-        let frame = frame.intersect(self.frame);
-        (!frame.is_empty()).then_some(Self { frame, ..self }).ok_or("its atlas frame lies outside it".into())
-    }
-
-    /// The value of white, for an integer format. Bevy loads 16-bit grey as one.
-    fn integer_white(&self) -> Option<f32> {
-        let bits = 8 * self.format.block_copy_size(None)? / u32::from(self.format.components());
-        (self.format.sample_type(None, None)? == TextureSampleType::Uint).then(|| (bits as f32).exp2() - 1.0)
-    }
-
-    /// Whether the shader reads linear light. Any other picture holds encoded values as they were saved.
-    fn is_linear(&self) -> bool {
-        use TextureFormat::*;
-        self.format.is_srgb()
-            || matches!(
-                self.format,
-                R16Float
-                    | Rg16Float
-                    | Rgba16Float
-                    | R32Float
-                    | Rg32Float
-                    | Rgba32Float
-                    | Rg11b10Ufloat
-                    | Rgb9e5Ufloat
-                    | Bc6hRgbUfloat
-                    | Bc6hRgbFloat
-            )
-    }
-
-    /// Particles across and down.
-    pub(super) fn grid(&self, density: u32) -> UVec2 {
-        ((self.shape() * (density - 1) as f32).round().as_uvec2() + 1).max(UVec2::splat(2))
-    }
-
-    /// The size over the longer side.
-    pub(super) fn shape(&self) -> Vec2 {
-        self.frame.size().as_vec2() / self.frame.size().max_element() as f32
-    }
-}
-
-/// Mirrors `Particles` in particles.wgsl.
-#[derive(ShaderType, Clone, PartialEq)]
+/// Mirrors `Particles` in places.wgsl.
+#[derive(ShaderType, Clone, Default, PartialEq)]
 pub(super) struct ParticlesUniform {
     tint: Vec4,
-    pub(super) extent: Vec2,
+    extent: Vec2,
     grid: UVec2,
     /// The picture's size over the pointer plane's, which is the newer picture's in a transition.
     trail_scale: Vec2,
@@ -111,12 +41,76 @@ pub(super) struct ParticlesUniform {
     white: f32,
     is_staged: u32,
     frame_size: Vec2,
+    /// A grid's steps, and then 1 for each axis along which its picture is mirrored.
+    steps_and_flips: Vec4,
+    /// The cells of the grids that a cloud leaves and reaches, over `extent`.
+    cells: Vec4,
+    center: Vec2,
+    /// A cloud's stagger and swirl, or a burst's reach and fall.
+    motion: Vec2,
+    inset: f32,
+}
+
+/// Where a sheet's particles come from.
+#[derive(Clone, PartialEq)]
+pub(super) enum Content {
+    Picture {
+        image: Handle<Image>,
+        form: PictureForm,
+        /// Its particles are then not sized by their brightness.
+        is_text: bool,
+        burst: Option<Burst>,
+    },
+    Cloud(Cloud),
+}
+
+/// How a sprite lies, and how its pixels fly apart.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Burst {
+    pub(super) place: Rect,
+    pub(super) flips: BVec2,
+    pub(super) reach: f32,
+    pub(super) fall: f32,
+}
+
+impl Content {
+    pub(super) fn image(&self) -> &Handle<Image> {
+        match self {
+            Self::Picture { image, .. } | Self::Cloud(Cloud { image, .. }) => image,
+        }
+    }
+
+    /// The pieces of a sprite tile it, however many texels each has.
+    fn grid(&self, form: &PictureForm, settings: &PictureParticles) -> Grid {
+        let grid = form.grid(settings);
+        Grid {
+            is_per_texel: grid.is_per_texel || matches!(self, Self::Picture { burst: Some(_), .. }),
+            ..grid
+        }
+    }
+
+    pub(super) fn count(&self, settings: &PictureParticles) -> u32 {
+        match self {
+            Self::Picture { form, .. } => self.grid(form, settings).count.element_product(),
+            Self::Cloud(cloud) => cloud.facts.count,
+        }
+    }
+
+    /// Its width and height at rest, over its longest side.
+    pub(super) fn shape(&self) -> Vec2 {
+        match self {
+            Self::Picture { form, .. } => form.shape(),
+            Self::Cloud(cloud) => cloud.facts.goal.shape.xy(),
+        }
+    }
 }
 
 #[derive(Clone, PartialEq)]
 pub(crate) struct ParticleLook {
     bindings: ParticleBindings,
     key: PipelineKey,
+    /// Half the size of a box round the particles at rest, and of one that holds them wherever they are moved.
+    half_sizes: [Vec3; 2],
 }
 
 #[derive(AsBindGroup, Clone, PartialEq)]
@@ -149,38 +143,56 @@ pub(super) struct Movers {
 }
 
 impl ParticleLook {
-    pub(super) fn new(
-        settings: &PictureParticles,
-        picture: &Handle<Image>,
-        form: PictureForm,
-        plane: Vec2,
-        movers: &Movers,
-    ) -> Self {
+    pub(super) fn new(settings: &PictureParticles, content: &Content, plane: Vec2, movers: &Movers) -> Self {
         let size = sanitize::length(settings.size);
-        let white = form.integer_white();
-        let uniform = ParticlesUniform {
+        let mut uniform = ParticlesUniform {
             tint: sanitize::linear(settings.tint),
-            extent: form.shape() * size,
-            grid: form.grid(settings.density),
-            trail_scale: (form.shape() * size / plane).map(sanitize::finite),
-            diameter: sanitize::within(settings.particle_size, 0.0, 100.0) * size
-                / (settings.density - 1) as f32,
+            diameter: sanitize::within(settings.particle_size, 0.0, 100.0) * size,
             size_by_brightness: sanitize::fraction(settings.size_by_brightness),
             lift: sanitize::finite(settings.lift),
             spread: sanitize::gain(settings.spread),
             push: sanitize::finite(settings.push),
             drift: sanitize::length(settings.drift),
-            white: white.unwrap_or(1.0),
             is_staged: movers.is_staged.into(),
-            frame_size: form.frame.size().as_vec2(),
+            ..default()
         };
-        let defs = ShaderDefs::default()
-            .flag("ONE_CHANNEL", form.format.components() == 1)
-            .flag("TWO_CHANNELS", form.format.components() == 2)
-            .flag("FINE_PICTURE", form.frame.size().max_element() > FINEST_CELL * settings.density)
-            .flag("INTEGER_PICTURE", white.is_some())
-            .flag("LINEAR_PICTURE", form.is_linear())
-            .flag("SQUARE", settings.shape == ParticleShape::Square)
+        // Matches `scattered` in places.wgsl.
+        let mut range = 0.9 * size;
+        let (defs, is_per_texel, is_integer, is_solid, at_rest) = match content {
+            Content::Picture { form, is_text, burst, .. } => {
+                let grid = content.grid(form, settings);
+                let flips = burst.map_or(Vec2::ZERO, |burst| burst.flips.into());
+                uniform.extent = burst.map_or(form.shape() * size, |burst| burst.place.size());
+                (uniform.grid, uniform.inset) = (grid.count, grid.inset());
+                uniform.steps_and_flips = grid.steps().extend(flips.x).extend(flips.y);
+                uniform.diameter /= grid.steps().max_element();
+                uniform.size_by_brightness *= f32::from(!is_text);
+                uniform.white = form.integer_white().unwrap_or(1.0);
+                uniform.frame_size = form.frame.size().as_vec2();
+                if let Some(Burst { place, reach, fall, .. }) = *burst {
+                    (uniform.center, uniform.motion) = (place.center(), Vec2::new(reach, fall));
+                    range = (1.5 * reach + 1.5 * fall.abs()) * size;
+                }
+                let defs = form.defs(grid).flag("BURST", burst.is_some());
+                (defs, grid.is_per_texel, form.integer_white().is_some(), true, uniform.extent.extend(0.0))
+            }
+            Content::Cloud(Cloud { facts, .. }) => {
+                let (ends, course) = ([facts.origin, facts.goal], Course::of(settings));
+                (uniform.extent, uniform.grid) = (Vec2::splat(size), UVec2::new(facts.count, 1));
+                uniform.cells = ends[0].cell.extend(ends[1].cell.x).extend(ends[1].cell.y);
+                uniform.motion = Vec2::new(course.stagger, course.swirl);
+                range += size;
+                let is_per_texel = settings.per_texel || ends.iter().any(|end| end.is_per_texel);
+                let shape = ends[0].shape.max(ends[1].shape);
+                // A cloud is not sorted for the view, so the soft edges of a flat one must hide nothing.
+                (ShaderDefs::default().flag("CLOUD", true), is_per_texel, true, shape.z > 0.0, shape * size)
+            }
+        };
+        uniform.trail_scale = (uniform.extent / plane).map(sanitize::finite);
+        let is_square = settings.shape == ParticleShape::Square;
+        let is_tiled =
+            is_square && is_per_texel && settings.particle_size == 1.0 && uniform.size_by_brightness == 0.0;
+        let defs = (defs.flag("SQUARE", is_square).flag("TILES", is_tiled))
             .flag("GREY", settings.coloring == ParticleColoring::Grey)
             .flag("PICTURE_COLORS", settings.coloring == ParticleColoring::Picture)
             .flag("DARK_ON_LIGHT", settings.dark_on_light)
@@ -188,30 +200,28 @@ impl ParticleLook {
             .flag("CARRIED", movers.is_carried)
             .flag("DRIFT", uniform.drift != 0.0)
             .flag("ADDITIVE", settings.blending == Blending::Additive);
+        let moved = uniform.lift.abs() + uniform.push.abs() + 2.0 * uniform.drift + uniform.diameter;
         Self {
-            key: PipelineKey { writes_depth: settings.blending == Blending::Normal, ..defs.key() },
+            key: PipelineKey {
+                writes_depth: is_solid && settings.blending == Blending::Normal,
+                ..defs.key()
+            },
+            half_sizes: [0.5 * at_rest, 0.5 * at_rest + moved + range],
             bindings: ParticleBindings {
                 uniform,
                 table: ShapeTable::IMAGE,
-                picture: white.is_none().then(|| picture.clone()),
-                integer_picture: white.map_or(NO_INTEGER_PICTURE, |_| picture.clone()),
+                picture: (!is_integer).then(|| content.image().clone()),
+                integer_picture: if is_integer { content.image().clone() } else { NO_INTEGER_PICTURE },
                 trail: movers.trail.clone(),
                 flow: movers.flow.clone(),
             },
         }
     }
 
-    pub(super) fn extent(&self) -> Vec2 {
-        self.bindings.uniform.extent
-    }
-
-    /// Half the size of a box that holds every particle, wherever it may be moved.
-    pub(super) fn reach(&self) -> Vec3 {
-        let settings = &self.bindings.uniform;
-        // Matches `scattered` in particles.wgsl.
-        let cloud = 0.9 * settings.extent.max_element();
-        let moved = settings.lift.abs() + settings.push.abs() + 2.0 * settings.drift + settings.diameter;
-        (0.5 * settings.extent).extend(0.0) + moved + cloud
+    /// Of the particles at rest, and wherever they may be moved.
+    pub(super) fn bounds(&self) -> [Aabb; 2] {
+        let center = self.bindings.uniform.center.extend(0.0).into();
+        self.half_sizes.map(|half_size| Aabb { center, half_extents: half_size.into() })
     }
 }
 

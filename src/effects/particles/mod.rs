@@ -1,32 +1,43 @@
-//! A picture drawn as a grid of particles that the pointer lifts.
+//! A picture, a string or a mesh drawn as particles, which the pointer lifts and which morph into the next.
 
+mod cloud;
+mod figure;
+#[cfg(feature = "ui")]
+mod lettering;
 mod material;
+mod picture;
 mod presets;
+#[cfg(feature = "2d")]
+mod shatter;
 mod sheets;
+mod showing;
+mod sources;
+mod staging;
 
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
+pub use figure::ParticleFigure;
+#[cfg(feature = "2d")]
+pub use shatter::{Shatter, ShatterEnded};
+pub use staging::{ParticlesMorphed, Staging};
+
 use crate::{
-    base::{AppExt, EffectSteps, Step, check_plugin, ever_spawned, hex, loan, needs_plugin, sanitize},
+    base::{AppExt, check_plugin, hex, loan, needs_plugin},
     input::{
         fluid::FlowPlugin,
         pointer::{PointerPlane, TrailMap},
     },
-    render::Readiness,
-    settings::{Blending, Clocks, Insertion, Playback, playback, preset},
+    settings::{Blending, Insertion, Playback, playback, preset},
     version::{OnAdd, embed_shaders},
 };
 
-/// Adds [`PictureParticles`].
+/// Adds [`PictureParticles`], and with the feature `2d` `Shatter`.
 pub struct ParticlesPlugin;
 
 impl Plugin for ParticlesPlugin {
     fn build(&self, app: &mut App) {
-        app.add_once(FlowPlugin).add_systems(
-            EffectSteps,
-            advance.run_if(ever_spawned::<PictureParticles>).in_set(Step::Simulate),
-        );
+        app.add_once(FlowPlugin).add_plugins(staging::plugin);
         preset::add_component::<PictureParticles>(app);
         playback::keep_time::<PictureParticles>(app, Insertion::Restarts, |particles| {
             Some(&mut particles.playback)
@@ -39,9 +50,11 @@ impl Plugin for ParticlesPlugin {
                 .queue_silenced(loan::end::<PointerPlane>);
         });
         if app.draws() {
-            embed_shaders!(app, "particles.wgsl");
-            app.add_plugins(sheets::plugin);
+            embed_shaders!(app, "particles.wgsl", "places.wgsl");
+            app.add_plugins((sheets::plugin, showing::plugin));
         }
+        #[cfg(feature = "2d")]
+        app.add_plugins(shatter::plugin);
     }
 }
 
@@ -54,15 +67,21 @@ impl Plugin for ParticlesPlugin {
 /// fn spawn(mut commands: Commands, assets: Res<AssetServer>) {
 ///     commands.spawn(PictureParticles { coloring: ParticleColoring::Picture, ..PictureParticles::new(assets.load("portrait.png")) });
 /// }
+///
+/// fn next(mut particles: Single<&mut PictureParticles>, assets: Res<AssetServer>) {
+///     particles.morph_to(assets.load::<Image>("logo.png"));
+/// }
 /// ```
 ///
 /// # Usage notes
 ///
 /// - The entity's [`TrailMap`] sets the brush, and its [`PointerPlane`](crate::PointerPlane) is
 ///   kept the size of the picture.
+/// - They can also show a string or a mesh: see [`ParticleFigure`].
 /// - A [`Fluid`](crate::Fluid) on the entity carries the particles within their plane, in place of
 ///   the trail.
-/// - All motion is in the vertex shader: no particle has a buffer or any CPU time of its own.
+/// - All motion is in the vertex shader: no particle has any CPU time of its own. Only a morph or a mesh stores
+///   them, at 48 bytes each.
 /// - Entities with the same settings and image are batched while nothing touches them, so
 ///   take many icons from one `atlas`.
 /// - Particles are unlit and cast no shadow. Under a `Camera2d` they are 2D, with the feature `2d`. A
@@ -75,18 +94,24 @@ impl Plugin for ParticlesPlugin {
 #[type_path = "bevy_shaderworks::particles"]
 pub struct PictureParticles {
     /// Any 2D image, a camera's render target included. Transparent pixels draw nothing. Setting
-    /// another shows it as soon as it has loaded; [`Self::transition_to`] takes its time.
+    /// another shows it as soon as it has loaded; [`Self::morph_to`] and [`Self::transition_to`] take their time.
     #[serde(skip)]
     pub picture: Handle<Image>,
     /// Shows one frame of `picture`, as on a `Sprite`. Animating frames of one size writes no material.
     #[serde(skip)]
     pub atlas: Option<TextureAtlas>,
+    /// Is shown in place of `picture`.
+    #[serde(skip)]
+    pub figure: Option<ParticleFigure>,
     /// The length of the picture's longer side, in the entity's units.
     #[reflect(@1.0..=20.0_f32)]
     pub size: f32,
     /// Particles along the longer side, from 2 to 4,096: at most 16.7 million in all.
     #[reflect(@2.0..=1000.0_f32)]
     pub density: u32,
+    /// Puts one particle on each pixel of a picture, whatever `density` is, as for pixel art. So does a `density`
+    /// that equals the picture's longer side. Squares of full size then show it exactly.
+    pub per_texel: bool,
     /// The width of a particle at full brightness, in grid steps.
     #[reflect(@0.1..=3.0_f32)]
     pub particle_size: f32,
@@ -116,9 +141,15 @@ pub struct PictureParticles {
     /// How far they wander when left alone, in the entity's units.
     #[reflect(@0.0..=0.5_f32)]
     pub drift: f32,
-    /// Seconds that a transition takes, or scattering in or out.
+    /// Seconds that a morph or a transition takes, or scattering in or out.
     #[reflect(@0.1..=6.0_f32)]
     pub transition_time: f32,
+    /// From 0 to 1: how far the particles of a morph set off one after another, in a ragged wave.
+    #[reflect(@0.0..=1.0_f32)]
+    pub stagger: f32,
+    /// From -2 to 2: how far they swing aside on the way, and which way round. With 0 they go straight.
+    #[reflect(@-2.0..=2.0_f32)]
+    pub swirl: f32,
     /// One cycle of the drift. Its speed, pause and clock also apply to transitions.
     #[serde(deserialize_with = "playback::deserialize::<PictureParticles, _>")]
     pub playback: Playback,
@@ -155,92 +186,31 @@ pub enum ParticleColoring {
     Picture,
 }
 
-/// Which pictures are on their way in and out. It is no setting, so comparisons ignore it. Scenes keep it, by
-/// these names.
-#[derive(Reflect, Clone, Debug, Default, Serialize, Deserialize)]
-#[reflect(opaque, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-#[type_path = "bevy_shaderworks::particles"]
-pub struct Staging {
-    /// 0 when the picture is whole, 1 when it has scattered to nothing.
-    scatter: f32,
-    leaving: bool,
-    /// The picture before a transition, and its scatter.
-    #[serde(skip)]
-    outgoing: Option<(Handle<Image>, f32)>,
-    /// Holds a transition back until its picture is there to see.
-    #[serde(skip)]
-    loading: bool,
-}
-
-impl PartialEq for Staging {
-    fn eq(&self, _: &Self) -> bool {
-        true
-    }
-}
-
 impl PictureParticles {
     /// The classic look for this picture.
     pub fn new(picture: Handle<Image>) -> Self {
         Self { picture, ..default() }
     }
 
-    /// Scatters the present picture as this one gathers, once it has loaded.
-    pub fn transition_to(&mut self, picture: Handle<Image>) {
-        if picture != self.picture {
-            let staging = &mut self.staging;
-            let previous = core::mem::replace(&mut self.picture, picture);
-            // Of two pictures in flight, the one more in sight stays to be scattered.
-            if staging
-                .outgoing
-                .as_ref()
-                .is_none_or(|(outgoing, scatter)| *scatter > staging.scatter || *outgoing == self.picture)
-            {
-                staging.outgoing = Some((previous, staging.scatter));
+    /// A picture, a string or a mesh, in the look [`Self::title`].
+    pub fn of(figure: impl Into<ParticleFigure>) -> Self {
+        let mut particles = Self::title();
+        particles.show(figure.into());
+        particles
+    }
+
+    /// What is shown once it is at rest.
+    fn subject(&self) -> ParticleFigure {
+        let picture = || ParticleFigure::Picture { image: self.picture.clone(), atlas: self.atlas.clone() };
+        self.figure.clone().unwrap_or_else(picture)
+    }
+
+    fn show(&mut self, figure: ParticleFigure) {
+        match figure {
+            ParticleFigure::Picture { image, atlas } => {
+                (self.picture, self.atlas, self.figure) = (image, atlas, None)
             }
-            self.scatter_in();
-        }
-    }
-
-    /// Gathers the picture out of nothing.
-    pub fn scatter_in(&mut self) {
-        let staging = &mut self.staging;
-        if !staging.leaving {
-            staging.scatter = 1.0;
-        }
-        staging.leaving = false;
-    }
-
-    /// Scatters the picture until nothing is drawn. [`Self::scatter_in`] brings it back.
-    pub fn scatter_out(&mut self) {
-        self.staging.leaving = true;
-    }
-
-    /// Whether a transition, or scattering in or out, is under way.
-    pub fn is_transitioning(&self) -> bool {
-        let staging = &self.staging;
-        staging.outgoing.is_some() || staging.scatter != f32::from(staging.leaving)
-    }
-}
-
-fn advance(clocks: Clocks, readiness: Readiness, mut effects: Query<(Entity, &mut PictureParticles)>) {
-    for (entity, mut particles) in &mut effects {
-        let particles = particles.bypass_change_detection();
-        let seconds = particles.playback.tick(&clocks).abs() as f32;
-        let step = seconds / sanitize::within(particles.transition_time, 1.0e-3, sanitize::FARTHEST);
-        if (particles.drift != 0.0 || particles.is_transitioning()) && particles.playback.is_running(&clocks)
-        {
-            clocks.frames.request_another();
-        }
-        let staging = &mut particles.staging;
-        if !staging.loading && !readiness.is_compiling(entity) {
-            staging.scatter =
-                sanitize::fraction(staging.scatter + if staging.leaving { step } else { -step });
-            staging.outgoing = staging
-                .outgoing
-                .take()
-                .map(|(picture, scatter)| (picture, scatter + step))
-                .filter(|(_, scatter)| *scatter < 1.0);
+            other => self.figure = Some(other),
         }
     }
 }

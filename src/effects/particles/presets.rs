@@ -14,8 +14,10 @@ impl Default for PictureParticles {
         Self {
             picture: default(),
             atlas: None,
+            figure: None,
             size: 10.0,
             density: 129,
+            per_texel: false,
             particle_size: 1.2107,
             size_by_brightness: 1.0,
             shape: default(),
@@ -28,6 +30,8 @@ impl Default for PictureParticles {
             push: 0.0,
             drift: 0.0,
             transition_time: 2.0,
+            stagger: 0.5,
+            swirl: 0.6,
             playback: Playback::looping(12.0),
             staging: default(),
         }
@@ -45,6 +49,16 @@ impl PictureParticles {
             push: 1.5,
             ..default()
         }
+    }
+
+    /// Fine discs in a figure's own colours, for words, logos and models.
+    pub fn title() -> Self {
+        Self { density: 200, particle_size: 1.0, size_by_brightness: 0.0, ..Self::confetti() }
+    }
+
+    /// One square for each pixel, which at rest is the picture itself.
+    pub fn pixel_art() -> Self {
+        Self { per_texel: true, shape: ParticleShape::Square, density: 64, ..Self::title() }
     }
 
     /// Large square tiles.
@@ -112,12 +126,14 @@ impl Preset for PictureParticles {
             ("mosaic", Self::mosaic()),
             ("hologram", Self::hologram()),
             ("stipple", Self::stipple()),
+            ("title", Self::title()),
+            ("pixel_art", Self::pixel_art()),
         ]
     }
 
     fn apply_preset(&mut self, look: Self) {
         let current = core::mem::replace(self, look);
-        (self.picture, self.atlas) = (current.picture, current.atlas);
+        (self.picture, self.atlas, self.figure) = (current.picture, current.atlas, current.figure);
         self.playback.continue_from(&current.playback);
         self.staging = current.staging;
     }

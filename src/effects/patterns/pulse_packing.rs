@@ -70,7 +70,7 @@ impl Shape for RingPulse {
         let footprint = packing.ground.filter(|_| !is_2d).map(|ground| Footprint::new(ground, plane));
         Some(Form {
             mesh: ShapeMesh::Strip(SEGMENTS + 1),
-            look: SharedLook { def: None, decal: true, ground: footprint.is_some() },
+            look: SharedLook { defs: &[], decal: true, ground: footprint.is_some() },
             footprint,
             bounds: Bounds { core, margin: Vec2::ZERO },
             is_2d,

@@ -161,8 +161,8 @@ pub(super) fn add<S: ShapeShader>(app: &mut App) {
 /// The look of shapes that keep all of their settings in the table, and so share a few materials.
 #[derive(Clone, Copy, Default, PartialEq, Hash)]
 pub(crate) struct SharedLook {
-    /// A shader def to set.
-    pub(crate) def: Option<&'static str>,
+    /// Shader defs to set.
+    pub(crate) defs: &'static [&'static str],
     /// These two are as in [`PipelineKey`].
     pub(crate) decal: bool,
     pub(crate) ground: bool,
@@ -203,7 +203,7 @@ impl Drawable for SharedLook {
     }
 
     fn key(&self) -> PipelineKey {
-        let defs = self.def.iter().fold(ShaderDefs::default(), |defs, def| defs.flag(def, true));
+        let defs = self.defs.iter().fold(ShaderDefs::default(), |defs, def| defs.flag(def, true));
         PipelineKey { decal: self.decal, ground: self.ground, ..defs.key() }
     }
 }

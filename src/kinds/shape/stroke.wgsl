@@ -16,6 +16,9 @@ const GUARD: f32 = 3.0;
 // In a line's half-widths. It clears a floor that is seen from 16° above it.
 const LIFT: f32 = 3.5;
 
+// In pixels. A shorter chord of an arc is within a tenth of a pixel of it.
+const LONG_CHORD: f32 = 12.0;
+
 // In the world. At a free end, the neighbour is that end itself.
 struct Run {
     before: vec3<f32>,
@@ -37,6 +40,8 @@ struct Segment {
     stretch: vec2<f32>,
     // The start's clip w over the end's.
     foreshortening: f32,
+    // From the middle of its chord to the middle of its curve.
+    bow: vec2<f32>,
 }
 
 // In physical pixels. `width` is as `LineWidth::packed` gives it.
@@ -129,6 +134,56 @@ fn place_segment(run: Run, width: vec2<f32>, room: f32, body: f32, corner: u32) 
     out.position = clip_from_pixel(pixel, lifted_depth(select(clip_start, clip_end, at_end), body * radius + 1.0));
     out.world_position = mix(run.start, run.end, select(stretch.x, stretch.y, at_end));
     return out;
+}
+
+// Whether a run of a gentle curve may be seen to be straight.
+fn is_long(run: Run) -> bool {
+    let nearest = max(min(clip_position(run.start).w, clip_position(run.end).w), 1.0e-20);
+    return distance(run.start, run.end) * pixels_per_unit(nearest) > LONG_CHORD;
+}
+
+// Within 0..1: where the part of a run that is drawn starts, where its middle is on screen, and where it ends.
+fn seen_part(run: Run) -> vec3<f32> {
+    let start = clip_position(run.start);
+    let end = clip_position(run.end);
+    let stretch = visible_stretch(start, end);
+    let depths = mix(vec2(start.w), vec2(end.w), stretch);
+    return vec3(stretch.x, mix(stretch.x, stretch.y, depths.x / (depths.x + depths.y)), stretch.y);
+}
+
+// Bends a segment into a parabola through `middle`. Its quad grows on that side, and comes as near as that point.
+fn bowed(straight: Segment, run: Run, middle: vec3<f32>, corner: u32) -> Segment {
+    var out = straight;
+    let clip = clip_position(middle);
+    let chord = out.ends.zw - out.ends.xy;
+    let span = length(chord);
+    if clip.w <= 0.0 || span < 1.0 {
+        return out;
+    }
+    let across = vec2(-chord.y, chord.x) / span;
+    let offset = (pixel_from_clip(clip) - 0.5 * (out.ends.xy + out.ends.zw)) / span;
+    // Within these limits it never doubles back along its chord.
+    let lean = clamp(dot(offset, chord) / span, -0.24, 0.24);
+    let height = clamp(dot(offset, across), -0.25, 0.25) * span;
+    out.bow = lean * chord + height * across;
+
+    let first = clip_position(mix(run.start, run.end, out.stretch.x));
+    let last = clip_position(mix(run.start, run.end, out.stretch.y));
+    let nearer = max(clip.z / clip.w - mix(first.z / first.w, last.z / last.w, 0.5 + lean), 0.0);
+    let growth = select(min(height, 0.0), max(height, 0.0), corner > 1u) * across;
+    out.position = clip_from_pixel(pixel_from_clip(out.position) + growth, saturate(out.position.z + nearer));
+    return out;
+}
+
+// Where a pixel would be if its segment were not bowed.
+fn straightened(pixel: vec2<f32>, ends: vec4<f32>, bow: vec2<f32>) -> vec2<f32> {
+    let run = ends.zw - ends.xy;
+    let onto_run = run / max(dot(run, run), 1.0e-8);
+    let projected = saturate(dot(pixel - ends.xy, onto_run));
+    let lean = 4.0 * dot(bow, onto_run);
+    // The root of `along + lean × along × (1 − along) = projected`.
+    let along = 2.0 * projected / (1.0 + lean + sqrt(max((1.0 + lean) * (1.0 + lean) - 4.0 * lean * projected, 0.0)));
+    return pixel - 4.0 * along * (1.0 - along) * bow;
 }
 
 // Whether a pixel is a neighbour's to draw.

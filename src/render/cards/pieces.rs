@@ -3,7 +3,7 @@
 use bevy::{
     camera::{RenderTarget, primitives::Aabb},
     ecs::{entity::EntityHashMap, system::SystemParam},
-    image::{ImageFilterMode, ImageSampler},
+    image::ImageFilterMode,
     math::Affine3A,
     prelude::*,
     render::{
@@ -15,7 +15,7 @@ use bevy::{
 
 use super::card::{Card, Kind, Span};
 use crate::{
-    base::Is2d,
+    base::{Is2d, is_pixelated, usual_filter},
     render::{overlay::Overlaid, table::pixel_ratio},
     version::{SpriteParts, is_plain_sprite},
 };
@@ -24,10 +24,8 @@ use crate::{
 const FEWEST_TEXELS: f32 = 3.0;
 
 pub(super) fn plugin(app: &mut App) {
-    let usual =
-        app.get_added_plugins::<ImagePlugin>().first().map(|images| images.default_sampler.mag_filter);
     let is_used = |things: Extract<Query<(), Marked>>, pieces: Res<Pieces>| !things.is_empty() || any(pieces);
-    let extract = extract.with_input(usual.unwrap_or_default()).run_if(is_used);
+    let extract = extract.with_input(usual_filter(app)).run_if(is_used);
     app.sub_app_mut(RenderApp).init_resource::<Pieces>().add_systems(ExtractSchedule, extract);
 }
 
@@ -122,11 +120,7 @@ impl Art<'_> {
         let cell = atlas.as_ref().and_then(|atlas| atlas.texture_rect(&self.atlases));
         let cell = cell.map_or(Rect { min: Vec2::ZERO, max: image.size_f32() }, |cell| cell.as_rect());
         let texels = part.map_or(cell, |part| Rect { min: cell.min + part.min, max: cell.min + part.max });
-        let filter = match &image.sampler {
-            ImageSampler::Default => usual,
-            ImageSampler::Descriptor(own) => own.mag_filter,
-        };
-        let is_pixel_art = filter == ImageFilterMode::Nearest && texels.size().min_element() >= FEWEST_TEXELS;
+        let is_pixel_art = is_pixelated(image, usual) && texels.size().min_element() >= FEWEST_TEXELS;
         Some(Frame { texels, image_size: image.size_f32(), is_pixel_art })
     }
 }

@@ -49,7 +49,8 @@ impl Formula {
         [start, goal, self.pacing.into()]
     }
 
-    fn position(&self) -> impl Fn(f32) -> Vec3 + use<> {
+    /// By its parameter, from 0 to 1.
+    pub(crate) fn position(&self) -> impl Fn(f32) -> Vec3 + use<> {
         let [start, goal, _] = self.texels();
         let (from, to, rise, angle) = (start.truncate(), goal.truncate(), start.w, goal.w);
         let (first, last) = (from.length(), to.length());
@@ -66,6 +67,18 @@ impl Formula {
     fn place(&self, t: f32) -> f32 {
         let ([a, b, c, d], x) = (self.pacing, 2.0 * t - 1.0);
         t + t * (1.0 - t) * (a + x * (b + x * (c + x * d)))
+    }
+
+    /// The parameter at a place, as the shader has it: even within each segment.
+    pub(super) fn parameter_at(&self, place: f32) -> f32 {
+        let next = (1..SEGMENTS).find(|index| self.place(parameter(*index)) >= place).unwrap_or(SEGMENTS);
+        let (before, after) = (parameter(next - 1), parameter(next));
+        before.lerp(after, f32::inverse_lerp(self.place(before), self.place(after), place))
+    }
+
+    /// The radius of the globe that a great circle lies on.
+    pub(crate) fn globe_radius(&self) -> Option<f32> {
+        (self.bend == Bend::GreatCircle).then(|| self.from.length().min(self.to.length()))
     }
 
     pub(super) fn points(self) -> impl Iterator<Item = Vec4> {

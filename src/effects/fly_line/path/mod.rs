@@ -5,7 +5,7 @@ mod saved;
 #[cfg(test)]
 mod tests;
 
-use std::{borrow::Cow, sync::Arc};
+use std::{borrow::Cow, ops::Range, sync::Arc};
 
 use bevy::{
     camera::primitives::Aabb,
@@ -71,6 +71,8 @@ pub(super) enum Fault {
     Endless,
     #[error("an end is at the globe's centre, or is not finite")]
     OffTheGlobe,
+    #[error("its times go backwards, or are not finite")]
+    OutOfOrder,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -165,7 +167,30 @@ impl FlyPath {
 
     /// Where the head is at a progress from 0 to 1, or `None` if the path cannot be drawn.
     pub fn position(&self, progress: f32) -> Option<Vec3> {
-        position_among(&self.points(), sanitize::fraction(progress))
+        let progress = sanitize::fraction(progress);
+        if let Some(formula) = self.formula() {
+            return Some(formula.position()(formula.parameter_at(progress)));
+        }
+        let points = self.points();
+        let next = points.partition_point(|point| point.w < progress).max(1);
+        let (before, after) = (points.get(next - 1)?, points.get(next)?);
+        Some(before.lerp(*after, sanitize::fraction((progress - before.w) / (after.w - before.w))).truncate())
+    }
+
+    /// Straight runs that are each flown in their own time, and the first and last of those times.
+    pub(super) fn timed(points: impl IntoIterator<Item = (Vec3, f64)>) -> (Self, Option<Range<f64>>) {
+        let points: Vec<_> = points.into_iter().take(MAX_POINTS + 1).collect();
+        let [(_, first), .., (_, last)] = points[..] else {
+            return (Self::too_short(points.first().map(|(point, _)| *point)), None);
+        };
+        if points.len() > MAX_POINTS {
+            return (Self::faulty(Fault::TooMany), None);
+        }
+        if !(points.is_sorted_by_key(|(_, time)| *time) && (last - first).is_finite()) {
+            return (Self::faulty(Fault::OutOfOrder), None);
+        }
+        let share = |time: f64| sanitize::fraction(((time - first) / (last - first)) as f32);
+        (Self::sampled(points.iter().map(|(point, time)| (share(*time), *point)), true), Some(first..last))
     }
 
     /// Positions, and in `w` how far along each is, from 0 to 1.
@@ -179,26 +204,22 @@ impl FlyPath {
 
     /// As it is flown. In 2D, `z` is an order and no distance, so the path lies halfway between its ends'.
     pub(super) fn laid_in(&self, space: Space) -> Cow<'_, Self> {
-        let (level, by_parameter) = match &self.course {
+        let level = match &self.course {
             _ if !space.is_2d => return Cow::Borrowed(self),
             Course::Formula(Formula { bend: Bend::Parabola, from, to, height, pacing }) if from.z != to.z => {
                 let z = from.z.midpoint(to.z);
-                (Self::arc(from.with_z(z), to.with_z(z), *height), *pacing == [0.0; 4])
+                let level = Self::arc(from.with_z(z), to.with_z(z), *height);
+                if *pacing == [0.0; 4] { level.by_parameter() } else { level }
             }
             Course::Sampled { points, parameters, is_level: false } => {
                 let z = points[0].z.midpoint(points[points.len() - 1].z);
                 let samples = || parameters.iter().copied().zip(points.iter());
-                (
-                    Self::through(samples().map(|(t, point)| (t, point.xy().extend(z)))),
-                    samples().all(|(t, point)| t == point.w),
-                )
+                let by_parameter = samples().all(|(t, point)| t == point.w);
+                Self::sampled(samples().map(|(t, point)| (t, point.xy().extend(z))), by_parameter)
             }
             _ => return Cow::Borrowed(self),
         };
-        Cow::Owned(Self {
-            following: self.following.clone(),
-            ..if by_parameter { level.by_parameter() } else { level }
-        })
+        Cow::Owned(Self { following: self.following.clone(), ..level })
     }
 
     /// The entities that it follows.
@@ -272,7 +293,7 @@ impl FlyPath {
         let formula = Formula { bend, from, to, height, pacing: [0.0; 4] };
         match formula.paced_by_length() {
             Some((formula, length)) => Self { course: Course::Formula(formula), length, following: None },
-            None => Self::through(formula.points().map(|point| (point.w, point.truncate()))),
+            None => Self::adaptive(4 * SEGMENTS, formula.position()),
         }
     }
 
@@ -300,24 +321,32 @@ impl FlyPath {
 
     /// From pairs of a parameter and a position.
     fn through(samples: impl IntoIterator<Item = (f32, Vec3)>) -> Self {
+        Self::sampled(samples, false)
+    }
+
+    /// A path that is flown `by_parameter` keeps a point that comes twice: its head waits there.
+    fn sampled(samples: impl IntoIterator<Item = (f32, Vec3)>, by_parameter: bool) -> Self {
         let (mut points, mut parameters, mut length) = (Vec::<Vec4>::new(), Vec::new(), 0.0);
         for (t, point) in samples {
             if !is_usable(point) {
                 return Self::faulty(Fault::NotFinite);
             }
             let step = points.last().map(|last| point.distance(last.truncate()));
-            if step.is_none_or(|step| length + step > length) {
+            if step.is_none_or(|step| length + step > length) || by_parameter && parameters.last() < Some(&t)
+            {
                 length += step.unwrap_or(0.0);
                 points.push(point.extend(length));
                 parameters.push(t);
             }
         }
-        let [_, .., last] = &mut parameters[..] else {
+        let Some(last) = parameters.last_mut().filter(|_| length > 0.0) else {
             return Self::too_short(points.first().map(|point| point.truncate()));
         };
         *last = 1.0;
         let is_level = points.iter().all(|point| point.z == points[0].z);
-        let points = points.iter().map(|point| point.with_w(point.w / length)).collect();
+        let place = |point: &Vec4, t: f32| if by_parameter { t } else { point.w / length };
+        let points =
+            points.iter().zip(&parameters).map(|(point, t)| point.with_w(place(point, *t))).collect();
         Self {
             course: Course::Sampled { points, parameters: parameters.into(), is_level },
             length,
@@ -332,12 +361,6 @@ impl MapEntities for FlyPath {
             end.map_entities(mapper);
         }
     }
-}
-
-pub(super) fn position_among(points: &[Vec4], progress: f32) -> Option<Vec3> {
-    let next = points.partition_point(|point| point.w < progress).max(1);
-    let (before, after) = (points.get(next - 1)?, points.get(next)?);
-    Some(before.lerp(*after, sanitize::fraction((progress - before.w) / (after.w - before.w))).truncate())
 }
 
 fn is_usable(point: Vec3) -> bool {

@@ -69,7 +69,10 @@ impl From<SavedPath> for FlyPath {
         let path = match saved.arc {
             Some((Bend::Parabola, from, to, height)) => Self::arc(from, to, height),
             Some((Bend::GreatCircle, from, to, height)) => Self::great_circle(from, to, height),
-            None => Self::through(saved.points.into_iter().map(|(t, point)| (sanitize::fraction(t), point))),
+            None => Self::sampled(
+                saved.points.into_iter().map(|(t, point)| (sanitize::fraction(t), point)),
+                saved.by_parameter,
+            ),
         };
         let following = saved.following.map(|following| Following {
             ends: following.ends.map(|end| match end {

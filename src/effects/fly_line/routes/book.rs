@@ -1,15 +1,19 @@
 //! Routes by key, with when each set off and which have been edited.
 
-use core::sync::atomic::{AtomicU64, Ordering};
+use core::{
+    ops::Range,
+    sync::atomic::{AtomicU64, Ordering},
+};
+use std::sync::OnceLock;
 
 use bevy::{platform::hash::FixedHasher, prelude::*};
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
-use super::FlyRoute;
+use super::{Emphasis, FlyRoute, RouteClock, outline::Outline};
 use crate::{
     base::{Runtime, sanitize},
-    effects::fly_line::{FlyLine, FlyPath, LinePace},
+    effects::fly_line::{FlyLine, FlyPath, LineForm, LinePace},
     kinds::shape::Space,
     settings::{
         LineWidth,
@@ -35,6 +39,8 @@ struct State {
     clock: Option<Playhead>,
     /// By this time on the shared clock, every single flight is over.
     last_end: f64,
+    /// Found again when it is asked for, after a route that may have set it has changed.
+    span: OnceLock<Option<Range<f64>>>,
     edits: Edits,
 }
 
@@ -56,6 +62,7 @@ pub(super) struct Stamp(u64);
 pub(super) struct Entry {
     pub(super) route: FlyRoute,
     flight: Runtime<Flight>,
+    pub(super) outline: Runtime<Outline>,
 }
 
 /// In seconds of the shared clock.
@@ -77,6 +84,24 @@ impl Entry {
         (played - self.flight.start) / self.period() + f64::from(phase)
     }
 
+    /// How far through its `times` it is, and the share of those that its tail spans.
+    pub(super) fn timed_place(&self, time: f64, clock: &RouteClock, look: &FlyLine) -> Option<(f64, f64)> {
+        let (times, period) = (self.route.times.as_ref()?, self.timed_period()?);
+        let tail = clock.tail_time().filter(|_| look.form != LineForm::Dashes);
+        Some((
+            (time - times.start) / period,
+            tail.map_or(look.tail_share().into(), |tail| f64::from(tail) / period),
+        ))
+    }
+
+    pub(super) fn timed_period(&self) -> Option<f64> {
+        self.route.times.as_ref().map(|times| (times.end - times.start).max(1.0e-6))
+    }
+
+    fn sound_times(&self) -> Option<Range<f64>> {
+        self.route.times.clone().filter(|_| self.route.has_sound_times())
+    }
+
     /// Changes its flight time and keeps its place. Returns when a single flight would be over.
     fn retime(&mut self, look: &FlyLine, space: Space) -> f64 {
         let period =
@@ -87,7 +112,7 @@ impl Entry {
         }
         flight.period = period;
         // No tail is longer than the path.
-        now + (2.0 - self.cycles(now, look)) * period
+        if self.route.times.is_some() { 0.0 } else { now + (2.0 - self.cycles(now, look)) * period }
     }
 }
 
@@ -102,7 +127,8 @@ impl RouteBook {
 
     pub(super) fn insert(&mut self, key: u64, route: FlyRoute, look: &FlyLine) -> Option<FlyRoute> {
         let flight = Runtime(Flight { start: look.playback.played(), period: 0.0 });
-        let replaced = self.entries.insert(key, Entry { route, flight });
+        let replaced = self.entries.insert(key, Entry { route, flight, outline: default() });
+        self.follow_times(replaced.as_ref().and_then(Entry::sound_times), self.entries[&key].sound_times());
         self.edit(key, |_| {}, look);
         replaced.map(|entry| entry.route)
     }
@@ -114,14 +140,53 @@ impl RouteBook {
         look: &FlyLine,
     ) -> Option<T> {
         let entry = self.entries.get_mut(&key)?;
+        let before = entry.sound_times();
         let result = edit(&mut entry.route);
+        let after = entry.sound_times();
+        *entry.outline = Outline::of(&entry.route.path);
         self.state.last_end = self.state.last_end.max(entry.retime(look, self.state.space));
+        if before != after {
+            self.follow_times(before, after);
+        }
         self.note(key);
         Some(result)
     }
 
+    pub(super) fn emphasize(&mut self, mut choose: impl FnMut(u64, &FlyRoute) -> Emphasis) {
+        for index in 0..self.entries.len() {
+            if let Some((&key, Entry { route, .. })) = self.entries.get_index_mut(index) {
+                let emphasis = choose(key, route);
+                if core::mem::replace(&mut route.emphasis, emphasis) != emphasis {
+                    self.note(key);
+                }
+            }
+        }
+    }
+
+    pub(super) fn span(&self) -> Option<Range<f64>> {
+        self.state
+            .span
+            .get_or_init(|| self.entries.values().filter_map(Entry::sound_times).reduce(join))
+            .clone()
+    }
+
+    fn follow_times(&mut self, gone: Option<Range<f64>>, new: Option<Range<f64>>) {
+        if let Some(span) = self.state.span.take()
+            && gone
+                .zip(span.as_ref())
+                .is_none_or(|(gone, span)| span.start < gone.start && gone.end < span.end)
+        {
+            self.state.span = span.into_iter().chain(new).reduce(join).into();
+        }
+    }
+
+    pub(super) fn is_2d(&self) -> bool {
+        self.state.space.is_2d
+    }
+
     pub(super) fn remove(&mut self, key: u64) -> Option<FlyRoute> {
         let entry = self.entries.swap_remove(&key)?;
+        self.follow_times(entry.sound_times(), None);
         if 4 * self.entries.len() < self.entries.capacity() {
             self.entries.shrink_to(2 * self.entries.len());
         }
@@ -171,6 +236,10 @@ impl RouteBook {
     }
 }
 
+fn join(first: Range<f64>, second: Range<f64>) -> Range<f64> {
+    first.start.min(second.start)..first.end.max(second.end)
+}
+
 /// A route as a scene file holds it. These names are permanent.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -185,12 +254,14 @@ struct SavedRoute {
     /// On the shared clock: when it set off, and how long a flight then took.
     start: f64,
     period: f64,
+    times: Option<(f64, f64)>,
+    emphasis: Emphasis,
 }
 
 impl From<RouteBook> for Vec<SavedRoute> {
     fn from(book: RouteBook) -> Self {
-        let save = |(key, Entry { route, flight }): (u64, Entry)| {
-            let FlyRoute { path, color, width, duration, phase, _private } = route;
+        let save = |(key, Entry { route, flight, .. }): (u64, Entry)| {
+            let FlyRoute { path, color, width, duration, phase, times, emphasis, _private } = route;
             SavedRoute {
                 key,
                 path,
@@ -200,6 +271,8 @@ impl From<RouteBook> for Vec<SavedRoute> {
                 phase,
                 start: flight.start,
                 period: flight.period,
+                times: times.map(|times| (times.start, times.end)),
+                emphasis,
             }
         };
         book.entries.into_iter().map(save).collect()
@@ -208,18 +281,23 @@ impl From<RouteBook> for Vec<SavedRoute> {
 
 impl From<Vec<SavedRoute>> for RouteBook {
     fn from(saved: Vec<SavedRoute>) -> Self {
-        let load = |SavedRoute { key, path, color, width, duration, phase, start, period }| {
-            let route = FlyRoute {
-                path,
-                color: color.map(|color| LinearRgba::from_f32_array(color).into()),
-                width,
-                duration,
-                phase,
-                ..default()
+        let load =
+            |SavedRoute { key, path, color, width, duration, phase, start, period, times, emphasis }| {
+                let route = FlyRoute {
+                    path,
+                    color: color.map(|color| LinearRgba::from_f32_array(color).into()),
+                    width,
+                    duration,
+                    phase,
+                    times: times.map(|(departure, arrival)| departure..arrival),
+                    emphasis,
+                    ..default()
+                };
+                let flight =
+                    Some(Flight { start, period }).filter(|_| start.is_finite() && period.is_normal());
+                let outline = Runtime(Outline::of(&route.path));
+                (key, Entry { route, flight: Runtime(flight.unwrap_or_default()), outline })
             };
-            let flight = Some(Flight { start, period }).filter(|_| start.is_finite() && period.is_normal());
-            (key, Entry { route, flight: Runtime(flight.unwrap_or_default()) })
-        };
         Self { entries: saved.into_iter().map(load).collect(), state: default() }
     }
 }

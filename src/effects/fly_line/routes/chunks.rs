@@ -3,12 +3,13 @@
 use bevy::{camera::visibility::NoAutoAabb, ecs::system::SystemParam, prelude::*};
 
 use super::{
-    FlyRoutes,
+    Emphasis, FlyRoutes,
     book::Stamp,
+    clock::split,
     records::{RECORD_SEGMENTS, RECORD_TEXELS, Records},
 };
 use crate::{
-    base::{EffectSteps, Step, Warnings, clear_after, ever_spawned, sanitize},
+    base::{AppExt, EffectSteps, Step, Warnings, clear_after, ever_spawned, sanitize},
     effects::fly_line::{
         LineForm,
         look::{self, HEADER, Look},
@@ -17,14 +18,20 @@ use crate::{
         self, Bounds, In2d, ShapeMaterial, ShapeMesh, ShapeShader, SharedCurves, SharedLook, SortBias, Space,
         helpers,
     },
-    render::{ShapeTable, Slot, helper::Lease, tag::retagged},
+    render::{
+        Compilation, ShapeTable, Slot,
+        density::{DIMMED_OPACITY, DensityPlugin, Tallied},
+        helper::Lease,
+        tag::retagged,
+    },
     settings::{Progress, Repeat},
 };
 
 const MOST_RECORDS_IN_A_CHUNK: usize = 1024;
 /// Seconds. The shader counts from an epoch in `f32`, which is good to a quarter of a millisecond here.
 const LONGEST_EPOCH: f64 = 3600.0;
-const LOOK: SharedLook = SharedLook { def: Some("ROUTES"), decal: false, ground: false };
+/// In the order that they are drawn.
+const LAYERS: [Emphasis; 3] = [Emphasis::Dimmed, Emphasis::Normal, Emphasis::Raised];
 
 impl ShapeShader for FlyRoutes {
     const NAME: &str = "FlyRoutes";
@@ -36,20 +43,20 @@ impl ShapeShader for FlyRoutes {
 pub(super) fn plugin(app: &mut App) {
     shape::add_shader::<FlyRoutes>(app);
     clear_after::<FlyRoutes, Drawn>(app);
-    app.register_required_components::<FlyRoutes, Drawn>()
+    app.add_once(DensityPlugin)
+        .register_required_components::<FlyRoutes, Drawn>()
         .add_systems(EffectSteps, draw.in_set(Step::Build).run_if(ever_spawned::<FlyRoutes>));
 }
 
 #[derive(Component, Default)]
 #[component(clone_behavior = Ignore)]
 struct Drawn {
-    /// Laid out as a single line's header.
+    /// A single line's header, and then the data's time.
     look: Option<(Slot, Look)>,
     stamp: Stamp,
     rules: Option<Rules>,
     epoch: f64,
-    records: Records,
-    chunks: Chunks,
+    layers: [(Records, Chunks); 3],
 }
 
 /// The parts of the look that records depend on, beside its pace.
@@ -63,11 +70,30 @@ struct Rules {
 
 #[derive(Default)]
 struct Chunks {
-    /// A slot holds the address of the look and a count, and then that many records.
+    /// A slot holds a texel about its records, and then those.
     list: Vec<(Lease, Slot)>,
     records_in_each: usize,
+    form: Form,
+    /// With the first one's `SortBias`.
+    place: (Bounds, f32),
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+struct Form {
     is_2d: bool,
-    bounds: Bounds,
+    is_tallied: bool,
+    is_dimmed: bool,
+}
+
+impl Form {
+    fn look(self) -> SharedLook {
+        let defs: &[_] = match (self.is_tallied, self.is_dimmed) {
+            (false, _) => &["ROUTES", "TRUE_COLORS"],
+            (true, false) => &["ROUTES", "TRUE_COLORS", "TALLIED"],
+            (true, true) => &["ROUTES", "TRUE_COLORS", "TALLIED", "DIMMED"],
+        };
+        SharedLook { defs, ..default() }
+    }
 }
 
 #[derive(SystemParam)]
@@ -76,6 +102,7 @@ struct ChunkStores<'w, 's> {
     meshes: ResMut<'w, Assets<Mesh>>,
     materials: ResMut<'w, Assets<ShapeMaterial<FlyRoutes>>>,
     table: ResMut<'w, ShapeTable>,
+    compilation: ResMut<'w, Compilation>,
 }
 
 impl Chunks {
@@ -84,32 +111,34 @@ impl Chunks {
         &mut self,
         owner: Entity,
         records: usize,
-        bounds: Bounds,
-        is_2d: bool,
+        (form, place): (Form, (Bounds, f32)),
+        was_shown: bool,
         stores: &mut ChunkStores,
     ) -> Result<usize> {
         let records_in_each = records.next_power_of_two().min(MOST_RECORDS_IN_A_CHUNK);
         let is_intact = self.list.iter().all(|(lease, _)| lease.is_alive());
-        let fits = is_intact && (self.records_in_each, self.is_2d) == (records_in_each, is_2d);
+        let fits = is_intact && (self.records_in_each, self.form) == (records_in_each, form);
         let count = records.div_ceil(records_in_each);
         self.list.truncate(if fits { count } else { 0 });
         let kept = self.list.len();
-        for (lease, _) in self.list.iter().filter(|_| self.bounds != bounds) {
-            stores.commands.entity(lease.helper).try_insert((bounds, bounds.core));
+        let (bounds, bias) = place;
+        let placed = |index: usize| (SortBias(bias + index as f32 * helpers::SPACING), bounds, bounds.core);
+        for (index, (lease, _)) in self.list.iter().enumerate().filter(|_| self.place != place) {
+            stores.commands.entity(lease.helper).try_insert(placed(index));
         }
-        (self.records_in_each, self.is_2d, self.bounds) = (records_in_each, is_2d, bounds);
+        (self.records_in_each, self.form, self.place) = (records_in_each, form, place);
 
         for index in kept..count {
             let Some(slot) = stores.table.allocate(1 + records_in_each * RECORD_TEXELS) else { break };
             let mesh =
                 ShapeMesh::Quads((records_in_each * RECORD_SEGMENTS) as u32).made_in(&mut stores.meshes)?;
-            let place = (SortBias(index as f32 * helpers::SPACING), bounds, bounds.core, NoAutoAabb);
-            let lease = Lease::spawn(&mut stores.commands, owner, (retagged(None, slot.address()), place));
-            let material = LOOK.made_in(&mut stores.materials);
-            stores
-                .commands
-                .entity(lease.helper)
-                .queue(move |mut helper: EntityWorldMut| helpers::attach(&mut helper, mesh, material, is_2d));
+            let parts = (retagged(None, slot.address()), placed(index), NoAutoAabb);
+            let lease = Lease::spawn(&mut stores.commands, owner, parts);
+            let material = form.look().made_in(&mut stores.materials);
+            stores.commands.entity(lease.helper).insert_if(Tallied, || form.is_tallied).queue(
+                move |mut helper: EntityWorldMut| helpers::attach(&mut helper, mesh, material, form.is_2d),
+            );
+            stores.compilation.edited.extend(was_shown.then_some(lease.helper));
             self.list.push((lease, slot));
         }
         Ok(kept)
@@ -124,7 +153,8 @@ fn draw(
 ) -> Result {
     for (entity, mut set, mut drawn, held, in_2d) in &mut sets {
         let space = Space::of(in_2d);
-        let (FlyRoutes { look: line, routes: book, .. }, drawn) =
+        let shows_density = set.shows_density();
+        let (FlyRoutes { look: line, routes: book, clock: data_clock, .. }, drawn) =
             (set.bypass_change_detection(), &mut *drawn);
         book.lend_clock(line);
         if matches!(line.form, LineForm::Points(_)) {
@@ -132,7 +162,7 @@ fn draw(
         }
         line.ramp.problem().into_iter().for_each(|problem| warnings.once(problem));
         let header =
-            drawn.look.as_ref().map(|(slot, _)| slot.clone()).or_else(|| stores.table.allocate(HEADER));
+            drawn.look.as_ref().map(|(slot, _)| slot.clone()).or_else(|| stores.table.allocate(HEADER + 1));
         let Some((header, look)) = header.zip(Look::new(line, &mut curves, &mut stores.table)) else {
             continue;
         };
@@ -148,34 +178,59 @@ fn draw(
         book.follow_pace(line, space);
         let still_hold = drawn.rules == rules && (now - drawn.epoch).abs() < LONGEST_EPOCH;
         let edited = book.take_edits(&mut drawn.stamp).filter(|_| still_hold).unwrap_or_else(|| {
-            (drawn.records, drawn.rules, drawn.epoch) = (Records::new(space), rules, now);
+            (drawn.rules, drawn.epoch) = (rules, now);
+            for ((records, _), emphasis) in drawn.layers.iter_mut().zip(LAYERS) {
+                *records = Records::new(emphasis, space);
+            }
             book.iter().map(|(key, _)| key).collect()
         });
-        let mut stale = Vec::new();
-        for key in edited {
-            drawn.records.follow(key, book, &mut stale, &mut stores.table, &mut warnings);
-        }
+        let Drawn { layers, epoch, .. } = drawn;
+        let stale = layers.each_mut().map(|(records, _)| {
+            let mut stale = Vec::new();
+            edited
+                .iter()
+                .for_each(|key| records.follow(*key, book, &mut stale, &mut stores.table, &mut warnings));
+            stale
+        });
 
-        let Drawn { records, chunks, epoch, .. } = drawn;
-        let kept = chunks.fit(entity, records.len(), records.bounds(line), space.is_2d, &mut stores)?;
-        let each = chunks.records_in_each;
-        let stale = stale.into_iter().map(|index| index as usize).filter(|index| *index < kept * each);
-        for index in stale.chain(kept * each..chunks.list.len() * each) {
-            if let Some(texels) = records.texels(index, book, line, *epoch) {
-                let address =
-                    chunks.list[index / each].1.address() as usize + 1 + index % each * RECORD_TEXELS;
-                stores.table.write(address as u32, &texels);
+        let bounds = Records::bounds(layers.each_ref().map(|(records, _)| records), line);
+        let was_shown = layers.iter().any(|(_, chunks)| !chunks.list.is_empty());
+        // Layers stay apart in the last digits of a distance, however large the map.
+        let gap = if space.is_2d { 0.0 } else { helpers::SPACING * bounds.core.half_extents.length() };
+        let mut bias = 0.0;
+        for (((records, chunks), stale), emphasis) in layers.iter_mut().zip(stale).zip(LAYERS) {
+            let (is_dimmed, is_raised) = (emphasis == Emphasis::Dimmed, emphasis == Emphasis::Raised);
+            let form = Form { is_2d: space.is_2d, is_tallied: shows_density && !is_raised, is_dimmed };
+            let kept = chunks.fit(entity, records.len(), (form, (bounds, bias)), was_shown, &mut stores)?;
+            bias += chunks.list.len() as f32 * helpers::SPACING + gap;
+
+            let each = chunks.records_in_each;
+            let stale = stale.into_iter().map(|index| index as usize).filter(|index| *index < kept * each);
+            for index in stale.chain(kept * each..chunks.list.len() * each) {
+                if let Some(texels) = records.texels(index, book, line, *epoch) {
+                    let address =
+                        chunks.list[index / each].1.address() as usize + 1 + index % each * RECORD_TEXELS;
+                    stores.table.write(address as u32, &texels);
+                }
             }
-        }
-        for (index, (_, slot)) in chunks.list.iter().enumerate() {
-            let count = (records.len() - index * each).min(each);
-            stores.table.write(slot.address(), &[Vec4::new(header.address() as f32, count as f32, 0.0, 0.0)]);
+            let opacity = if is_dimmed && !form.is_tallied { DIMMED_OPACITY } else { 1.0 };
+            let may_add = f32::from(!is_raised && !form.is_tallied);
+            for (index, (_, slot)) in chunks.list.iter().enumerate() {
+                let count = (records.len() - index * each).min(each);
+                stores.table.write(
+                    slot.address(),
+                    &[Vec4::new(header.address() as f32, count as f32, opacity, may_add)],
+                );
+            }
         }
 
         let (place, mode) = look::mode(playback, held.map(|progress| sanitize::fraction(progress.0)));
         let clock = Vec4::new(place.unwrap_or((now - *epoch) as f32), playback.rate() as f32, 0.0, mode);
         stores.table.write(header.address(), &[clock]);
         stores.table.write(header.address() + 1, &look.settings(line, 0, 0.0, false));
+        let time = split(data_clock.now(book.span()).unwrap_or_default());
+        let tail = data_clock.tail_time().unwrap_or_default();
+        stores.table.write(header.address() + HEADER as u32, &[time.extend(tail).extend(0.0)]);
         drawn.look = Some((header, look));
     }
     Ok(())

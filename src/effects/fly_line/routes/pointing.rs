@@ -2,7 +2,17 @@
 
 use bevy::prelude::*;
 
-use super::FlyRoutes;
+use super::{
+    Emphasis, FlyRoutes,
+    book::Entry,
+    outline::{LEGS, MOST_BOW},
+};
+
+/// As a share of a globe's radius: how far a route on its surface may dip between two points.
+const DIP: f32 = 1.0e-3;
+/// In pixels. A part of an arc that is this close to its chord is taken for it.
+const STRAIGHT: f32 = 0.1;
+const MOST_HALVINGS: u32 = 12;
 
 /// A route that [`FlyRoutes::near_pointer`] found.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -20,7 +30,8 @@ impl FlyRoutes {
     /// The routes whose paths pass within `reach` logical pixels of `pointer`, nearest first.
     ///
     /// `place` is this entity's transform, and `pointer` is as `Window::cursor_position` gives it.
-    /// Routes behind other things are found too: tell them by [`FlyRouteHit::position`].
+    /// Routes that are hidden, not under way or behind their globe are left out. Those behind other things are found:
+    /// tell them by [`FlyRouteHit::position`].
     pub fn near_pointer(
         &self,
         place: &GlobalTransform,
@@ -39,22 +50,110 @@ impl FlyRoutes {
         let [x, y, z, w] = [0, 1, 2, 3].map(|row| clip_from_local.row(row));
         let (across, down) = (scale.x * x + shift.x * w, scale.y * y + shift.y * w);
         let lens = Mat4::from_cols(across, down, w - z, w).transpose();
-        let walls = [across, -across, down, -down].map(|row| reach * w - row);
-        let walls = walls.map(|wall| wall / wall.truncate().length());
+        let on_near_plane = lens.inverse().project_point3(Vec3::ZERO);
+        let globe_radius = self.globe_radius.or_else(|| {
+            self.routes.iter().filter_map(|(_, entry)| entry.outline.globe_radius).min_by(f32::total_cmp)
+        });
+        let globe_radius =
+            globe_radius.filter(|radius| *radius < on_near_plane.length() && !self.routes.is_2d());
+        let slope = |row: Vec4| row.truncate().length();
+        let gain = slope(across).hypot(slope(down)) + reach * slope(w);
+        let sight = Sight { lens, reach, gain, on_near_plane, globe_radius };
 
-        let hit = |(key, route): (u64, &super::FlyRoute)| {
-            let (center, radius) = route.path.ball();
-            if walls.iter().any(|wall| wall.dot(center.extend(1.0)) < -radius) {
-                return None;
-            }
-            let points = route.path.points();
-            let nearest = points.windows(2).filter_map(|ends| nearest(lens, ends[0].xyz(), ends[1].xyz()));
-            let (point, distance) = nearest.min_by(|a, b| a.1.total_cmp(&b.1))?;
-            (distance <= reach).then(|| FlyRouteHit { key, position: place.transform_point(point), distance })
+        let (time, played) =
+            (self.clock.now(self.time_span()).unwrap_or_default(), self.look.playback.played());
+        let is_shown = |entry: &Entry| {
+            let is_under_way = match entry.timed_place(time, &self.clock, &self.look) {
+                Some((place, tail)) => (0.0..1.0 + tail).contains(&place),
+                None => !(self.look.flies_once() && entry.cycles(played, &self.look) < 0.0),
+            };
+            is_under_way && entry.route.emphasis != Emphasis::Hidden && entry.route.has_sound_times()
         };
-        let mut hits: Vec<_> = self.iter().filter_map(hit).collect();
+        let hit = |(key, entry): (u64, &Entry)| {
+            let (point, distance) = is_shown(entry).then(|| sight.nearest_on(entry))??;
+            Some(FlyRouteHit { key, position: place.transform_point(point), distance })
+        };
+        let mut hits: Vec<_> = self.routes.iter().filter_map(hit).collect();
         hits.sort_by(|a, b| a.distance.total_cmp(&b.distance));
         hits
+    }
+}
+
+/// The pointer's line of sight, in the routes' own space.
+struct Sight {
+    /// Gives pixels from the pointer times w, and in z the way past the near plane.
+    lens: Mat4,
+    reach: f32,
+    /// The most that a step of one unit brings a point nearer to being in reach, in those same terms.
+    gain: f32,
+    on_near_plane: Vec3,
+    globe_radius: Option<f32>,
+}
+
+impl Sight {
+    fn see(&self, point: Vec3) -> Vec4 {
+        self.lens * point.extend(1.0)
+    }
+
+    /// False only if nothing within `stray` of this chord is in reach.
+    fn may_touch(&self, start: Vec4, end: Vec4, stray: f32) -> bool {
+        let (origin, run) = (start.xy(), end.xy() - start.xy());
+        let along = (-origin.dot(run) / run.length_squared().max(1.0e-30)).clamp(0.0, 1.0);
+        let room = self.reach * start.w.max(end.w) + stray * self.gain;
+        room >= 0.0 && (origin + along * run).length_squared() <= room * room
+    }
+
+    fn nearest_on(&self, entry: &Entry) -> Option<(Vec3, f32)> {
+        let corners = entry.outline.corners;
+        let seen = corners.map(|corner| self.see(corner));
+        let mut legs =
+            (0..LEGS).filter(|leg| self.may_touch(seen[*leg], seen[leg + 1], entry.outline.stray)).peekable();
+        legs.peek()?;
+        let mut best = None;
+        if let Some(formula) = entry.route.path.formula() {
+            let position = formula.position();
+            for leg in legs {
+                let ends = [leg, leg + 1].map(|corner| (corner as f32 / LEGS as f32, corners[corner]));
+                self.search_arc(&position, ends, MOST_HALVINGS, &mut best);
+            }
+        } else {
+            for ends in entry.route.path.points().windows(2) {
+                self.try_chord(ends[0].xyz(), ends[1].xyz(), &mut best);
+            }
+        }
+        best
+    }
+
+    /// `ends` are each a parameter and a position.
+    fn search_arc(
+        &self,
+        position: &impl Fn(f32) -> Vec3,
+        ends @ [(first, start), (last, end)]: [(f32, Vec3); 2],
+        halvings: u32,
+        best: &mut Option<(Vec3, f32)>,
+    ) {
+        let middle = (first.midpoint(last), position(first.midpoint(last)));
+        let (stray, seen) =
+            (MOST_BOW * middle.1.distance(start.midpoint(end)), [self.see(start), self.see(end)]);
+        if !self.may_touch(seen[0], seen[1], stray) {
+            return;
+        }
+        if halvings == 0 || stray * self.gain < STRAIGHT * seen[0].w.min(seen[1].w) {
+            self.try_chord(start, end, best);
+        } else {
+            self.search_arc(position, [ends[0], middle], halvings - 1, best);
+            self.search_arc(position, [middle, ends[1]], halvings - 1, best);
+        }
+    }
+
+    fn try_chord(&self, start: Vec3, end: Vec3, best: &mut Option<(Vec3, f32)>) {
+        let is_behind_globe = |point: Vec3| {
+            let closest = || Segment3d::new(self.on_near_plane, point).closest_point(Vec3::ZERO).length();
+            self.globe_radius.is_some_and(|radius| closest() < (1.0 - DIP) * radius.min(point.length()))
+        };
+        let limit = best.map_or(self.reach, |(_, distance)| distance);
+        let found = nearest(self.lens, start, end);
+        *best = found.filter(|(point, distance)| *distance <= limit && !is_behind_globe(*point)).or(*best);
     }
 }
 

@@ -7,7 +7,11 @@ use bevy::{
 };
 use indexmap::IndexSet;
 
-use super::book::{Entry, RouteBook};
+use super::{
+    Emphasis,
+    book::{Entry, RouteBook},
+    clock::split,
+};
 use crate::{
     base::{Warnings, sanitize},
     effects::fly_line::{FlyLine, look},
@@ -17,15 +21,17 @@ use crate::{
 
 // These mirror piece.wgsl and course.wgsl.
 pub(super) const RECORD_SEGMENTS: usize = 32;
-pub(super) const RECORD_TEXELS: usize = 5;
+pub(super) const RECORD_TEXELS: usize = 6;
 const SAMPLED: f32 = -2.0;
 const LOOKS_COLOR: Vec4 = Vec4::NEG_ONE;
 
 /// A count of cycles past this is written as a smaller one, at the same place in a flight.
 const MOST_CYCLES: f64 = 16.0;
 
+/// Those of the routes with one emphasis.
 #[derive(Default)]
 pub(super) struct Records {
+    emphasis: Emphasis,
     /// Each record's route, and which run of that route's segments it draws.
     runs: IndexSet<(u64, u16), FixedHasher>,
     /// The points of the routes that have no formula.
@@ -37,17 +43,20 @@ pub(super) struct Records {
 }
 
 impl Records {
-    pub(super) fn new(space: Space) -> Self {
-        Self { space, ..default() }
+    pub(super) fn new(emphasis: Emphasis, space: Space) -> Self {
+        Self { emphasis, space, ..default() }
     }
 
     pub(super) fn len(&self) -> usize {
         self.runs.len()
     }
 
-    pub(super) fn bounds(&self, look: &FlyLine) -> Bounds {
-        let (low, high) = self.corners.unwrap_or_default();
-        Bounds { core: Aabb::from_min_max(low, high), margin: 0.75 * self.widest.max(look.width.packed()) }
+    /// One box for them all, so that they are sorted at one place.
+    pub(super) fn bounds(all: [&Self; 3], look: &FlyLine) -> Bounds {
+        let corners = all.iter().filter_map(|records| records.corners);
+        let (low, high) = corners.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or_default();
+        let widest = all.iter().fold(look.width.packed(), |widest, records| widest.max(records.widest));
+        Bounds { core: Aabb::from_min_max(low, high), margin: 0.75 * widest }
     }
 
     /// Gives a route the records that it needs now, and adds those that must be written to `stale`.
@@ -61,7 +70,8 @@ impl Records {
     ) {
         self.sampled.remove(&key);
         let mut needed = 0;
-        if let Some(Entry { route, .. }) = book.get(key) {
+        if let Some(Entry { route, .. }) = book.get(key).filter(|entry| entry.route.emphasis == self.emphasis)
+        {
             let path = route.path.laid_in(self.space);
             if path.follows() {
                 warnings.once("a `FlyRoute` cannot follow an entity; use a `FlyLine` for that".into());
@@ -70,6 +80,8 @@ impl Records {
                 if path.spot().is_none() {
                     warnings.once(format!("`FlyRoute::path` cannot be drawn: {fault}"));
                 }
+            } else if !route.has_sound_times() {
+                warnings.once("`FlyRoute::times` must be finite, and not end before they start".into());
             } else {
                 needed = path.segments().div_ceil(RECORD_SEGMENTS) as u16;
                 let (center, radius) = path.ball();
@@ -128,7 +140,9 @@ impl Records {
         let color =
             if width == Some(0.0) { Vec4::ZERO } else { route.color.map_or(LOOKS_COLOR, sanitize::linear) };
         let dashes = look::dashes(look, path.length(), self.space);
-        let timing = Vec4::new(cycles as f32, entry.period().recip() as f32, width.unwrap_or(0.0), dashes);
-        Some([start, goal, pacing, color, timing])
+        let departure = route.times.as_ref().map(|times| split(times.start).extend(1.0).extend(0.0));
+        let (cycles, period) = entry.timed_period().map_or((cycles, entry.period()), |period| (0.0, period));
+        let timing = Vec4::new(cycles as f32, period.recip() as f32, width.unwrap_or(0.0), dashes);
+        Some([start, goal, pacing, color, timing, departure.unwrap_or_default()])
     }
 }
