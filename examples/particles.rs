@@ -76,7 +76,7 @@ fn main() -> AppExit {
 
 fn spawn_particles(mut commands: Commands, assets: Res<AssetServer>) {
     commands.spawn((Name::new("Particles"), PictureParticles::new(assets.load("pictures/camera.png"))));
-    let picture = |path: &'static str| ParticleFigure::from(assets.load::<Image>(path));
+    let picture = |path: &'static str| ParticleFigure::from(assets.load(path));
     let word = ParticleFigure::Text {
         text: "SHADER\nWORKS".into(),
         font: default(),
@@ -85,7 +85,7 @@ fn spawn_particles(mut commands: Commands, assets: Res<AssetServer>) {
     commands.insert_resource(Figures(vec![
         ("Words", word),
         ("Astronaut", picture("pictures/astronaut.jpg")),
-        ("Knot", assets.add(painted_knot()).into()),
+        ("Knot", ParticleFigure::bare_mesh(assets.add(painted_knot()))),
         ("Coffee", picture("pictures/coffee.jpg")),
         ("Camera", picture("pictures/camera.png")),
     ]));

@@ -1,6 +1,9 @@
 //! What the examples say to a bad flag or file. `cargo test` builds them; with `--test examples`,
 //! run `cargo build --examples` first.
 
+#[path = "../examples/globe/flights.rs"]
+mod flights;
+
 use std::{
     env, fs,
     path::Path,
@@ -62,4 +65,55 @@ fn a_screenshot_is_in_the_format_that_its_name_says() {
         &run("ring", folder.path(), &["--screenshot", "out.gif"]),
         &["out.gif", ".png, .jpg or .webp"],
     );
+}
+
+const HEADER: &str = "name,from_lat,from_lon,to_lat,to_lon,departure,arrival";
+
+#[test]
+fn flights_are_read_as_spreadsheets_save_them() {
+    let ends = [[51.5, -0.1], [-23.5, -46.6]];
+    let wanted = vec![flights::Flight {
+        name: "São Paulo, 1".into(),
+        ends,
+        times: Some(1_798_725_900.0..1_798_765_200.0),
+    }];
+    let row = |times: &str| format!("{HEADER}\n\"São Paulo, 1\",51.5,-0.1,-23.5,-46.6,{times}\n");
+    let plain = row("1798725900,1798765200");
+    let european = "\u{feff}Flights;;\r\n\r\nName;From Latitude (°);From Longitude;To Lat;To Lng;Departure time;Arrival\r\n\
+        São Paulo, 1;51,5;−0,1; -23,5 ;-46,6;31.12.2026 14:05;01.01.2027 01:00\r\n;;;;;;\r\n";
+    let wide =
+        "\u{feff}".chars().chain(plain.replace(",", "\t").replace("o\t", "o,").chars()).collect::<String>();
+    for bytes in [
+        plain.clone().into_bytes(),
+        plain.replace('\n', "\r").into_bytes(),
+        european.into(),
+        wide.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        row("2026-12-31T15:05:00+01:00,2027-01-01 01:00").into_bytes(),
+        row("12/31/26 2:05 PM,1/1/27 1:00 AM").into_bytes(),
+        row("31/12/2026 14:05:00,01/01/2027 1:00").into_bytes(),
+    ] {
+        assert_eq!(flights::parse(&bytes).as_ref(), Ok(&wanted), "{}", String::from_utf8_lossy(&bytes));
+    }
+    assert_eq!(flights::parse(row("23:00,1:30").as_bytes()).unwrap()[0].times, Some(82_800.0..91_800.0));
+    assert_eq!(flights::parse(row(",").as_bytes()).unwrap()[0].times, None);
+}
+
+#[test]
+fn a_bad_flight_is_named_by_its_line() {
+    for (row, fault) in [
+        ("b,91,0,0,0,1,2", "from_lat is \"91\""),
+        ("b,1,2,3", "to_lon is \"\""),
+        ("b,1,2,3,4,noon,2", "departure is \"noon\""),
+        ("b,1,2,3,4,9,2", "arrives before"),
+        ("b,1,5,2,3,4,1,2", "more than the header's 7"),
+        ("b,1,2,3,4,01/02/2026 10:00,01/02/2026 11:00", "the day or the month"),
+    ] {
+        let said =
+            flights::parse(format!("{HEADER}\r\n\"a\nb\",1,2,3,4,5,6\r\n\r\n{row}").as_bytes()).unwrap_err();
+        assert!(said.starts_with("line 5: ") && said.contains(fault), "{said}");
+    }
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("notes.csv"), "a,b\n1,2").unwrap();
+    let output = run("globe", folder.path(), &["--screenshot", "out.png", "--routes", "notes.csv"]);
+    assert_refuses(&output, &["notes.csv", "from_lat"]);
 }

@@ -5,6 +5,7 @@ mod cases;
 mod headless;
 mod resources;
 mod side;
+mod stalls;
 
 use std::{
     path::PathBuf,
@@ -35,6 +36,9 @@ struct Arguments {
     /// Report those at only this multiple of the usual size, for one case
     #[arg(long)]
     scale: Option<f32>,
+    /// Report how long picking a route and pairing a morph take
+    #[arg(long)]
+    stalls: bool,
 }
 
 fn compare(case: &Case, arguments: &Arguments, first: bool) -> Result {
@@ -62,6 +66,9 @@ fn compare(case: &Case, arguments: &Arguments, first: bool) -> Result {
 
 fn run(arguments: &Arguments) -> Result {
     headless::check_driver()?;
+    if arguments.stalls {
+        return stalls::report();
+    }
     if let Some(unknown) = arguments.cases.iter().find(|name| CASES.iter().all(|case| case.name != *name)) {
         let names: Vec<_> = CASES.iter().map(|case| case.name).collect();
         return Err(format!("no case is called {unknown}. Give any of {}", names.join(", ")).into());

@@ -52,7 +52,16 @@ impl log::Log for DrawCounter {
 static DRAWS: DrawCounter = DrawCounter(AtomicUsize::new(0));
 
 #[derive(Resource, Default)]
-struct MainWorldTimes(Option<Instant>, Vec<f64>);
+pub struct MainWorldTimes(Option<Instant>, pub Vec<f64>);
+
+pub fn time_main_world(app: &mut App) {
+    app.init_resource::<MainWorldTimes>();
+    app.add_systems(First, |mut times: ResMut<MainWorldTimes>| times.0 = Some(Instant::now()));
+    app.add_systems(Last, |mut times: ResMut<MainWorldTimes>| {
+        let elapsed = times.0.map(|start| start.elapsed().as_secs_f64() * 1000.0);
+        times.1.extend(elapsed);
+    });
+}
 
 /// The heap, and the GPU's buffers and textures. The resident size would mostly show a software
 /// driver's own queue of triangles.
@@ -89,12 +98,7 @@ pub fn measure(case: &Case, scale: f32) -> Result {
     let few_memory = megabytes(&side);
     side.fill(case.ours, scale)?;
 
-    side.app.init_resource::<MainWorldTimes>();
-    side.app.add_systems(First, |mut times: ResMut<MainWorldTimes>| times.0 = Some(Instant::now()));
-    side.app.add_systems(Last, |mut times: ResMut<MainWorldTimes>| {
-        let elapsed = times.0.map(|start| start.elapsed().as_secs_f64() * 1000.0);
-        times.1.extend(elapsed);
-    });
+    time_main_world(&mut side.app);
     (0..5).try_for_each(|_| side.frame().map(drop))?;
     let main = median(side.app.world().resource::<MainWorldTimes>().1.clone());
     let memory = megabytes(&side);

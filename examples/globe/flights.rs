@@ -63,25 +63,23 @@ pub fn parse(bytes: &[u8]) -> Result<Vec<Flight>, String> {
         return Err(format!("it must have from 1 to {MOST_FLIGHTS} flights"));
     }
 
+    // The reader counts from before the empty lines that it skips.
+    let line_of = |row: &csv::StringRecord| {
+        let skipped =
+            |start: u64| text.as_bytes()[start as usize..].iter().take_while(|byte| **byte == b'\n').count();
+        row.position().map_or(0, |start| start.line() as usize + skipped(start.byte()))
+    };
     let read_all = |is_day_first| {
-        let read = |row: &csv::StringRecord| {
-            // The reader counts from before the empty lines that it skips.
-            let start = row.position().map_or(0, |start| {
-                start.line() as usize
-                    + text.as_bytes()[start.byte() as usize..]
-                        .iter()
-                        .take_while(|byte| **byte == b'\n')
-                        .count()
-            });
-            flight(&header, row, is_day_first).map_err(|cause| (start, cause))
-        };
+        let read = |row| flight(&header, row, is_day_first).map_err(|cause| (line_of(row), cause));
         rows.iter().map(read).collect::<Result<Vec<_>, _>>()
     };
     match [true, false].map(read_all) {
         [Ok(one_way), Ok(other)] if one_way != other => {
-            let row =
-                one_way.iter().zip(other).position(|(one, other)| *one != other).map(|index| &rows[index]);
-            let line = row.and_then(csv::StringRecord::position).map_or(0, csv::Position::line);
+            let line = one_way
+                .iter()
+                .zip(other)
+                .position(|(one, other)| *one != other)
+                .map_or(0, |index| line_of(&rows[index]));
             Err(format!(
                 "line {line}: its dates could have the day or the month first. Write them as 2026-12-31 14:05"
             ))

@@ -12,7 +12,7 @@ use bevy::{
 };
 
 use super::splice::{Entry, spliced};
-use crate::version::{has_transmission, number_def};
+use crate::version::{NO_TONE_CURVE, has_transmission, number_def};
 
 /// The options that a shader is compiled with, collected by chaining. Each distinct set costs a
 /// compilation, so keep numbers that a slider changes in the uniform.
@@ -148,7 +148,7 @@ impl PipelineKey {
                 descriptor.vertex.shader = spliced(&descriptor.vertex.shader, Entry::Vertex);
             }
         }
-        self.mark_range(descriptor);
+        self.keep_colors_true(descriptor);
         if self.has_def("COVERS_AND_ADDS") {
             blend_premultiplied(descriptor);
         }
@@ -187,15 +187,20 @@ impl PipelineKey {
     #[cfg(any(feature = "2d", feature = "ui"))]
     pub(crate) fn apply_2d(&self, descriptor: &mut RenderPipelineDescriptor, more: ShaderDefs) {
         Self::add_defs(descriptor, self.defs().iter().chain(&more.0).cloned());
-        self.mark_range(descriptor);
+        self.keep_colors_true(descriptor);
         blend_premultiplied(descriptor);
     }
 
-    /// Tells a shader that keeps its colours true whether its target holds nothing brighter than white.
-    fn mark_range(&self, descriptor: &mut RenderPipelineDescriptor) {
-        if let Some(fragment) = descriptor.fragment.as_mut().filter(|_| self.has_def("TRUE_COLORS"))
-            && fragment.targets.iter().flatten().all(|target| target.format != TextureFormat::Rgba16Float)
-        {
+    /// Takes the tone curve from a shader with the def `TRUE_COLORS`, and tells it if its target ends at white.
+    fn keep_colors_true(&self, descriptor: &mut RenderPipelineDescriptor) {
+        let Some(fragment) = descriptor.fragment.as_mut().filter(|_| self.has_def("TRUE_COLORS")) else {
+            return;
+        };
+        fragment
+            .shader_defs
+            .retain(|def| !matches!(def, ShaderDefVal::Bool(name, _) if name.starts_with("TONEMAP_METHOD_")));
+        fragment.shader_defs.push(format!("TONEMAP_METHOD_{}", NO_TONE_CURVE.1).into());
+        if fragment.targets.iter().flatten().all(|target| target.format != TextureFormat::Rgba16Float) {
             fragment.shader_defs.push("ENDS_AT_WHITE".into());
         }
     }

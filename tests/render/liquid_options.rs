@@ -153,3 +153,28 @@ fn flowing_forward_it_loops_with_no_seam_and_never_turns_back() {
     let again = stage.frame(0.985);
     assert!(again.difference(&early) < 0.1 && again.difference(&late) > 5.0);
 }
+
+#[test]
+fn no_side_of_a_ball_mirrors_another() {
+    let mut stage = Stage::new();
+    stage.camera();
+    let ball = stage
+        .mesh(Sphere::new(1.9), LiquidMaterial { mapping: LiquidMapping::Object, ..LiquidMaterial::lava() });
+    let mut from = |eighths: f32| {
+        stage.put(
+            ball,
+            Transform::from_rotation(Quat::from_rotation_y(eighths * std::f32::consts::FRAC_PI_4)),
+        );
+        stage.shot()
+    };
+    // Across the border of two sides, and from the front to the back.
+    for (one, other) in [(1.0, 1.0), (-1.0, -1.0), (0.0, 4.0)] {
+        let (one, other) = (from(one), from(other));
+        let apart = |index: u32| {
+            (one.at([84 + index % 16, 48 + index / 16]) - other.at([43 - index % 16, 48 + index / 16]))
+                .length()
+        };
+        let mean = (0..512).map(apart).sum::<f32>() / 512.0;
+        assert!(mean > 0.1, "{mean}");
+    }
+}

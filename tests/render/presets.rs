@@ -59,6 +59,9 @@ fn a_version_1_file_of_each_kind_loads_whole_as_saved_anywhere() {
     each_kind!(check);
     check::<Fade>("fade_wipe");
     check::<Flash>("flash_shine");
+    check::<PictureParticles>("particles_morph");
+    check::<RingPulse>("pulse_flames");
+    check::<Inks>("inks_flat_shadows");
 }
 
 #[test]

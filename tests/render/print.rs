@@ -356,3 +356,18 @@ fn a_material_compiles_only_the_options_that_it_uses() {
         assert!(!classic.contains(option) && everything.contains(option), "{option}");
     }
 }
+
+#[test]
+fn the_comic_filter_prints_a_dark_floor_as_one_flat_colour_under_one_screen() {
+    let mut stage = Stage::new();
+    let camera = stage.camera();
+    stage.insert_resource(ClearColor(Color::srgb(0.45, 0.33, 0.22)));
+    let hues_between_dots = [Inks::comic(), Inks { flat_shadows: 0.0, ..Inks::comic() }].map(|inks| {
+        stage.put(camera, PrintFilter(inks));
+        let picture = stage.shot();
+        let between = picture.places(|pixel| pixel.max_element() > 0.2);
+        let hue = |at: &Vec2| (4.0 * picture.at(at.as_uvec2()).normalize()).round().as_uvec3().to_array();
+        between.iter().map(hue).collect::<std::collections::BTreeSet<_>>().len()
+    });
+    assert!(matches!(hues_between_dots, [1..=2, 8..=usize::MAX]), "{hues_between_dots:?}");
+}

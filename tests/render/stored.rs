@@ -151,6 +151,7 @@ fn every_public_component_loads_with_every_value() {
     assert_loads_whole(&mut stage, include_str!("../scenes/v1_outlines.scn.ron"));
     assert_loads_whole(&mut stage, include_str!("../scenes/v1_shade.scn.ron"));
     assert_loads_whole(&mut stage, include_str!("../scenes/v1_overlays.scn.ron"));
+    assert_loads_whole(&mut stage, include_str!("../scenes/v1_data.scn.ron"));
     stage.play(0.3, 10);
 }
 

@@ -36,7 +36,7 @@ const fn case(name: &'static str, ours: Scene, baseline: Scene, scales: bool) ->
 }
 
 /// A scene in an app with every one of our plugins.
-const fn ours(spawn: fn(&mut World, f32)) -> Scene {
+pub const fn ours(spawn: fn(&mut World, f32)) -> Scene {
     Scene { plugins: |app| _ = app.add_plugins(ShaderworksPlugins), spawn }
 }
 
@@ -96,7 +96,7 @@ fn circle(time: Res<Time>, target: Single<&RenderTarget>, mut input: MessageWrit
 }
 
 /// Evenly scattered values from 0 to 1, the same in every run.
-fn scatter(index: usize) -> Vec4 {
+pub fn scatter(index: usize) -> Vec4 {
     (bevy::math::DVec4::new(0.856_674_883_9, 0.733_891_856_6, 0.628_706_721, 0.538_597_257_2) * index as f64)
         .fract()
         .as_vec4()

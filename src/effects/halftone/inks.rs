@@ -51,6 +51,9 @@ pub struct Inks {
     /// From 0 to 1: how much of the grey in a colour the key ink prints, in place of the others.
     #[reflect(@0.0..=1.0_f32)]
     pub black_generation: f32,
+    /// From 0 to 1: in dark tones the coloured inks lie flat, under the key's one screen. Four coarse screens are noise there.
+    #[reflect(@0.0..=1.0_f32)]
+    pub flat_shadows: f32,
     /// How far each coloured plate is out of line, in logical pixels.
     #[reflect(@0.0..=6.0_f32)]
     pub misregistration: f32,
@@ -94,6 +97,7 @@ impl Default for Inks {
             white_point: 1.0,
             dot_gain: 0.0,
             black_generation: 0.8,
+            flat_shadows: 0.0,
             misregistration: 0.0,
             grain: 0.0,
             tint_steps: 0,
@@ -115,7 +119,7 @@ pub struct InksUniform {
     black_generation: f32,
     misregistration: f32,
     grain: f32,
-    padding: f32,
+    flat_shadows: f32,
 }
 
 impl Inks {
@@ -125,6 +129,7 @@ impl Inks {
         defs.flag("INKS", true)
             .flag("CMYK", cmyk)
             .flag("MISREGISTERED", cmyk && inks.misregistration > 0.0)
+            .flag("FLAT_SHADOWS", cmyk && inks.flat_shadows > 0.0)
             .flag("GRAIN", inks.grain > 0.0)
             .flag("TINT_STEPS", inks.tint_steps > 0)
             .number("INK_SHAPE", inks.screen.shape as u32)
@@ -144,7 +149,7 @@ impl Inks {
             black_generation: sanitize::fraction(self.black_generation),
             misregistration: sanitize::within(self.misregistration, 0.0, 1000.0),
             grain: sanitize::fraction(self.grain),
-            padding: 0.0,
+            flat_shadows: sanitize::fraction(self.flat_shadows),
         }
     }
 }

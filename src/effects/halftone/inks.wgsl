@@ -21,7 +21,7 @@ struct Inks {
     black_generation: f32,
     misregistration: f32,
     grain: f32,
-    padding: f32,
+    flat_shadows: f32,
 }
 
 // The linear colour that each plate sees. They differ when the plates are out of line.
@@ -92,10 +92,19 @@ fn print_tones(inks: Inks, place: DotPlace, frag_coord: vec2<f32>, wanted: vec4<
 
     let key = density.w * inked(place, inks.screens[3], #{INK_SHAPE}u, tones.w);
 #ifdef CMYK
-    var color = paper;
-    color = overprint(color, inks.colors[0].rgb, density.x * inked(place, inks.screens[0], #{INK_SHAPE}u, tones.x));
-    color = overprint(color, inks.colors[1].rgb, density.y * inked(place, inks.screens[1], #{INK_SHAPE}u, tones.y));
-    color = overprint(color, inks.colors[2].rgb, density.z * inked(place, inks.screens[2], #{INK_SHAPE}u, tones.z));
+    var cover = vec3(
+        inked(place, inks.screens[0], #{INK_SHAPE}u, tones.x),
+        inked(place, inks.screens[1], #{INK_SHAPE}u, tones.y),
+        inked(place, inks.screens[2], #{INK_SHAPE}u, tones.z),
+    );
+#ifdef FLAT_SHADOWS
+    // A flat tint must cover more than dots do, to look as strong.
+    let tints = 1.0 - pow(1.0 - min(tones.xyz, vec3(0.9999)), vec3(1.6));
+    cover = mix(cover, tints, inks.flat_shadows * smoothstep(0.02, 0.14, tones.w));
+#endif
+    var color = overprint(paper, inks.colors[0].rgb, density.x * cover.x);
+    color = overprint(color, inks.colors[1].rgb, density.y * cover.y);
+    color = overprint(color, inks.colors[2].rgb, density.z * cover.z);
     return overprint(color, inks.colors[3].rgb, key);
 #else
     return mix(paper, inks.colors[3].rgb, key);

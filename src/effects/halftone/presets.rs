@@ -188,10 +188,11 @@ impl Inks {
     pub fn comic() -> Self {
         Self {
             paper: rgb(0xfffaea),
-            screen: screen(DotShape::Round, 7.0, 45.0),
+            screen: screen(DotShape::Round, 6.0, 45.0),
             black_point: 0.1,
             white_point: 0.85,
             dot_gain: 0.25,
+            flat_shadows: 1.0,
             misregistration: 1.0,
             ..default()
         }

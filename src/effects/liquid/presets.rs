@@ -41,14 +41,44 @@ impl Default for LiquidMaterial {
 }
 
 impl LiquidMaterial {
-    /// The second classic palette: blue swirls in dark orange.
+    /// Blue swirls in glowing orange. With no `ramp`, it has the second classic palette.
     pub fn ember() -> Self {
-        Self { low_color: rgb(0xe16d44), high_color: rgb(0x4d73f1), ..default() }
+        let stops = [
+            (0.08, 0xbfe4ff),
+            (0.22, 0x2f6bff),
+            (0.36, 0x0e0c3c),
+            (0.47, 0x7c1608),
+            (0.62, 0xf25c12),
+            (0.88, 0xffdc8a),
+        ];
+        Self {
+            low_color: rgb(0xe16d44),
+            high_color: rgb(0x4d73f1),
+            veins: 8.0,
+            seed: 2,
+            emissive_strength: 1.2,
+            ..Self::ramped(&stops)
+        }
     }
 
-    /// The third classic palette: crimson swirls in violet.
+    /// Crimson swirls in violet. With no `ramp`, it has the third classic palette.
     pub fn orchid() -> Self {
-        Self { low_color: rgb(0x7f44ff), high_color: rgb(0xe1445a), ..default() }
+        let stops = [
+            (0.25, 0x0c0222),
+            (0.42, 0x34089a),
+            (0.53, 0x8a2cf5),
+            (0.63, 0xf0185c),
+            (0.75, 0xff7fa4),
+            (0.9, 0xfff0f6),
+        ];
+        Self {
+            low_color: rgb(0x7f44ff),
+            high_color: rgb(0xe1445a),
+            veins: 6.0,
+            seed: 14,
+            emissive_strength: 1.2,
+            ..Self::ramped(&stops)
+        }
     }
 
     /// Black crust with glowing seams.

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-/// A shape for [`PictureParticles`](super::PictureParticles) to show, or to morph into. An image's or a mesh's handle
+/// A shape for [`PictureParticles`](super::PictureParticles) to show, or to morph into. An image's handle
 /// converts into one, and so does a string.
 ///
 /// ```
@@ -60,6 +60,11 @@ impl ParticleFigure {
         }
     }
 
+    /// A mesh in its vertex colours, or white.
+    pub fn bare_mesh(mesh: Handle<Mesh>) -> Self {
+        Self::Mesh { mesh, material: None }
+    }
+
     /// A mesh in the colours of this material.
     pub fn mesh(mesh: Handle<Mesh>, material: Handle<StandardMaterial>) -> Self {
         Self::Mesh { mesh, material: Some(material) }
@@ -74,15 +79,10 @@ impl ParticleFigure {
     }
 }
 
+// With a second kind of handle, the type of `assets.load(path)` could not be inferred.
 impl From<Handle<Image>> for ParticleFigure {
     fn from(image: Handle<Image>) -> Self {
         Self::Picture { image, atlas: None }
-    }
-}
-
-impl From<Handle<Mesh>> for ParticleFigure {
-    fn from(mesh: Handle<Mesh>) -> Self {
-        Self::Mesh { mesh, material: None }
     }
 }
 

@@ -69,7 +69,7 @@ impl Plugin for ParticlesPlugin {
 /// }
 ///
 /// fn next(mut particles: Single<&mut PictureParticles>, assets: Res<AssetServer>) {
-///     particles.morph_to(assets.load::<Image>("logo.png"));
+///     particles.morph_to(assets.load("logo.png"));
 /// }
 /// ```
 ///

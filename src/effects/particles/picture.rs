@@ -77,7 +77,8 @@ impl PictureForm {
 
     pub(super) fn grid(&self, settings: &PictureParticles) -> Grid {
         let side = self.frame.size().max_element();
-        if side == settings.density || settings.per_texel && side <= MAX_DENSITY {
+        let fits = side == settings.density && self.frame.size().min_element() > 2;
+        if fits || settings.per_texel && side <= MAX_DENSITY {
             return Grid { count: self.frame.size(), is_per_texel: true };
         }
         let count = (self.shape() * (settings.density - 1) as f32).round().as_uvec2() + 1;

@@ -206,6 +206,11 @@ struct Particle {
 #ifdef CLOUD
 const FLIGHTS_IN_A_ROW: u32 = 512u;
 
+// As `Flight::texels` wrote them.
+fn flight_texel(index: u32, part: u32) -> vec4<u32> {
+    return textureLoad(picture, vec2(3u * (index % FLIGHTS_IN_A_ROW) + part, index / FLIGHTS_IN_A_ROW), 0);
+}
+
 // It mirrors cloud/flight.rs. Lengths are shares of the figure's size.
 fn flown(start: vec3<f32>, end: vec3<f32>, luck: vec4<f32>, progress: f32) -> vec4<f32> {
     let middle = 0.5 * (start + end);
@@ -226,12 +231,15 @@ fn flown(start: vec3<f32>, end: vec3<f32>, luck: vec4<f32>, progress: f32) -> ve
 fn particle_at(turn: u32, world_from_local: mat4x4<f32>, staging: Staging) -> Particle {
     // They are stored from back to front.
     let is_from_behind = dot(world_from_local[2].xyz, camera_back()) < 0.0;
-    let index = select(turn, particles.grid.x - 1u - turn, is_from_behind);
-    let first = vec2(3u * (index % FLIGHTS_IN_A_ROW), index / FLIGHTS_IN_A_ROW);
-    let start = bitcast<vec4<f32>>(textureLoad(picture, first, 0));
-    let end = bitcast<vec4<f32>>(textureLoad(picture, first + vec2(1u, 0u), 0));
-    let looks = textureLoad(picture, first + vec2(2u, 0u), 0);
-    let flight = flown(start.xyz, end.xyz, bytes_of(looks.w) / 255.0, staging.morph_progress);
+    var index = select(turn, particles.grid.x - 1u - turn, is_from_behind);
+    if staging.morph_progress < 0.5 {
+        index = flight_texel(index, 1u).w;
+    }
+    let start = flight_texel(index, 0u);
+    let sizes = unpack2x16float(start.w);
+    let looks = flight_texel(index, 2u);
+    let end = bitcast<vec3<f32>>(flight_texel(index, 1u).xyz);
+    let flight = flown(bitcast<vec3<f32>>(start.xyz), end, bytes_of(looks.w) / 255.0, staging.morph_progress);
     let along = flight.w;
     let color = mix(bytes_of(looks.x), bytes_of(looks.y), along) / 255.0;
     let cell = select(particles.cells.xy, particles.cells.zw, along > 0.5);
@@ -241,7 +249,7 @@ fn particle_at(turn: u32, world_from_local: mat4x4<f32>, staging: Staging) -> Pa
         (mix(bytes_of(looks.z), bytes_of(looks.w), along) + 0.5) / 256.0,
         max(cell, vec2(1.0e-4)) * particles.extent,
         select(1.0, saturate(40.0 * min(along, 1.0 - along)), cell.x > 0.0),
-        mix(start.w, end.w, along),
+        mix(sizes.x, sizes.y, along),
         color.rgb,
         color.a,
     );

@@ -125,10 +125,7 @@ impl Shown {
         };
         let made = job.poll().ok_or(Absent::Loading)?;
         self.pairing = None;
-        let made = made.map_err(|cause| {
-            sources.warnings.once(format!("`PictureParticles` scatter in place of a morph: {cause}"));
-            Absent::Nothing
-        });
+        let made = made.map_err(|cause| sources.refuse("ParticleFigure", &cause));
         Ok(made?.ok_or(Absent::Nothing)?.store(&mut sources.images))
     }
 
@@ -151,7 +148,7 @@ impl Shown {
             (model.job, model.density) = (Some(Job::at_rest(source)), Some(settings.density));
         }
         if let Some(made) = model.job.as_mut().and_then(Job::poll) {
-            let made = made.inspect_err(|cause| _ = sources.refuse("ParticleFigure::Mesh", cause));
+            let made = made.inspect_err(|cause| _ = sources.refuse("ParticleFigure", cause));
             (model.job, model.cloud) =
                 (None, made.ok().flatten().map(|made| made.store(&mut sources.images)));
         }

@@ -46,6 +46,9 @@ pub struct RingPulse {
     /// From 0 to 1: how much of the width is slope.
     #[reflect(@0.0..=1.0_f32)]
     pub softness: f32,
+    /// From 0 to 1: turns an even ring into a hot, ragged front that trails tongues of flame in deeper shades of its colour.
+    #[reflect(@0.0..=1.0_f32)]
+    pub flames: f32,
     /// How many rings follow one another, up to 256.
     #[reflect(@1.0..=12.0_f32)]
     pub count: u32,
@@ -106,6 +109,7 @@ impl RingPulse {
             radius,
             width: 0.12,
             softness: 0.8,
+            flames: 0.0,
             count: 1,
             spacing: 0.25,
             direction: default(),
@@ -125,11 +129,19 @@ impl RingPulse {
     /// A broad wave of fire, bright enough to bloom.
     pub fn shockwave(radius: f32) -> Self {
         let life = Ramp::new([
-            (0.0, brightened(rgb(0xfff0c0), 4.0)),
-            (0.3, brightened(rgb(0xff7a20), 2.0)),
+            (0.0, brightened(rgb(0xffe090), 4.0)),
+            (0.25, brightened(rgb(0xffb430), 3.0)),
+            (0.6, brightened(rgb(0xff9020), 1.8).with_alpha(0.7)),
             (1.0, rgb(0xa01810).with_alpha(0.0)),
         ]);
-        Self { width: 0.3, softness: 1.0, life, blending: Blending::Additive, ..Self::once(radius) }
+        Self {
+            width: 0.5,
+            softness: 1.0,
+            flames: 1.0,
+            life,
+            blending: Blending::Additive,
+            ..Self::once(radius)
+        }
     }
 
     /// Three fine, slow rings, as from a drop on water.

@@ -5,6 +5,7 @@
 #import bevy_shaderworks::{
     finish::finish_blended,
     instance::{Vertex, mesh_matrix, mesh_tag, range_opacity},
+    liquid_field::repeating_fbm,
     profiles::{lead, ring_at, ring_reach, unpack_rings},
     table::{tagged_address, texel},
     view::{clip_position, pixels_per_unit, safe_normalize, toward_camera},
@@ -21,11 +22,12 @@ struct Motion {
     radius: f32,
     progress: f32,
     inward: bool,
+    flames: f32,
     added: f32,
 }
 
 fn unpack_motion(packed: vec4<f32>) -> Motion {
-    return Motion(packed.x, packed.y, packed.z > 0.5, packed.w);
+    return Motion(packed.x, packed.y, packed.z > 1.5, packed.z - 2.0 * step(1.5, packed.z), packed.w);
 }
 
 struct Varyings {
@@ -103,6 +105,25 @@ fn vertex(in: Vertex) -> Varyings {
     return out;
 }
 
+// The heat of a ring of fire, from 0 to about 1. `across` runs from -1 at the back of its width to 1 at the front.
+fn heat_at(point: vec2<f32>, across: f32, progress: f32) -> f32 {
+    // The noise repeats every 8 cells, so whole multiples of that leave no seam.
+    let turn = atan2(point.y, point.x) / PI_2;
+    let billows = repeating_fbm(vec2(1.3 * across + 2.5 * progress + 3.0, 16.0 * turn), 3u) - 0.5;
+    let licks = repeating_fbm(vec2(2.6 * across + 7.0 * progress + 2.0 * billows, 40.0 * turn + 5.0 * billows), 3u) - 0.5;
+    let behind = 0.58 + 0.45 * billows + 0.45 * licks - across;
+    let tongue = saturate(1.0 - behind / (1.2 + 1.7 * licks + 0.9 * billows));
+    let body = smoothstep(0.0, 0.12, behind) * tongue * (0.85 + 1.7 * licks);
+    return saturate(body) * (1.0 - smoothstep(0.8, 1.0, abs(across)));
+}
+
+// As it cools, a colour dims and deepens: white to yellow, and orange to red.
+fn glowing(color: vec4<f32>, heat: f32) -> vec4<f32> {
+    let peak = max(max(color.r, color.g), max(color.b, 1.0e-6));
+    let hue = pow(max(color.rgb / peak, vec3(1.0e-4)), vec3(mix(2.4, 0.8, heat)));
+    return vec4(hue * peak * (0.2 + 1.5 * heat * heat), color.a * smoothstep(0.0, 0.45, heat));
+}
+
 @fragment
 fn fragment(in: Varyings) -> @location(0) vec4<f32> {
     var point = in.point;
@@ -119,7 +140,18 @@ fn fragment(in: Varyings) -> @location(0) vec4<f32> {
     world_position = in.world_position;
 #endif
     let motion = unpack_motion(in.motion);
-    color.a *= ring_at(point, unpack_rings(in.shape), motion.progress, motion.inward).strength;
+    let rings = unpack_rings(in.shape);
+    let ring = ring_at(point, rings, motion.progress, motion.inward);
+    var strength = ring.strength;
+    if motion.flames > 0.0 && strength > 0.0 {
+        // A young ring is no wider than the way that it has come.
+        let width = max(min(rings.half_width, 0.25 * rings.half_width + 0.7 * ring.travelled), 1.0e-6);
+        let across = (select(length(point), 1.0 - length(point), motion.inward) - ring.travelled) / width;
+        let burning = glowing(color, heat_at(point, across, motion.progress));
+        color = mix(vec4(color.rgb, color.a * strength), burning, motion.flames);
+        strength = 1.0;
+    }
+    color.a *= strength;
     if color.a <= 0.0 {
         discard;
     }

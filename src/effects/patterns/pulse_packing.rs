@@ -57,7 +57,7 @@ impl Shape for RingPulse {
         let motion = Vec4::new(
             if held.is_none() && self.playback.is_waiting() { 0.0 } else { radius },
             held.unwrap_or_else(|| self.playback.progress()),
-            f32::from(self.direction == RingDirection::Inward),
+            2.0 * f32::from(self.direction == RingDirection::Inward) + sanitize::fraction(self.flames),
             f32::from(self.blending == Blending::Additive),
         );
         let rings = ring_shape(self.width, self.softness, self.count, self.spacing);

@@ -5,8 +5,8 @@ use core::ops::Range;
 use bevy::{ecs::entity::EntityHashMap, prelude::*};
 
 use super::{
-    card::{Card, Kind, Span},
-    pieces::{Body, FlatOutline, Form, Piece},
+    card::{Card, FlatOutline, Kind, Span},
+    pieces::{Body, Form, Piece},
     sheets::Sheets,
 };
 

@@ -6,7 +6,16 @@ use bevy::{
     render::render_resource::{VertexFormat, VertexStepMode},
 };
 
-use super::pieces::FlatOutline;
+/// On each flat thing that is to have an outline.
+#[derive(Component, Clone, Copy, PartialEq)]
+#[component(clone_behavior = Ignore)]
+pub(crate) struct FlatOutline {
+    /// Things with the same owner have one outline.
+    pub(crate) owner: Entity,
+    pub(crate) color: Vec4,
+    /// Its width and its glow, in logical pixels.
+    pub(crate) sizes: Vec2,
+}
 
 /// Mirrors card.wgsl.
 #[derive(Clone, Copy)]

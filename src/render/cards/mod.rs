@@ -19,7 +19,7 @@ use bevy::{
     sprite_render::SpriteRenderPlugin,
 };
 
-pub(crate) use pieces::FlatOutline;
+pub(crate) use card::FlatOutline;
 
 use crate::{base::AppExt, version::embed_shaders};
 

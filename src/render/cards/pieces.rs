@@ -13,7 +13,7 @@ use bevy::{
     sprite::Anchor,
 };
 
-use super::card::{Card, Kind, Span};
+use super::card::{Card, FlatOutline, Kind, Span};
 use crate::{
     base::{Is2d, is_pixelated, usual_filter},
     render::{overlay::Overlaid, table::pixel_ratio},
@@ -31,17 +31,6 @@ pub(super) fn plugin(app: &mut App) {
 
 pub(super) fn any(pieces: Res<Pieces>) -> bool {
     !pieces.all.is_empty()
-}
-
-/// On each flat thing that is to have an outline.
-#[derive(Component, Clone, Copy, PartialEq)]
-#[component(clone_behavior = Ignore)]
-pub(crate) struct FlatOutline {
-    /// Things with the same owner have one outline.
-    pub(crate) owner: Entity,
-    pub(crate) color: Vec4,
-    /// Its width and its glow, in logical pixels.
-    pub(crate) sizes: Vec2,
 }
 
 type Marked = Or<(With<Overlaid>, With<FlatOutline>)>;

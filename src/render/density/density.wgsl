@@ -83,6 +83,10 @@ fn fragment(in: Varyings) -> @location(0) vec4<f32> {
 #else ifdef OKLAB_OUTPUT
     color = linear_rgb_to_oklab(color);
 #endif
+#ifdef ADDITIVE
+    return vec4(color * alpha, 0.0);
+#else
     return vec4(color * alpha, alpha);
+#endif
 }
 #endif

@@ -72,7 +72,7 @@ fn derive(source: &RenderPipelineDescriptor, shader: Handle<Shader>) -> [RenderP
     };
     let meter = triangle(vec!["METER".into()], 1, vec![Some(FORMAT.into())]);
 
-    let kept = ["DIMMED", "SRGB_OUTPUT", "OKLAB_OUTPUT"].map(Into::into);
+    let kept = ["ADDITIVE", "DIMMED", "SRGB_OUTPUT", "OKLAB_OUTPUT"].map(Into::into);
     let blended = |target: &ColorTargetState| ColorTargetState {
         blend: Some(BlendState::PREMULTIPLIED_ALPHA_BLENDING),
         ..target.format.into()

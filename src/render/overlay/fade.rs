@@ -1,17 +1,14 @@
 //! Dissolves a hierarchy.
 
-use bevy::{
-    prelude::*,
-    render::{Extract, RenderApp},
-};
+use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{Overlaid, records::MarkSources};
+use super::MarkSources;
 use crate::{
     base::{
         EffectSteps, Private, Step, brightened, check_plugin, ever_spawned, hex, needs_plugin, rgb, sanitize,
     },
-    render::{MaterialTable, Readiness, Warming, survey::Surveys},
+    render::{Readiness, Warming},
     settings::{Clocks, Playback, Preset, preset},
 };
 
@@ -19,33 +16,6 @@ pub(super) fn plugin(app: &mut App) {
     preset::add_component::<Fade>(app);
     let advance = advance.run_if(ever_spawned::<Fade>).before(MarkSources);
     app.add_systems(EffectSteps, advance.in_set(Step::Simulate));
-    if let Some(render_app) = app.get_sub_app_mut(RenderApp) {
-        let any_fading = |meshes: Extract<Query<(), With<Fade>>>| !meshes.is_empty();
-        render_app.add_systems(
-            ExtractSchedule,
-            extract_veils.run_if(resource_exists::<Surveys>.and_then(any_fading)),
-        );
-    }
-}
-
-/// Between these amounts, the lines behind a dithered mesh come into view.
-const CLEARING: [f32; 2] = [0.15, 0.5];
-
-fn extract_veils(
-    meshes: Extract<Query<(Entity, &Overlaid), With<Mesh3d>>>,
-    table: Extract<Res<MaterialTable>>,
-    mut surveys: ResMut<Surveys>,
-) {
-    for (mesh, record) in meshes.iter().filter(|(_, record)| record.needs.fades) {
-        let [amount, form, ..] = table.read(record.address() + 2).to_array();
-        if [FadeForm::Dither, FadeForm::Opacity].map(FadeForm::number).contains(&form) && amount > CLEARING[0]
-        {
-            surveys.veils.insert(
-                mesh.into(),
-                1.0 - sanitize::fraction(f32::inverse_lerp(CLEARING[0], CLEARING[1], amount)),
-            );
-        }
-    }
 }
 
 /// Dissolves this entity and its descendants, with their shadows, depth and ink lines.
@@ -149,7 +119,7 @@ pub enum FadeForm {
 
 impl FadeForm {
     /// Mirrors overlay.wgsl.
-    fn number(self) -> f32 {
+    pub(super) fn number(self) -> f32 {
         f32::from(self as u8)
     }
 }

@@ -11,6 +11,7 @@ mod frames;
 mod records;
 mod reports;
 mod tint;
+mod veils;
 
 use bevy::prelude::*;
 
@@ -33,7 +34,7 @@ use crate::{base::AppExt, version::DEFAULT_SHADERS};
 pub(super) fn plugin(app: &mut App) {
     app.register_type::<Tint>().provide::<Tint>().add_plugins((fade::plugin, flash::plugin));
     if app.draws() {
-        app.add_plugins((records::plugin, frames::plugin, reports::plugin, foreign::plugin));
+        app.add_plugins((records::plugin, frames::plugin, reports::plugin, foreign::plugin, veils::plugin));
     }
 }
 
@@ -60,3 +61,7 @@ pub(crate) fn variant<M: Material, V: Material>(
     };
     Some(Choice { variant: super::variants::variant(world, original, recipe, make)?.untyped(), shaders })
 }
+
+/// Where clocks have moved, and overlays say what their hierarchies inherit.
+#[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
+struct MarkSources;

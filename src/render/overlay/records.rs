@@ -20,7 +20,7 @@ use bevy::{
     render::render_resource::{TextureFormat, TextureSampleType},
 };
 
-use super::{Fade, FadeForm, Flash, FlashForm, Tint};
+use super::{Fade, FadeForm, Flash, FlashForm, MarkSources, Tint};
 use crate::{
     base::{EffectSteps, Origin, Step, Warnings, ever_spawned, inherit, sanitize, texture},
     render::{HasTexels, MaterialTable, ShaderDefs, Slot, Warming, helper::Helper, tag::ReadsOverlay},
@@ -30,10 +30,6 @@ use crate::{
 pub(super) const FADE_SIZE: u32 = 4;
 pub(super) const SHINE_CENTER: u32 = 9;
 const SHAPED_LENGTH: usize = 11;
-
-/// Where clocks have moved, and overlays say what their hierarchies inherit.
-#[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
-pub(super) struct MarkSources;
 
 pub(super) fn plugin(app: &mut App) {
     fn add<C: Component>(app: &mut App) {

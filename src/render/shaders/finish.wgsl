@@ -83,7 +83,6 @@ fn from_compositing_space(color: vec3<f32>) -> vec3<f32> {
 
 fn tonemapped(color: vec3<f32>, frag_coord: vec4<f32>) -> vec3<f32> {
     var rgb = color;
-#ifndef TRUE_COLORS
 #ifdef TONEMAP_IN_SHADER
     rgb = tone_mapping(vec4(rgb, 1.0), color_grading()).rgb;
 #ifdef DEBAND_DITHER
@@ -92,7 +91,6 @@ fn tonemapped(color: vec3<f32>, frag_coord: vec4<f32>) -> vec3<f32> {
 #endif
 #ifdef EXACT_ON_REQUEST
     rgb = select(rgb, color, view_wants_exact_colors());
-#endif
 #endif
 #endif
     return rgb;
@@ -130,7 +128,8 @@ fn finish_with(color: vec4<f32>, cover: Cover, added: f32, air: Fog, frag_coord:
 #else ifdef BARE_COLOR
     return bare(vec4(color.rgb, color.a * (1.0 - added)));
 #else ifdef TALLYING
-    return vec4(under_cover(clamp(color.rgb, vec3(0.0), vec3(BRIGHTEST)) * air.clear + air.haze, cover, air), 1.0) * color.a;
+    let seen = tonemapped(clamp(color.rgb, vec3(0.0), vec3(BRIGHTEST)) * air.clear + air.haze, frag_coord);
+    return vec4(under_cover(seen, cover, air), 1.0) * color.a;
 #else
     // What is behind has its haze already, so added light only dims.
     let haze = select(air.haze, vec3(0.0), added > 0.0);

@@ -1,6 +1,8 @@
 //! Picture particles.
 
+mod morphs;
 mod pictures;
+mod pixel_art;
 
 use bevy::prelude::*;
 use bevy_shaderworks::prelude::*;

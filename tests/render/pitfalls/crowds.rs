@@ -24,7 +24,7 @@ fn a_hundred_thousand_come_and_go_and_give_their_memory_back() {
         // Effects with a material of the game's keep nothing for each entity but these values.
         let count = match name {
             "ribbon" | "pulse" | "restyled and tinted" => 100_000,
-            "particles" | "routes" => 100,
+            "particles" | "routes" | "routes by density" => 100,
             _ => 2000,
         };
         let crowd: Vec<_> = (0..count).map(|_| stage.entity_mut(original).clone_and_spawn()).collect();

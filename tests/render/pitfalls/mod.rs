@@ -103,8 +103,8 @@ impl Show {
         world.spawn(self.line_look(form, pixels)).id()
     }
 
-    fn routes(&self, world: &mut World) -> Entity {
-        let mut routes = FlyRoutes::new(self.line_look(LineForm::Ribbon, 12.0));
+    fn routes(&self, world: &mut World, crowding: Crowding) -> Entity {
+        let mut routes = FlyRoutes { crowding, ..FlyRoutes::new(self.line_look(LineForm::Ribbon, 12.0)) };
         routes.insert(7, FlyRoute::new(FlyPath::arc(Vec3::NEG_X, Vec3::X, 0.0)));
         world.spawn(routes).id()
     }
@@ -156,7 +156,8 @@ pub const EFFECTS: &[Effect] = &[
     effect!("ring on the ground", Decal, PatternsPlugin, on_ground),
     effect!("pulse", Shape, PatternsPlugin, pulse),
     effect!("ribbon", Shape, FlyLinePlugin, |world, show| show.line(world, LineForm::Ribbon, 12.0)),
-    effect!("routes", Shape, FlyLinePlugin, |world, show| show.routes(world)),
+    effect!("routes", Shape, FlyLinePlugin, |world, show| show.routes(world, Crowding::Auto)),
+    effect!("routes by density", Shape, FlyLinePlugin, |world, show| show.routes(world, Crowding::Density)),
     effect!("beam", Shape, BeamPlugin, beam),
     effect!("trail", Shape, MotionTrailPlugin, trail),
     effect!("points", Shape, FlyLinePlugin, |world, show| show.line(world, LineForm::Points(40), 12.0)),

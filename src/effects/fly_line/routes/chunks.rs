@@ -24,7 +24,7 @@ use crate::{
         helper::Lease,
         tag::retagged,
     },
-    settings::{Progress, Repeat},
+    settings::{Blending, Progress, Repeat},
 };
 
 const MOST_RECORDS_IN_A_CHUNK: usize = 1024;
@@ -82,15 +82,19 @@ struct Chunks {
 struct Form {
     is_2d: bool,
     is_tallied: bool,
+    /// These two count only for a tally.
     is_dimmed: bool,
+    is_added: bool,
 }
 
 impl Form {
     fn look(self) -> SharedLook {
-        let defs: &[_] = match (self.is_tallied, self.is_dimmed) {
-            (false, _) => &["ROUTES", "TRUE_COLORS"],
-            (true, false) => &["ROUTES", "TRUE_COLORS", "TALLIED"],
-            (true, true) => &["ROUTES", "TRUE_COLORS", "TALLIED", "DIMMED"],
+        let defs: &[_] = match (self.is_tallied, self.is_dimmed, self.is_added) {
+            (false, ..) => &["ROUTES", "TRUE_COLORS"],
+            (true, false, false) => &["ROUTES", "TRUE_COLORS", "TALLIED"],
+            (true, true, false) => &["ROUTES", "TRUE_COLORS", "TALLIED", "DIMMED"],
+            (true, false, true) => &["ROUTES", "TRUE_COLORS", "TALLIED", "ADDITIVE"],
+            (true, true, true) => &["ROUTES", "TRUE_COLORS", "TALLIED", "DIMMED", "ADDITIVE"],
         };
         SharedLook { defs, ..default() }
     }
@@ -200,7 +204,9 @@ fn draw(
         let mut bias = 0.0;
         for (((records, chunks), stale), emphasis) in layers.iter_mut().zip(stale).zip(LAYERS) {
             let (is_dimmed, is_raised) = (emphasis == Emphasis::Dimmed, emphasis == Emphasis::Raised);
-            let form = Form { is_2d: space.is_2d, is_tallied: shows_density && !is_raised, is_dimmed };
+            let is_tallied = shows_density && !is_raised;
+            let is_added = is_tallied && line.blending == Blending::Additive;
+            let form = Form { is_2d: space.is_2d, is_tallied, is_dimmed, is_added };
             let kept = chunks.fit(entity, records.len(), (form, (bounds, bias)), was_shown, &mut stores)?;
             bias += chunks.list.len() as f32 * helpers::SPACING + gap;
 

@@ -3,8 +3,9 @@
 use core::f32::consts::PI;
 
 use bevy::prelude::*;
+use half::f16;
 
-use super::points::Point;
+use super::point::{Point, bytes, fractions};
 use crate::{base::sanitize, effects::particles::PictureParticles};
 
 /// The settings that shape every flight.
@@ -23,30 +24,37 @@ impl Course {
     }
 }
 
+type Texels = [[u32; 4]; 3];
+
 /// From, and to.
 pub(super) struct Flight(pub(super) [Point; 2]);
 
-pub(super) fn fractions(bytes: [u8; 4]) -> Vec4 {
-    Vec4::from(bytes.map(f32::from)) / 255.0
-}
-
-pub(super) fn bytes(fractions: Vec4) -> [u8; 4] {
-    (fractions * 255.0).round().to_array().map(|value| value as u8)
-}
-
 impl Flight {
-    pub(super) fn texels(&self) -> [[u32; 4]; 3] {
-        let [from, to] = self.0.map(|point| point.position.extend(point.size).to_array().map(f32::to_bits));
-        let [first, last] = self.0;
-        [from, to, [first.color, last.color, first.random, last.random].map(u32::from_le_bytes)]
+    /// `stand_in` is the flight that is drawn in this one's turn, in the first half of a morph.
+    pub(super) fn texels(&self, stand_in: u32) -> Texels {
+        let [from, to] = self.0;
+        let sizes = bytemuck::cast([from.size, to.size].map(|size| f16::from_f32(size).to_bits()));
+        let place =
+            |point: Point, last| UVec3::from(point.position.to_array().map(f32::to_bits)).extend(last).into();
+        [
+            place(from, sizes),
+            place(to, stand_in),
+            [from.color, to.color, from.random, to.random].map(u32::from_le_bytes),
+        ]
     }
 
-    pub(super) fn from_texels(texels: [[u32; 4]; 3]) -> Self {
-        Self([0, 1].map(|end| {
-            let place = Vec4::from(texels[end].map(f32::from_bits));
+    /// The one that is drawn in this turn.
+    pub(super) fn read(bytes: &[u8], turn: usize, progress: f32) -> Option<Self> {
+        let stored = |index| {
+            bytes.chunks_exact(size_of::<Texels>()).nth(index).map(bytemuck::pod_read_unaligned::<Texels>)
+        };
+        let texels = stored(if progress < 0.5 { stored(turn)?[1][3] as usize } else { turn })?;
+        let sizes = bytemuck::cast::<_, [u16; 2]>(texels[0][3]).map(f16::from_bits);
+        Some(Self([0, 1].map(|end| {
+            let position = Vec4::from(texels[end].map(f32::from_bits)).xyz();
             let [color, random] = [end, 2 + end].map(|index| texels[2][index].to_le_bytes());
-            Point { position: place.xyz(), size: place.w, color, random, weight: 1.0 }
-        }))
+            Point { position, size: sizes[end].into(), color, random, weight: 1.0 }
+        })))
     }
 
     pub(super) fn at(&self, progress: f32, course: Course) -> Point {

@@ -4,15 +4,13 @@ use core::{pin::Pin, time::Duration};
 
 use bevy::{
     platform::{cell::SyncCell, time::Instant},
-    tasks::{futures::now_or_never, futures_lite::future::yield_now},
+    tasks::futures::now_or_never,
 };
 
 use super::{Outcome, Source};
 
 /// The most of a frame that is spent on one job. A small cloud is ready within that.
 const SLICE: Duration = Duration::from_millis(4);
-/// Steps between two pauses. A step handles one point once.
-const STEPS: usize = 4096;
 
 type Work = Pin<Box<dyn Future<Output = Outcome> + Send>>;
 
@@ -50,19 +48,5 @@ impl Job {
                 (Box::pin(bevy::tasks::AsyncComputeTaskPool::get().spawn(rest)), true);
         }
         None
-    }
-}
-
-/// Pauses the work now and then.
-#[derive(Default)]
-pub(super) struct Pace(usize);
-
-impl Pace {
-    pub(super) async fn spend(&mut self, steps: usize) {
-        self.0 += steps;
-        if self.0 >= STEPS {
-            self.0 = 0;
-            yield_now().await;
-        }
     }
 }

@@ -2,21 +2,23 @@
 
 mod flight;
 mod job;
+mod pace;
 mod pairing;
-mod points;
+mod point;
+mod source;
 mod surface;
 
 use bevy::{prelude::*, render::render_resource::TextureFormat};
 
 pub(super) use flight::Course;
 pub(super) use job::Job;
-pub(super) use points::Source;
+pub(super) use source::Source;
 pub(super) use surface::Paint;
 
 use crate::base::texture;
 use flight::Flight;
-use job::Pace;
-use points::{End, Point};
+use pace::Pace;
+use point::{End, Point};
 
 /// They take 48 MiB, in a texture that WebGL2 can hold.
 const MOST_PARTICLES: usize = 1 << 20;
@@ -46,7 +48,7 @@ impl Made {
     }
 
     async fn of(
-        flights: impl ExactSizeIterator<Item = Flight>,
+        flights: impl ExactSizeIterator<Item = (Flight, u32)>,
         [origin, goal]: [End; 2],
         pace: &mut Pace,
     ) -> Self {
@@ -55,8 +57,8 @@ impl Made {
             UVec2::new(3 * count.min(FLIGHTS_IN_A_ROW) as u32, count.div_ceil(FLIGHTS_IN_A_ROW) as u32);
         let length = size_of::<UVec4>() * size.element_product() as usize;
         let mut bytes = Vec::with_capacity(length);
-        for flight in flights {
-            bytes.extend_from_slice(bytemuck::bytes_of(&flight.texels()));
+        for (flight, stand_in) in flights {
+            bytes.extend_from_slice(bytemuck::bytes_of(&flight.texels(stand_in)));
             pace.spend(1).await;
         }
         bytes.resize(length, 0);
@@ -76,10 +78,18 @@ async fn at_rest(source: Source) -> Outcome {
     if points.is_empty() {
         return Ok(None);
     }
-    Ok(Some(Made::of(points.iter().map(|point| Flight([*point; 2])), [end; 2], pace).await))
+    Ok(Some(
+        Made::of(
+            points.iter().enumerate().map(|(turn, point)| (Flight([*point; 2]), turn as u32)),
+            [end; 2],
+            pace,
+        )
+        .await,
+    ))
 }
 
-/// In the order of the goal's points, which is that in which they are drawn at rest.
+/// Flights are stored in the order of the goal's points. Early on they are drawn in the origin's, so that both
+/// ends overlap as they do at rest.
 async fn morph(origin: Source, goal: Source) -> Outcome {
     let pace = &mut Pace::default();
     let ((from, origin), (to, goal)) = (origin.points(pace).await?, goal.points(pace).await?);
@@ -91,8 +101,10 @@ async fn morph(origin: Source, goal: Source) -> Outcome {
     let partners =
         pairing::pair([&from, &to].map(|points| points.iter().map(|point| point.position).collect()), pace)
             .await;
+    let mut stand_ins = vec![0; count];
+    partners.iter().zip(0..).for_each(|(partner, flight)| stand_ins[*partner as usize] = flight);
     let flights = to.iter().zip(partners).map(|(to, partner)| Flight([from[partner as usize], *to]));
-    Ok(Some(Made::of(flights, [origin, goal], pace).await))
+    Ok(Some(Made::of(flights.zip(stand_ins), [origin, goal], pace).await))
 }
 
 /// Every point once, and then copies of no size until there are `count`, shared out by weight. A copy grows on its way,

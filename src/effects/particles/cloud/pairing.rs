@@ -8,7 +8,7 @@ use core::f32::consts::FRAC_PI_2;
 
 use bevy::prelude::*;
 
-use super::job::Pace;
+use super::pace::Pace;
 
 const SAMPLE: usize = 512;
 const TURNS: u8 = 4;

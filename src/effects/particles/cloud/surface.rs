@@ -8,9 +8,8 @@ use bevy::{
 };
 
 use super::{
-    flight::{bytes, fractions},
-    job::Pace,
-    points::{Point, randoms},
+    pace::Pace,
+    point::{Point, bytes, fractions, randoms},
 };
 use crate::{
     base::sanitize,

@@ -1,5 +1,8 @@
 //! Many fly lines on one entity.
 
+mod data;
+mod looks;
+
 use bevy::{
     diagnostic::{DiagnosticPath, DiagnosticsStore},
     prelude::*,
@@ -67,7 +70,10 @@ fn varied() -> Vec<FlyRoute> {
 fn assert_routes_match_lines(stage: &mut Stage) {
     let back_and_forth = FlyLine { playback: Playback::ping_pong(0.4), ..plain() };
     let path = FlyPath::default;
-    for look in [FlyLine::new(path()), FlyLine::route(path()), FlyLine::dashed(path()), back_and_forth] {
+    // A route's glow keeps its colour true, where a line's whitens it.
+    let [ribbon, route] =
+        [FlyLine::new, FlyLine::route].map(|look| FlyLine { head_glow: 0.0, ..look(path()) });
+    for look in [ribbon, route, FlyLine::tracer(path()), FlyLine::dashed(path()), back_and_forth] {
         let as_line = |route: FlyRoute| {
             let mut line = FlyLine {
                 path: route.path,
@@ -265,6 +271,8 @@ fn a_scene_holds_every_field_and_an_arc_as_its_ends() {
     let mut all = varied();
     all[1].color = Some(Color::linear_rgba(3.0, 0.123, 0.0, 0.5));
     all[3].path = all[3].path.clone().by_parameter();
+    all[0] = FlyRoute { emphasis: Emphasis::Dimmed, ..all[0].clone().during(1.0e9..1.0e9 + 0.125) };
+    all.push(FlyRoute::trip([(Vec3::X, 1.0), (Vec3::Y, 2.0), (Vec3::Y, 4.0), (Vec3::Z, 5.0)]));
     let routes: FlyRoutes = (0..).zip(all).collect();
     let text = ron::to_string(&TypedReflectSerializer::new(&routes, &registry)).unwrap();
     assert_eq!(text.matches("Parabola").count(), 2);

@@ -4,8 +4,9 @@ use bevy::prelude::*;
 
 use super::{
     Cloud, Course, MOST_PARTICLES, Paint,
-    flight::{Flight, bytes},
-    job::Pace,
+    flight::Flight,
+    pace::Pace,
+    point::{End, Point, bytes, randoms},
     surface,
 };
 use crate::{
@@ -18,31 +19,6 @@ use crate::{
 
 /// A particle smaller than this share of a full one cannot be seen, and is left out.
 const SMALLEST: f32 = 0.03;
-
-/// Lengths are shares of the figure's longest side.
-#[derive(Clone, Copy)]
-pub(super) struct Point {
-    pub(super) position: Vec3,
-    /// Its width, before the settings and its brightness have their say.
-    pub(super) size: f32,
-    /// In sRGB, and then how far its size follows its brightness.
-    pub(super) color: [u8; 4],
-    pub(super) random: [u8; 4],
-    /// Its share of the particles, among the points of its figure.
-    pub(super) weight: f32,
-}
-
-/// What holds for all the points at one end of a morph.
-#[derive(Clone, Copy, Default, PartialEq)]
-pub(crate) struct End {
-    /// The sides of a box round them.
-    pub(crate) shape: Vec3,
-    /// Zero unless they stand in a grid.
-    pub(crate) cell: Vec2,
-    pub(crate) is_per_texel: bool,
-    /// How many it needs. That is more than its points where those differ in size, so that large ones can split.
-    pub(super) particles: usize,
-}
 
 /// All that a figure's points are made from.
 pub(crate) enum Source {
@@ -65,14 +41,6 @@ pub(crate) enum Source {
         course: Course,
         progress: f32,
     },
-}
-
-/// Mirrors `randoms` in places.wgsl.
-pub(super) fn randoms(index: u32) -> [u8; 4] {
-    let mut bits = index.wrapping_mul(0x9e37_79b1);
-    bits = (bits ^ bits >> 15).wrapping_mul(0x2c1b_3c6d);
-    bits = (bits ^ bits >> 13).wrapping_mul(0x297a_2d39);
-    (bits ^ bits >> 16).to_le_bytes()
 }
 
 impl Source {
@@ -106,9 +74,10 @@ impl Source {
                 Ok((points, end))
             }
             Self::InFlight { bytes, cloud, course, progress } => {
-                for texels in bytes.chunks_exact(size_of::<[UVec4; 3]>()).take(cloud.count as usize) {
-                    let point =
-                        Flight::from_texels(bytemuck::pod_read_unaligned(texels)).at(progress, course);
+                for flight in
+                    (0..cloud.count as usize).filter_map(|turn| Flight::read(&bytes, turn, progress))
+                {
+                    let point = flight.at(progress, course);
                     points.extend((point.size > 0.0).then_some(point));
                     pace.spend(4).await;
                 }
@@ -137,7 +106,9 @@ impl Source {
                         weight: width * width,
                     }));
                     if points.len() > MOST_PARTICLES {
-                        return Err(format!("more than {MOST_PARTICLES} of them are in sight"));
+                        return Err(format!(
+                            "a morph has at most {MOST_PARTICLES} particles, so this one is a transition"
+                        ));
                     }
                     pace.spend(4).await;
                 }
