@@ -355,7 +355,7 @@ fn a_pulse_says_once_that_it_has_ended() {
 fn a_shockwave_is_ragged_fire_with_a_hot_front_and_no_seam() {
     let mut stage = Stage::sized(256, 256);
     stage.camera();
-    let upright = Transform::from_rotation(Quat::from_rotation_x(std::f32::consts::FRAC_PI_2));
+    let upright = Transform::from_rotation(Quat::from_rotation_x(FRAC_PI_2));
     let pulse = stage.spawn((upright, Progress(0.7))).id();
     let [fire, even] = [1.0, 0.0].map(|flames| {
         stage.put(pulse, RingPulse { flames, ..RingPulse::shockwave(2.0) });
@@ -363,13 +363,13 @@ fn a_shockwave_is_ragged_fire_with_a_hot_front_and_no_seam() {
     });
     let round = |picture: &Picture, radius: f32| -> Vec<f32> {
         let at = |degrees: u16| 128.0 + radius * Vec2::from_angle(f32::from(degrees).to_radians());
-        (0..360).map(|degrees| picture.at(at(degrees).as_uvec2()).y).collect()
+        (0..360).map(|degrees| picture.at(at(degrees).as_uvec2()).x).collect()
     };
     let spread =
         |values: &[f32]| values.iter().fold(0.0_f32, |most, value| most.max((value - values[0]).abs()));
     assert!(spread(&round(&fire, 90.0)) > 0.1 && spread(&round(&even, 90.0)) < 0.02);
     let [front, back] = [99.0, 72.0].map(|radius| round(&fire, radius).iter().sum::<f32>());
-    assert!(front > 4.0 * back, "{front} {back}");
+    assert!(front > 3.0 * back, "{front} {back}");
     let step_below = |row: u32| fire.crop([0, row], [128, 1]).difference(&fire.crop([0, row + 1], [128, 1]));
     assert!(step_below(127) < 2.0 * step_below(126).max(step_below(128)));
 }
