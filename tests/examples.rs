@@ -89,6 +89,7 @@ fn flights_are_read_as_spreadsheets_save_them() {
         european.into(),
         wide.encode_utf16().flat_map(u16::to_le_bytes).collect(),
         row("2026-12-31T15:05:00+01:00,2027-01-01 01:00").into_bytes(),
+        row("46387.5868055556,46388.0416666667").into_bytes(),
         row("12/31/26 2:05 PM,1/1/27 1:00 AM").into_bytes(),
         row("31/12/2026 14:05:00,01/01/2027 1:00").into_bytes(),
     ] {

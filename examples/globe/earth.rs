@@ -10,7 +10,7 @@ use bevy::{
 };
 use bevy_shaderworks::prelude::*;
 
-use crate::on_globe;
+use super::on_globe;
 
 const LAND_DOTS: u32 = 90_000;
 

@@ -116,6 +116,11 @@ fn flight(header: &[String], row: &csv::StringRecord, is_day_first: bool) -> Res
     let mut times = None;
     if !(field("departure").is_empty() && field("arrival").is_empty()) {
         let (departure, arrival) = (time("departure")?, time("arrival")?);
+        // A spreadsheet's own dates count days from 1899. As seconds, they would make a flight that is over at once.
+        let is_in_days = number(field("departure"))
+            .is_some_and(|days| (20_000.0..80_000.0).contains(&days) && arrival - days < 3.0);
+        let [departure, arrival] = [departure, arrival]
+            .map(|time| if is_in_days { ((time - 25_569.0) * DAY).round() } else { time });
         let is_overnight = arrival < departure && time_of_day(field("arrival")).is_some();
         let arrival = arrival + DAY * f64::from(is_overnight);
         times =

@@ -1,6 +1,6 @@
 //! A made-up day of flights between real cities.
 
-use crate::{
+use super::{
     cities::CITIES,
     flights::{DAY, Flight},
     on_globe,

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bevy_shaderworks::prelude::*;
 
-use crate::{
+use super::{
     Breathes, TEXEL,
     art::{Art, Figure},
     at,

@@ -250,7 +250,7 @@ pub(crate) fn node_borders<M: UiMaterial>(
     nodes.uinodes.iter_mut().map(|node| (node.main_entity.id(), &mut node.border))
 }
 
-/// The size of a `Rem`, for text that uses none.
+/// The size of a `Rem`, for text that is in no UI.
 #[cfg(feature = "ui")]
 pub(crate) const REM: f32 = 20.0;
 

@@ -58,7 +58,7 @@ impl Letterer<'_> {
         let mut lay_out = |size: f32| stack.lay_out(text, &font.clone().with_font_size(size), &mut atlases);
         let glyphs = lay_out(MEASURING_SIZE).and_then(|measured| {
             let fitting = MEASURING_SIZE * SIDE / ink(&measured).size().max_element().max(1.0);
-            let own = font.font_size.eval(Vec2::splat(SIDE), 20.0);
+            let own = font.font_size.eval(Vec2::splat(SIDE), REM);
             lay_out(if keeps_size { own.min(fitting) } else { fitting }.max(FONT_SIZES[0]).min(FONT_SIZES[1]))
         });
         let is_loading =

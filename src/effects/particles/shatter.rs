@@ -200,8 +200,15 @@ fn show(
         // While the sprite shows, they are there only so that their shader is ready.
         let scatter = if pieces.hides_sprite { amount } else { 1.0 };
         let movers = Movers { trail: UNTOUCHED, flow: UNTOUCHED, is_carried: false, is_staged: true };
-        let owner =
-            Owner { entity, settings, is_edited: sprite.is_changed(), is_2d: true, plane: size, movers };
+        let owner = Owner {
+            entity,
+            settings,
+            is_edited: sprite.is_changed(),
+            stands_in: true,
+            is_2d: true,
+            plane: size,
+            movers,
+        };
         pieces.sheets.show(
             [Showing { content, scatter, is_gathering: false, progress: 1.0 }],
             &owner,

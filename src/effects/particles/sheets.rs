@@ -50,6 +50,8 @@ pub(super) struct Owner<'a> {
     pub(super) entity: Entity,
     pub(super) settings: &'a PictureParticles,
     pub(super) is_edited: bool,
+    /// Whether they take the place of something on screen, and so must not be late.
+    pub(super) stands_in: bool,
     pub(super) is_2d: bool,
     pub(super) plane: Vec2,
     pub(super) movers: Movers,
@@ -83,7 +85,7 @@ impl Sheets {
         stores: &mut SheetStores,
     ) {
         let mut unused = core::mem::take(&mut self.0);
-        let was_shown = !unused.is_empty();
+        let was_shown = owner.stands_in || !unused.is_empty();
         for showing in shown {
             let (image, is_2d) = (showing.content.image().id(), owner.is_2d);
             let known = unused.iter().position(|sheet| (sheet.image, sheet.is_2d) == (image, is_2d));

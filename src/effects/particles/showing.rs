@@ -254,7 +254,7 @@ fn show(
         let flow = fluid.map_or(flow, |fluid| fluid.carry().clone());
         let movers = Movers { trail: strength, flow, is_carried: fluid.is_some(), is_staged: false };
         contents.retain(|showing| showing.scatter < 1.0);
-        let owner = Owner { entity, settings, is_edited, is_2d, plane: plane.size, movers };
+        let owner = Owner { entity, settings, is_edited, stands_in: false, is_2d, plane: plane.size, movers };
         shown.sheets.show(contents, &owner, &mut stores);
     }
 }

@@ -4,7 +4,7 @@ use bevy::{asset::RenderAssetUsages, prelude::*};
 use bevy_shaderworks::prelude::*;
 
 use super::{edit, flat};
-use crate::harness::{CENTER, Picture, Stage, props, webgl2_stage};
+use crate::harness::{CENTER, Picture, Setup, Stage, props, webgl2_stage};
 
 #[derive(Resource, Default)]
 struct Ended(u32);
@@ -204,4 +204,26 @@ fn what_cannot_be_paired_is_scattered_and_what_cannot_be_shown_is_named() {
     }
     morph(&mut stage, entity, " ");
     assert!(stage.frame(2.1).drawn().is_empty() && stage.resource::<Ended>().0 == 4);
+}
+
+#[test]
+fn nothing_blinks_while_the_shader_of_a_morph_or_a_shatter_compiles() {
+    let mut stage = Stage::with(Setup { background_compilation: true, ..default() });
+    stage.camera_2d();
+    let [white, red] = [[255; 4], [255, 0, 0, 255]].map(|color| flat(&mut stage, 8, 8, color));
+    let particles =
+        PictureParticles { size: 40.0, density: 6, transition_time: 0.1, ..PictureParticles::of(white) };
+    let particles = stage.spawn((particles, Transform::from_xyz(-32.0, 0.0, 0.0))).id();
+    let sprite = Sprite { custom_size: Some(Vec2::splat(16.0)), ..Sprite::from_image(red.clone()) };
+    let sprite = stage.spawn((sprite, Transform::from_xyz(32.0, 0.0, 0.0))).id();
+    stage.shot();
+    stage.get_mut::<PictureParticles>(particles).unwrap().morph_to(red);
+    stage.put(sprite, Shatter::burst(5.0));
+    for frame in 0..20 {
+        let picture = stage.frame(0.02);
+        assert!(
+            [0, 64].iter().all(|left| picture.crop([*left, 0], [64, 128]).drawn().len() > 100),
+            "{frame}"
+        );
+    }
 }

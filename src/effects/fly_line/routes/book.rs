@@ -37,8 +37,8 @@ struct State {
     space: Space,
     /// Where the shared clock last was, for a look that replaces the one that held it.
     clock: Option<Playhead>,
-    /// By this time on the shared clock, every single flight is over.
-    last_end: f64,
+    /// By this time on the shared clock, every single flight is over. `None` if all have `times`.
+    last_end: Option<f64>,
     /// Found again when it is asked for, after a route that may have set it has changed.
     span: OnceLock<Option<Range<f64>>>,
     edits: Edits,
@@ -102,8 +102,8 @@ impl Entry {
         self.route.times.clone().filter(|_| self.route.has_sound_times())
     }
 
-    /// Changes its flight time and keeps its place. Returns when a single flight would be over.
-    fn retime(&mut self, look: &FlyLine, space: Space) -> f64 {
+    /// Changes its flight time and keeps its place. Returns when a single flight would be over, unless it has `times`.
+    fn retime(&mut self, look: &FlyLine, space: Space) -> Option<f64> {
         let period =
             cycle_length(self.route.duration.unwrap_or_else(|| look.flight_time(&self.route.path, space)));
         let (now, flight) = (look.playback.played(), &mut self.flight.0);
@@ -112,7 +112,7 @@ impl Entry {
         }
         flight.period = period;
         // No tail is longer than the path.
-        if self.route.times.is_some() { 0.0 } else { now + (2.0 - self.cycles(now, look)) * period }
+        self.route.times.is_none().then(|| now + (2.0 - self.cycles(now, look)) * period)
     }
 }
 
@@ -144,7 +144,8 @@ impl RouteBook {
         let result = edit(&mut entry.route);
         let after = entry.sound_times();
         *entry.outline = Outline::of(&entry.route.path);
-        self.state.last_end = self.state.last_end.max(entry.retime(look, self.state.space));
+        self.state.last_end =
+            self.state.last_end.into_iter().chain(entry.retime(look, self.state.space)).reduce(f64::max);
         if before != after {
             self.follow_times(before, after);
         }
@@ -200,7 +201,7 @@ impl RouteBook {
             (&mut self.state.0, Some((look.pace_in(space), sanitize::length(look.playback.duration))));
         if (state.timed_for, state.space) != (timed_for, space) {
             state.last_end =
-                self.entries.values_mut().map(|entry| entry.retime(look, space)).fold(0.0, f64::max);
+                self.entries.values_mut().filter_map(|entry| entry.retime(look, space)).reduce(f64::max);
             (state.timed_for, state.space, state.edits) = (timed_for, space, Edits(None));
         }
     }
@@ -214,7 +215,7 @@ impl RouteBook {
         self.state.clock = Some(look.playback.playhead.clone());
     }
 
-    pub(super) fn last_end(&self) -> f64 {
+    pub(super) fn last_end(&self) -> Option<f64> {
         self.state.last_end
     }
 

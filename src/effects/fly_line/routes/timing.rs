@@ -54,8 +54,7 @@ fn fly(
         if is_held {
             continue;
         }
-        let is_over =
-            (look.flies_once() || routes.last_end() == 0.0) && rate > 0.0 && after >= routes.last_end();
+        let is_over = routes.last_end().is_none_or(|end| look.flies_once() && rate > 0.0 && after >= end);
         let at_rest = is_over && (played.is_empty() || clock.rate() == 0.0);
         if routes.iter().len() > 0 && look.playback.is_running(&clocks) && !at_rest {
             clocks.frames.request_another();
