@@ -27,6 +27,7 @@ fn main() -> AppExit {
     App::new()
         .add_plugins((ExamplePlugin::default(), framing::plugin, ShaderworksPlugins))
         .insert_resource(ClearColor(Color::srgb_u8(0x14, 0x16, 0x1c)))
+        .insert_resource(common::Hint("The left is lit per vertex, and the right per fragment."))
         .add_systems(Startup, (spawn_shapes, spawn_view))
         .add_systems(EguiPrimaryContextPass, controls)
         .tune_material::<MeshMaterial3d<BlinnPhongMaterial>, _>("Per vertex")

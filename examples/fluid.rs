@@ -40,6 +40,7 @@ fn main() -> AppExit {
     app.insert_resource(LeadIn(flags.time.as_secs_f32().clamp(1.5, LONGEST_LEAD_IN)))
         .add_plugins((ExamplePlugin(flags), ShaderworksPlugins))
         .insert_resource(show)
+        .insert_resource(common::Hint("Move the pointer through the dye, or click."))
         .add_systems(Startup, |mut commands: Commands| {
             _ = commands.spawn((Name::new("Fluid"), Camera3d::default(), Msaa::Off))
         })

@@ -30,6 +30,7 @@ fn main() -> AppExit {
         .add_plugins((ExamplePlugin::default(), framing::plugin, ShaderworksPlugins))
         .insert_resource(ClearColor(Color::srgb_u8(0x08, 0x0d, 0x12)))
         .insert_resource(LeadIn(1.5))
+        .insert_resource(common::Hint("Press 1, 2 or 3 to use an ability."))
         .add_systems(Startup, (spawn_radar, spawn_dials))
         .add_systems(Update, (ping_contacts, recharge))
         .tune_material::<MeshMaterial2d<SectorMaterial>, _>("Radar")

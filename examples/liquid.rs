@@ -45,6 +45,7 @@ fn main() -> AppExit {
         .add_plugins((ExamplePlugin(flags), ShaderworksPlugins))
         .insert_resource(OnMeshes(meshes))
         .init_resource::<Saving>()
+        .insert_resource(common::Hint("Move the pointer to warp it, and hold a button to tighten its veins."))
         .add_systems(Startup, (spawn_background, spawn_meshes))
         .add_systems(Update, show_on_meshes)
         .add_systems(First, save_picture)

@@ -24,6 +24,7 @@ fn main() -> AppExit {
         .add_plugins((ExamplePlugin::default(), framing::plugin, ShaderworksPlugins))
         .add_plugins((MeshPickingPlugin, robot::plugin))
         .insert_resource(ClearColor(Color::srgb_u8(0x9c, 0xc4, 0xe4)))
+        .insert_resource(common::Hint("Click the ground to send a pulse."))
         .add_systems(Startup, (spawn_markers, spawn_land, courtyard::spawn_daylight))
         .add_systems(Update, pulse_at_clicks.run_if(not(on_panel)))
         .tune::<RingPulse>("Pulse")

@@ -25,6 +25,7 @@ fn main() -> AppExit {
         .add_plugins((ExamplePlugin::default(), framing::plugin, ShaderworksPlugins))
         .add_plugins((MeshPickingPlugin, robot::plugin))
         .insert_resource(ClearColor(Color::srgb_u8(0x9c, 0xc4, 0xe4)))
+        .insert_resource(common::Hint("Point at a thing to outline it, and click to select it."))
         .add_systems(Startup, (spawn_hero, spawn_yard, courtyard::spawn_daylight))
         .add_systems(Update, (patrol, (select.run_if(not(on_panel)), outline).chain()))
         .tune::<XRay>("Hero")

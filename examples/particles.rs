@@ -52,6 +52,10 @@ fn main() -> AppExit {
     let mut app = App::new();
     app.add_plugins((ExamplePlugin(flags), framing::plugin, ShaderworksPlugins))
         .init_resource::<Failure>()
+        .insert_resource(common::Hint(
+            "Sweep the pointer over the discs. The square in the corner is its trail.",
+        ))
+        .insert_resource(framing::Framing { aspect: 1.0, pointer_is_the_effect: true })
         .add_systems(Startup, (spawn_particles, spawn_view))
         .add_systems(Update, (show_trail, match_background, files::dropped.pipe(show_dropped)))
         .add_systems(EguiPrimaryContextPass, controls)

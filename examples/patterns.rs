@@ -24,6 +24,9 @@ fn main() -> AppExit {
     App::new()
         .add_plugins((ExamplePlugin::default(), framing::plugin, ShaderworksPlugins))
         .insert_resource(ClearColor(Color::srgb_u8(0x14, 0x16, 0x1c)))
+        .insert_resource(common::Hint(
+            "Five fields in four forms, and then the star, the sector and the ring.",
+        ))
         .add_systems(Startup, spawn_sheet)
         .tune_material::<MaterialNode<GradientMaterial>, _>("star")
         .tune_material::<MaterialNode<SectorMaterial>, _>("sector")

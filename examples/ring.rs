@@ -20,6 +20,7 @@ fn main() -> AppExit {
     App::new()
         .add_plugins((ExamplePlugin::default(), framing::plugin, ShaderworksPlugins))
         .insert_resource(ClearColor(Color::srgb_u8(0x10, 0x12, 0x1a)))
+        .insert_resource(common::Hint("Click the floor to send a pulse."))
         .add_systems(Startup, (spawn_ring, spawn_view))
         .add_systems(Update, pulse_at_clicks)
         .tune_material::<MeshMaterial3d<RingMaterial>, _>("Ring")

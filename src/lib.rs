@@ -18,6 +18,8 @@ mod version;
 use bevy::app::{PluginGroup, PluginGroupBuilder};
 
 pub use everyday::*;
+#[cfg(feature = "egui")]
+pub use panel::{PanelFolders, ShownPreset};
 // A game is handed these, and seldom needs to name them.
 pub use {
     effects::fly_line::FlyRouteHit,

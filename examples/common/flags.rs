@@ -11,7 +11,19 @@ const MAX_SECONDS: f64 = 1.0e8;
 pub static OF_PAGE: OnceLock<Vec<String>> = OnceLock::new();
 
 pub fn parse<P: clap::Parser>() -> P {
-    OF_PAGE.get().map_or_else(P::parse, P::parse_from)
+    let Some([name, words @ ..]) = OF_PAGE.get().map(Vec::as_slice) else { return P::parse() };
+    // An address gathers parameters that are not ours, and a page writes no files.
+    let command = P::command();
+    let flags = || {
+        command
+            .get_arguments()
+            .filter_map(clap::Arg::get_long)
+            .filter(|flag| !["screenshot", "frames"].contains(flag))
+    };
+    let is_ours = |word: &&String| flags().any(|flag| word.split('=').next() == Some(&format!("--{flag}")));
+    P::try_parse_from([name].into_iter().chain(words.iter().filter(is_ours))).unwrap_or_else(|error| {
+        super::fail(error.to_string().trim_start_matches("error: ").split("\n\n").next().unwrap_or_default())
+    })
 }
 
 #[derive(clap::Parser, Resource, Clone)]
@@ -32,6 +44,12 @@ pub struct Flags {
     /// A named look, or the path of a preset file. In the window, P shows the next look
     #[arg(long, value_name = "NAME")]
     pub preset: Option<String>,
+    /// What follows the # in a shared link
+    #[arg(long, hide = true)]
+    pub edits: Option<String>,
+    /// What comes before it
+    #[arg(long, hide = true)]
+    pub address: Option<String>,
 }
 
 fn size(text: &str) -> Result<UVec2, String> {

@@ -12,6 +12,7 @@ pub mod flags;
 pub mod framing;
 #[cfg(not(target_arch = "wasm32"))]
 pub mod headless;
+pub mod hints;
 pub mod robot;
 pub mod stroke;
 pub mod tuning;
@@ -26,13 +27,20 @@ use bevy_egui::EguiPlugin;
 use bevy_shaderworks::prelude::*;
 
 pub use flags::Flags;
+#[allow(unused_imports, reason = "some examples have no controls of their own")]
+pub use hints::Hint;
 
 const IS_WEB: bool = cfg!(target_arch = "wasm32");
 
-/// Ends the program with one line.
+/// Ends the program with one line, which a web page shows.
 pub fn fail(message: impl std::fmt::Display) -> ! {
-    eprintln!("error: {message}");
-    std::process::exit(1)
+    #[cfg(target_arch = "wasm32")]
+    wasm_bindgen::throw_str(&format!("error: {message}"));
+    #[cfg(not(target_arch = "wasm32"))]
+    {
+        eprintln!("error: {message}");
+        std::process::exit(1)
+    }
 }
 
 /// Bevy's default plugins and the panel, or, under `--screenshot`, no window and one picture.
@@ -78,11 +86,18 @@ impl Plugin for ExamplePlugin {
                 resolution: flags.size.into(),
                 canvas: Some("canvas".into()),
                 fit_canvas_to_parent: true,
+                // Tab, F5 and F12 stay the browser's.
+                prevent_default_event_handling: false,
                 ..default()
             };
             let window = WindowPlugin { primary_window: Some(window), ..default() };
-            app.add_plugins((DefaultPlugins.set(assets()).set(window), EguiPlugin::default(), PanelPlugin))
-                .add_systems(Last, skip_to_time.run_if(run_once));
+            app.add_plugins((
+                DefaultPlugins.set(assets()).set(window),
+                EguiPlugin::default(),
+                PanelPlugin,
+                hints::plugin,
+            ))
+            .add_systems(Last, skip_to_time.run_if(run_once));
         }
         app.insert_resource(flags.clone())
             .init_resource::<LeadIn>()

@@ -11,9 +11,12 @@ use bevy::{
     reflect::GetTypeRegistration,
 };
 use bevy_egui::{EguiContexts, egui, input::egui_wants_any_keyboard_input};
-use bevy_shaderworks::{PresetFile, prelude::*};
+use bevy_shaderworks::{PresetFile, ShownPreset, prelude::*};
 
 use super::{Flags, fail, files};
+
+/// In logical pixels: the width below which the panel starts closed.
+pub const NARROW: f32 = 700.0;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Subjects>()
@@ -158,14 +161,26 @@ fn apply_flag(world: &mut World) {
     }
 }
 
-fn next_preset(world: &mut World, mut shown: Local<usize>) -> Result {
+pub(super) fn has_presets(world: &World) -> bool {
+    !world.resource::<Subjects>().offers.is_empty()
+}
+
+/// The look after the one that the panel shows, of the kind that was last changed here.
+fn next_preset(world: &mut World, mut last: Local<usize>) -> Result {
     let mut offers = world.resource::<Subjects>().offers.clone();
     offers.dedup_by_key(|offer| offer.kind);
     let all: Vec<_> =
-        offers.iter().flat_map(|offer| offer.names.iter().map(|name| (offer.kind, name))).collect();
-    let Some((kind, name)) = all.iter().cycle().nth(*shown) else { return Ok(()) };
-    info!("Preset {} of {}: {kind} {name}", *shown + 1, all.len());
-    *shown = (*shown + 1) % all.len();
+        offers.iter().flat_map(|offer| offer.names.iter().map(|name| (offer.kind, *name))).collect();
+    let Some(&(kind, _)) = all.get(*last) else { return Ok(()) };
+    let shown: Vec<_> =
+        world.query::<&ShownPreset>().iter(world).map(|shown| (shown.kind, shown.name)).collect();
+    let is_last_shown = shown.contains(&all[*last]);
+    let current =
+        all.iter().position(|look| !is_last_shown && look.0 == kind && shown.contains(look)).unwrap_or(*last);
+    let mut later = (1..=all.len()).map(|step| (current + step) % all.len());
+    *last = later.find(|index| !shown.contains(&all[*index])).unwrap_or((current + 1) % all.len());
+    let (kind, name) = all[*last];
+    info!("Preset {} of {}: {kind} {name}", *last + 1, all.len());
     Ok(apply(world, kind, name)?)
 }
 
@@ -187,12 +202,18 @@ pub(super) fn watch_preset_folder(app: &mut App, flags: &Flags) {
             "preset",
             bevy::asset::io::AssetSourceBuilder::platform_default(folder, None),
         );
+        let mut folders = app.world_mut().get_resource_or_init::<bevy_shaderworks::PanelFolders>();
+        folders.push(("preset".into(), folder.into()));
     }
 }
 
 /// A small window of the example's own controls, in the bottom-left corner.
 pub fn controls(contexts: &mut EguiContexts, contents: impl FnOnce(&mut egui::Ui)) -> Result {
-    let window = egui::Window::new("Scene").anchor(egui::Align2::LEFT_BOTTOM, [10.0, -10.0]);
-    window.resizable(false).show(contexts.ctx_mut()?, contents);
+    let context = contexts.ctx_mut()?;
+    let is_narrow = context.content_rect().width() < NARROW;
+    let above_hints =
+        context.memory(|memory| memory.area_rect("Hints")).map_or(0.0, |bar| bar.height()) + 12.0;
+    let window = egui::Window::new("Scene").id(egui::Id::new(("Scene", is_narrow))).default_open(!is_narrow);
+    window.anchor(egui::Align2::LEFT_BOTTOM, [10.0, -above_hints]).resizable(false).show(context, contents);
     Ok(())
 }

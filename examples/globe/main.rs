@@ -78,6 +78,8 @@ fn main() -> AppExit {
         .insert_resource(LeadIn(0.8))
         .insert_resource(Timetable { flights, is_made_up: routes.is_none() })
         .init_resource::<Filter>()
+        .insert_resource(common::Hint("Point at a flight to name it."))
+        .insert_resource(framing::Framing { aspect: 1.0, ..default() })
         .add_systems(Startup, (earth::spawn_globe, spawn_routes, spawn_labels).chain())
         .add_systems(
             Update,

@@ -22,6 +22,7 @@ fn main() -> AppExit {
         .add_plugins((ExamplePlugin::default(), framing::plugin, ShaderworksPlugins, fight::plugin))
         .insert_resource(LeadIn(1.25))
         .init_resource::<Art>()
+        .insert_resource(common::Hint("Press Space to shoot sooner."))
         .add_systems(Startup, (spawn_room, spawn_figures, spawn_ui))
         .add_systems(Update, breathe)
         .tune::<Fade>("Ghost")

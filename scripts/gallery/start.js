@@ -2,7 +2,7 @@
 /// <reference lib="dom" />
 
 // Runs the page's example. `?backend=webgl2` chooses a back end, and the rest of the query is the
-// example's flags, as in `?preset=manga&weather=night`.
+// example's flags, as in `?preset=manga&weather=night`. What follows a # is the settings of a shared link.
 
 const notice = /** @type {HTMLElement} */ (document.getElementById("status"));
 const message = /** @type {HTMLElement} */ (notice.querySelector("p"));
@@ -55,7 +55,9 @@ async function download(backend) {
 
 /** @param {string} cause */
 function fail(cause) {
-  message.textContent = `This example cannot run here: ${cause}`;
+  // Later errors only follow from the first.
+  if (progress.hidden) return;
+  message.textContent = cause.startsWith("error: ") ? cause : `This example cannot run here: ${cause}`;
   progress.hidden = true;
   notice.hidden = false;
 }
@@ -71,9 +73,20 @@ try {
   progress.removeAttribute("value");
   await nextFrame();
 
-  addEventListener("error", () => fail("it stopped. The browser's console says why."));
-  query.delete("backend");
-  gallery.run([name, ...[...query].map(([flag, value]) => value ? `--${flag}=${value}` : `--${flag}`)]);
+  addEventListener("error", ({ error }) => {
+    const said = String(error?.message);
+    fail(said.startsWith("error: ") ? said : "it stopped. The browser's console says why.");
+  });
+  addEventListener("hashchange", () => location.reload());
+  // The right button orbits, and a pinch zooms the scene.
+  for (const kind of ["contextmenu", "wheel"]) {
+    document.querySelector("canvas")?.addEventListener(kind, (event) => event.preventDefault());
+  }
+  const [address] = location.href.split("#");
+  query.set("address", address);
+  if (location.hash) query.set("edits", location.hash.slice(1));
+  const flags = [...new Map(query)].map(([flag, value]) => value ? `--${flag}=${value}` : `--${flag}`);
+  gallery.run([name, ...flags]);
   // The first frames are those that wait for shaders.
   for (let frame = 0; frame < 12; frame++) await nextFrame();
   notice.hidden = !progress.hidden;
@@ -81,7 +94,7 @@ try {
 } catch (error) {
   fail(
     error instanceof WebAssembly.RuntimeError
-      ? "it stopped as it began. Check the flags in its address."
+      ? "it stopped as it began. The browser's console says why."
       : String(Reflect.get(Object(error), "message")),
   );
 }

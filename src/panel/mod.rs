@@ -1,8 +1,12 @@
 //! The egui tuning panel. It knows effects only through reflection.
 
 mod editor;
+mod edits;
+mod history;
 mod ramp;
 mod rust_code;
+mod saving;
+mod snapshot;
 mod subject;
 mod toolbar;
 mod widgets;
@@ -20,7 +24,13 @@ use bevy_egui::{
     PrimaryEguiContext, egui,
 };
 
+pub use history::ShownPreset;
+pub use saving::PanelFolders;
+
 use crate::base::{AppExt, ShaderworksSystems, check_plugin, needs_plugin};
+
+/// In egui's points. On a narrower screen the panel would cover the picture, and so starts closed.
+const NARROW: f32 = 700.0;
 
 /// Shows a window with a section for each [`PanelSection`] entity. It needs the feature `egui`,
 /// and the app must add bevy_egui's `EguiPlugin` itself.
@@ -44,11 +54,15 @@ use crate::base::{AppExt, ShaderworksSystems, check_plugin, needs_plugin};
 /// shows its documentation on hover. A number gets a slider if its field declares a range, as
 /// `#[reflect(@0.0..=1.0_f32)]`; click its value to type one outside that range. Nothing is
 /// written until a value changes. "Copy as Rust" gives the fields that differ from the nearest preset.
+///
+/// Each section can undo 200 steps, changes of preset included. "Save…" offers the file that a
+/// [`UsePreset`](crate::UsePreset) loaded, or else one in the assets folder. In a browser it downloads.
 pub struct PanelPlugin;
 
 impl Plugin for PanelPlugin {
     fn build(&self, app: &mut App) {
         app.provide_anywhere::<PanelSection>()
+            .add_plugins(saving::plugin)
             .add_systems(EguiPrimaryContextPass, show_panel.in_set(ShaderworksSystems::Panel))
             .add_systems(
                 PostUpdate,
@@ -100,6 +114,8 @@ type Write = dyn Fn(&mut World, Box<dyn Reflect>) -> Option<()> + Send + Sync;
 #[component(on_add = check_plugin::<Self>)]
 pub struct PanelSection {
     title: String,
+    /// The entity that is tuned, if it is one.
+    subject: Option<Entity>,
     read: Arc<Read>,
     write: Arc<Write>,
     register: fn(&mut TypeRegistry),
@@ -111,8 +127,7 @@ needs_plugin!(PanelSection, "PanelPlugin");
 struct SectionState {
     /// Its place in the window: the order in which sections were first seen.
     order: Option<u32>,
-    /// The value when it was first shown, for Reset.
-    first: Option<Box<dyn Reflect>>,
+    history: history::History,
     toolbar: toolbar::Toolbar,
 }
 
@@ -135,11 +150,12 @@ impl PanelSection {
         title: impl Into<String>,
         entity: Entity,
     ) -> Self {
-        Self::new(
+        let section = Self::new(
             title,
             move |world| world.get::<C>(entity).cloned(),
             move |world, value| world.get_mut::<C>(entity).map(|mut component| *component = value),
-        )
+        );
+        Self { subject: Some(entity), ..section }
     }
 
     /// Tunes a resource.
@@ -160,6 +176,7 @@ impl PanelSection {
     ) -> Self {
         Self {
             title: title.into(),
+            subject: None,
             read: Arc::new(move |world| Some(Box::new(read(world)?))),
             write: Arc::new(move |world, value| write(world, *value.downcast().ok()?)),
             register: TypeRegistry::register::<T>,
@@ -171,7 +188,7 @@ fn show_panel(
     world: &mut World,
     contexts: &mut QueryState<&mut EguiContext, With<PrimaryEguiContext>>,
     sections: &mut QueryState<(Entity, &PanelSection, &mut SectionState)>,
-    mut seen: Local<u32>,
+    (mut seen, mut last_edited): (Local<u32>, Local<Option<Entity>>),
 ) {
     let Ok(context) = contexts.single_mut(world).map(|mut context| context.get_mut().clone()) else { return };
     let registry = world.resource::<AppTypeRegistry>().clone();
@@ -191,44 +208,80 @@ fn show_panel(
     }
     listed.sort_by_key(|(order, ..)| *order);
 
-    let height = context.content_rect().height() - 70.0;
-    let window = egui::Window::new("Tuning")
-        .pivot(egui::Align2::RIGHT_TOP)
-        .default_pos(context.content_rect().right_top() + egui::vec2(-10.0, 10.0));
-    window
-        .resizable(false)
+    let registry = &*registry.read();
+    let is_typing = context.memory(|memory| memory.focused().is_some());
+    let is_editing = is_typing || context.input(|input| input.pointer.any_down());
+    let undoes = context.input(|input| {
+        (input.modifiers.command && input.key_pressed(egui::Key::Z)).then_some(!input.modifiers.shift)
+    });
+    // Each is a copy, so that the original is touched only when something changed.
+    let mut open = Vec::new();
+    for (_, entity, section) in listed {
+        let Some((mut value, mut state)) = (section.read)(world).zip(world.get_mut::<SectionState>(entity))
+        else {
+            continue;
+        };
+        let mut state = core::mem::take(&mut *state);
+        if state.history.follow(value.as_partial_reflect_mut(), registry) {
+            *last_edited = Some(entity);
+        }
+        let undoes = undoes.filter(|_| !is_typing && *last_edited == Some(entity));
+        undoes.into_iter().for_each(|is_back| state.history.go(is_back, value.as_partial_reflect_mut()));
+        open.push(OpenSection { entity, section, state, value, is_changed: undoes.is_some() });
+    }
+
+    let (height, is_narrow) =
+        (context.content_rect().height() - 70.0, context.content_rect().width() < NARROW);
+    let window =
+        egui::Window::new("Tuning").id(egui::Id::new(if is_narrow { "Tuning, narrow" } else { "Tuning" }));
+    (window.anchor(egui::Align2::RIGHT_TOP, [-10.0, 10.0]).default_open(!is_narrow).resizable(false))
         .default_width(widgets::PANEL_WIDTH)
         .default_height(height)
         .max_height(height)
         .show(&context, |ui| {
             ui.set_width(widgets::PANEL_WIDTH);
             egui::ScrollArea::vertical().max_height(height).show(ui, |ui| {
-                for (_, entity, section) in listed {
-                    ui.push_id(entity, |ui| show_section(ui, world, entity, &section, &registry.read()));
-                }
+                open.iter_mut().for_each(|section| {
+                    _ = ui.push_id(section.entity, |ui| section.show(ui, world, registry))
+                });
             });
         });
+
+    for OpenSection { entity, section, mut state, mut value, is_changed } in open {
+        if is_changed {
+            state.history.record(value.as_partial_reflect_mut(), registry);
+            (section.write)(world, value);
+            *last_edited = Some(entity);
+        }
+        if !is_editing {
+            state.history.end_step();
+        }
+        let mut entity = world.entity_mut(entity);
+        if let Some(shown) = state.history.shown.filter(|shown| entity.get() != Some(shown)) {
+            entity.insert(shown);
+        }
+        entity.get_mut::<SectionState>().into_iter().zip([state]).for_each(|(mut kept, state)| *kept = state);
+    }
 }
 
-/// Edits a copy, so that the original is touched only when something changed.
-fn show_section(
-    ui: &mut egui::Ui,
-    world: &mut World,
+/// A section for the length of one frame.
+struct OpenSection {
     entity: Entity,
-    section: &PanelSection,
-    registry: &TypeRegistry,
-) -> Option<()> {
-    let mut value = (section.read)(world)?;
-    let first = world.get::<SectionState>(entity)?.first.is_none().then(|| (section.read)(world));
-    let mut state = world.get_mut::<SectionState>(entity)?;
-    let state = &mut *state;
-    state.first = state.first.take().or(first.flatten());
+    section: PanelSection,
+    state: SectionState,
+    value: Box<dyn Reflect>,
+    is_changed: bool,
+}
 
-    let title = egui::RichText::new(&section.title).strong();
-    let changed = egui::CollapsingHeader::new(title).default_open(true).show_unindented(ui, |ui| {
-        let reset = state.toolbar.show(ui, value.as_partial_reflect_mut(), state.first.as_deref(), registry);
-        reset | editor::Editor { registry }.section(ui, value.as_partial_reflect_mut())
-    });
-    ui.separator();
-    changed.body_returned?.then(|| (section.write)(world, value))?
+impl OpenSection {
+    fn show(&mut self, ui: &mut egui::Ui, world: &World, registry: &TypeRegistry) {
+        let (title, value) =
+            (egui::RichText::new(&self.section.title).strong(), self.value.as_partial_reflect_mut());
+        egui::CollapsingHeader::new(title).default_open(true).show_unindented(ui, |ui| {
+            self.is_changed |= toolbar::show_looks(ui, value, &mut self.state.history, registry);
+            self.state.toolbar.show(ui, value, (world, self.section.subject), registry);
+            self.is_changed |= editor::Editor { registry }.section(ui, value);
+        });
+        ui.separator();
+    }
 }

@@ -1,12 +1,15 @@
-//! A ramp as a strip of its colours, with a row for each stop.
+//! A ramp as a strip of its colours, with a handle and a row for each stop.
 
 use bevy::prelude::*;
 use bevy_egui::egui;
 
 use super::widgets::{self, Label};
-use crate::settings::{
-    Ramp,
-    ramp::{MAX_STOPS, RampStop},
+use crate::{
+    base::sanitize,
+    settings::{
+        Ramp,
+        ramp::{MAX_STOPS, RampStop},
+    },
 };
 
 const STRIP_STEPS: u16 = 48;
@@ -21,7 +24,7 @@ pub(super) fn edit(
 ) -> bool {
     widgets::group(ui, label, is_open, |ui| {
         show_strip(ui, ramp);
-        let (mut changed, mut removed) = (false, None);
+        let (mut changed, mut removed) = (drag_stops(ui, ramp), None);
         for (index, stop) in ramp.stops.iter_mut().enumerate() {
             ui.horizontal(|ui| {
                 let place = egui::DragValue::new(&mut stop.at).speed(0.005).range(0.0..=1.0);
@@ -40,6 +43,29 @@ pub(super) fn edit(
         }
         changed | edit_space(ui, &mut ramp.space)
     })
+}
+
+fn drag_stops(ui: &mut egui::Ui, ramp: &mut Ramp) -> bool {
+    let (track, _) =
+        ui.allocate_exact_size(egui::vec2(ui.available_width() - 14.0, 14.0), egui::Sense::hover());
+    let mut changed = false;
+    for (index, stop) in ramp.stops.iter_mut().enumerate() {
+        let place = |stop: &RampStop| track.lerp_inside(egui::vec2(sanitize::fraction(stop.at), 0.5));
+        let handle = egui::Rect::from_center_size(place(stop), egui::Vec2::splat(16.0));
+        let handle = ui.interact(handle, ui.id().with(("stop", index)), egui::Sense::drag());
+        if let Some(pointer) = handle.interact_pointer_pos().filter(|_| handle.drag_delta().x != 0.0) {
+            stop.at =
+                (1000.0 * sanitize::fraction((pointer.x - track.left()) / track.width())).round() / 1000.0;
+            changed = true;
+        }
+        let [red, green, blue, _] = stop.color.to_srgba().to_u8_array();
+        let corners = [[0.0, -9.0], [6.0, 6.0], [-6.0, 6.0]].map(|corner| place(stop) + corner.into());
+        let (fill, edge) =
+            (egui::Color32::from_rgb(red, green, blue), ui.style().interact(&handle).fg_stroke);
+        ui.painter().add(egui::Shape::convex_polygon(corners.into(), fill, edge));
+        handle.on_hover_cursor(egui::CursorIcon::ResizeHorizontal);
+    }
+    changed
 }
 
 fn show_strip(ui: &mut egui::Ui, ramp: &Ramp) {

@@ -7,7 +7,7 @@ use bevy::{
 
 use crate::settings::preset::ReflectPreset;
 
-/// Handles, entities and paths are chosen in code, clocks run by themselves, and a UV transform or channel belongs to its texture.
+/// Handles, entities, figures and paths are chosen in code, clocks run by themselves, and a UV transform or channel belongs to its texture.
 pub(super) fn is_hidden(value: &dyn PartialReflect) -> bool {
     let parts = [
         "::Handle<",
@@ -19,6 +19,8 @@ pub(super) fn is_hidden(value: &dyn PartialReflect) -> bool {
         "::BeamEnd",
         "::Playhead",
         "::Staging",
+        "::ParticleFigure",
+        "Option<f64>",
     ];
     value
         .get_represented_type_info()

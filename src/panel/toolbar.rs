@@ -1,18 +1,17 @@
-//! The top of a section: named presets, reset, copy and save.
+//! The top of a section: named presets, undo, reset, copy and save.
 
 use bevy::{prelude::*, reflect::TypeRegistry};
 use bevy_egui::egui;
 
 use super::{
-    rust_code,
+    history::History,
+    rust_code, saving,
     subject::{look_of, presets_of, unwrapped},
     widgets,
 };
-use crate::settings::preset::ReflectPreset;
 
 #[derive(Default)]
 pub(super) struct Toolbar {
-    chosen: Option<&'static str>,
     file: Option<String>,
     outcome: Option<Result<String, String>>,
 }
@@ -23,103 +22,105 @@ fn saved_part<'a>(value: &'a mut dyn PartialReflect, registry: &TypeRegistry) ->
     if presets_of(value, registry).is_some() { value } else { look_of(value, registry) }
 }
 
-impl Toolbar {
-    /// Returns whether it changed `value`.
-    pub(super) fn show(
-        &mut self,
-        ui: &mut egui::Ui,
-        value: &mut dyn PartialReflect,
-        first: Option<&dyn Reflect>,
-        registry: &TypeRegistry,
-    ) -> bool {
-        let mut changed = self.show_presets(ui, look_of(value, registry), registry);
-        ui.horizontal(|ui| {
-            if ui.button("Reset").on_hover_text("Back to how it first was").clicked()
-                && let (Some(value), Some(Ok(first))) =
-                    (value.try_as_reflect_mut(), first.map(|first| first.reflect_clone()))
-            {
-                self.chosen = None;
-                changed |= value.set(first).is_ok();
-            }
-            self.show_copying(ui, value, registry);
-        });
-        let saved = saved_part(value, registry);
-        if let Some(presets) = presets_of(saved, registry) {
-            self.show_saving(ui, saved, presets);
-        }
-        match &self.outcome {
-            Some(Ok(text)) => _ = ui.weak(text),
-            Some(Err(text)) => _ = ui.colored_label(ui.visuals().error_fg_color, text),
-            None => {}
-        }
-        changed
-    }
-
-    fn show_presets(
-        &mut self,
-        ui: &mut egui::Ui,
-        look: &mut dyn PartialReflect,
-        registry: &TypeRegistry,
-    ) -> bool {
-        let Some(presets) = presets_of(look, registry).filter(|presets| presets.looks.len() > 1) else {
-            return false;
-        };
-        let mut changed = false;
+/// Returns whether it changed `value`.
+pub(super) fn show_looks(
+    ui: &mut egui::Ui,
+    value: &mut dyn PartialReflect,
+    history: &mut History,
+    registry: &TypeRegistry,
+) -> bool {
+    let (look, mut changed) = (look_of(value, registry), false);
+    let presets = presets_of(look, registry).filter(|presets| presets.looks.len() > 1);
+    if let Some(presets) = presets {
         ui.horizontal_wrapped(|ui| {
             for (name, _) in presets.looks.iter() {
-                if ui
-                    .add(egui::Button::new(widgets::title(name)).selected(self.chosen == Some(name)))
-                    .clicked()
-                {
-                    self.chosen = Some(name);
+                let is_shown = history.shown.is_some_and(|shown| shown.name == *name);
+                if ui.add(egui::Button::new(widgets::title(name)).selected(is_shown)).clicked() {
                     (presets.apply_named)(look, name);
                     changed = true;
                 }
             }
         });
-        changed
     }
-
-    fn show_copying(&mut self, ui: &mut egui::Ui, value: &mut dyn PartialReflect, registry: &TypeRegistry) {
-        let value = saved_part(value, registry);
-        let mut copied = None;
-        if ui
-            .button("Copy as Rust")
-            .on_hover_text("Copy the fields that differ from the nearest preset")
-            .clicked()
-        {
-            copied = rust_code::expression(value, registry);
+    ui.horizontal(|ui| {
+        for (title, keys, is_back) in [("Undo", "Ctrl+Z", true), ("Redo", "Ctrl+Shift+Z", false)] {
+            if ui.add_enabled(history.can_go(is_back), egui::Button::new(title)).on_hover_text(keys).clicked()
+            {
+                history.go(is_back, value);
+                changed = true;
+            }
         }
-        if let Some(presets) = presets_of(value, registry) {
+        if ui.button("Reset").on_hover_text("Back to how it first was").clicked() {
+            history.first.restore(value);
+            changed = true;
+        }
+        if let Some(shown) = history.shown.filter(|_| presets.is_some()) {
+            ui.weak(format!(
+                "Showing {}{}",
+                shown.name.replace('_', " "),
+                if shown.is_edited { ", edited" } else { "" }
+            ));
+        }
+    });
+    changed
+}
+
+impl Toolbar {
+    /// `subject` is the entity that is tuned, if it is one.
+    pub(super) fn show(
+        &mut self,
+        ui: &mut egui::Ui,
+        value: &mut dyn PartialReflect,
+        (world, subject): (&World, Option<Entity>),
+        registry: &TypeRegistry,
+    ) {
+        let value = saved_part(value, registry);
+        let (presets, mut copied) = (presets_of(value, registry), None);
+        ui.horizontal(|ui| {
+            if ui
+                .button("Copy as Rust")
+                .on_hover_text("Copy the fields that differ from the nearest preset")
+                .clicked()
+            {
+                copied = rust_code::expression(value, registry);
+            }
+            let Some(presets) = presets else { return };
             if ui.button("Copy as file").on_hover_text("Copy the text of a preset file").clicked() {
                 copied = (presets.to_ron)(value);
             }
             if ui.add(egui::Button::new("Save…").selected(self.file.is_some())).clicked() {
-                self.file = self.file.is_none().then(|| format!("{}.ron", presets.kind));
+                self.file = self.file.is_none().then(|| saving::usual_file(world, presets, subject));
             }
-        }
+        });
         if let Some(text) = copied {
             ui.ctx().copy_text(text);
             self.outcome = Some(Ok("Copied".into()));
         }
-    }
 
-    fn show_saving(&mut self, ui: &mut egui::Ui, value: &dyn PartialReflect, look: &ReflectPreset) {
-        if let Some(file) = &mut self.file {
+        if let Some((file, presets)) = self.file.as_mut().zip(presets) {
             let verb = if std::path::Path::new(file).exists() { "Replace" } else { "Save" };
-            let clicked = ui.horizontal(|ui| {
-                ui.add(egui::TextEdit::singleline(file).desired_width(widgets::PANEL_WIDTH - 90.0));
-                ui.button(verb).clicked()
-            });
-            if clicked.inner {
-                let saved = (look.save)(file.as_ref(), &(look.to_ron)(value).unwrap_or_default());
+            let is_asked = cfg!(target_arch = "wasm32")
+                || ui
+                    .horizontal(|ui| {
+                        ui.add(egui::TextEdit::singleline(file).desired_width(widgets::PANEL_WIDTH - 90.0))
+                            .on_hover_text(&*file);
+                        ui.button(verb).clicked()
+                    })
+                    .inner;
+            if is_asked {
+                let saved = saving::save(world, presets, file, &(presets.to_ron)(value).unwrap_or_default());
                 self.outcome = Some(
                     saved
                         .map(|()| format!("Saved {file}"))
                         .map_err(|error| format!("Cannot save {file}: {error}")),
                 );
-                self.file.take_if(|_| matches!(self.outcome, Some(Ok(_))));
+                self.file.take_if(|_| cfg!(target_arch = "wasm32") || matches!(self.outcome, Some(Ok(_))));
             }
+        }
+        match &self.outcome {
+            Some(Ok(text)) => _ = ui.weak(text),
+            Some(Err(text)) => _ = ui.colored_label(ui.visuals().error_fg_color, text),
+            None => {}
         }
     }
 }

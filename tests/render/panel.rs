@@ -12,7 +12,7 @@ use bevy::{
 };
 use bevy_egui::{EguiContext, EguiPlugin, EguiPrimaryContextPass, egui};
 use bevy_panorbit_camera::{EguiFocusIncludesHover, PanOrbitCamera, PanOrbitCameraPlugin};
-use bevy_shaderworks::prelude::*;
+use bevy_shaderworks::{PanelFolders, ShownPreset, prelude::*};
 
 use crate::harness::{Setup, Stage};
 
@@ -176,7 +176,9 @@ fn copy_and_save_give_the_preset_and_a_failed_save_says_why() {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("looks/mine.ron");
     desk.click("Save…");
-    desk.click("ring.ron");
+    let usual = desk.stage.resource::<PanelFolders>()[0].1.join("ring.ron");
+    let field = desk.find(&usual.display().to_string()).with_x(500.0);
+    desk.drag(field, field);
     let key = |key| egui::Event::Key {
         key,
         physical_key: None,
@@ -301,4 +303,133 @@ fn copy_as_rust_gives_the_fields_that_differ_from_the_nearest_preset() {
         style: Halftone { inks: Some(Inks::named("manga").unwrap()), bands: 5, ..Halftone::named("comic").unwrap() },
         ..LitMaterial::<Halftone>::default()
     });
+}
+
+/// A ring that a section tunes, and that section.
+fn tuned_ring(desk: &mut Desk, look: RingMaterial) -> (Handle<RingMaterial>, Entity) {
+    let handle: Handle<RingMaterial> = desk.stage.add_asset(look);
+    let section = desk.stage.spawn(PanelSection::asset("Ring", &handle)).id();
+    desk.find("Reset");
+    (handle, section)
+}
+
+fn ring(desk: &Desk, handle: &Handle<RingMaterial>) -> RingMaterial {
+    desk.stage.resource::<Assets<RingMaterial>>().get(handle).unwrap().clone()
+}
+
+#[test]
+fn a_drag_is_one_step_to_undo_as_is_a_preset_from_the_panel_or_from_the_game() {
+    let mut desk = Desk::new();
+    let (handle, section) = tuned_ring(&mut desk, RingMaterial::sonar());
+    let mut steps = vec![(ring(&desk, &handle).to_ron(), "Showing sonar")];
+    let row = desk.find("Width").y;
+    desk.stage.move_mouse(desk.window, [620.0, row]);
+    desk.stage.play(0.06, 50);
+    desk.stage.click(desk.window, ButtonState::Pressed);
+    for x in [630.0, 650.0, 670.0] {
+        desk.stage.step(0.02);
+        desk.stage.move_mouse(desk.window, [x, row]);
+    }
+    desk.stage.step(0.02);
+    desk.stage.click(desk.window, ButtonState::Released);
+    desk.find("Showing sonar, edited");
+    steps.push((ring(&desk, &handle).to_ron(), "Showing sonar, edited"));
+    desk.click("Target");
+    steps.push((RingMaterial::target().to_ron(), "Showing target"));
+    desk.stage.resource_mut::<Assets<RingMaterial>>().get_mut(&handle).unwrap().apply_preset(default());
+    steps.push((RingMaterial::default().to_ron(), "Showing classic"));
+
+    for (button, step) in
+        [("Undo", 2), ("Undo", 1), ("Undo", 0), ("Undo", 0), ("Redo", 1), ("Redo", 2), ("Redo", 3)]
+    {
+        desk.click(button);
+        desk.find(steps[step].1);
+        assert_eq!(ring(&desk, &handle).to_ron(), steps[step].0);
+    }
+    let shown = desk.stage.get::<ShownPreset>(section).unwrap();
+    assert_eq!((shown.kind, shown.name, shown.is_edited), ("ring", "classic", false));
+}
+
+#[test]
+fn edits_go_to_text_and_back_and_damaged_text_is_named_and_changes_nothing() {
+    let mut desk = Desk::new();
+    let (handle, _) = tuned_ring(&mut desk, default());
+    assert_eq!(PanelSection::edits(&mut desk.stage), "");
+    desk.click("Sonar");
+    let (text, wanted) = (PanelSection::edits(&mut desk.stage), ring(&desk, &handle).to_ron());
+    desk.click("Reset");
+    for (damaged, cause) in [
+        (text[..text.len() - 3].to_owned(), "cut short"),
+        (format!("{text}Ring.wdith=1.0;"), "Ring.wdith: there is no such setting"),
+        (format!("{text}Ring.width=<b>;"), "Ring.width"),
+        (format!("{text}Rïng.width=1.0;"), "no such section"),
+        ("é".repeat(40_000), "64 KiB"),
+    ] {
+        let said = PanelSection::apply_edits(&mut desk.stage, &damaged).unwrap_err();
+        assert!(
+            said.contains(cause) && ring(&desk, &handle).to_ron() == RingMaterial::default().to_ron(),
+            "{said}"
+        );
+    }
+    PanelSection::apply_edits(&mut desk.stage, &text).unwrap();
+    assert!(ring(&desk, &handle).to_ron() == wanted && wanted == RingMaterial::sonar().to_ron());
+}
+
+#[test]
+fn a_ramps_stop_is_dragged_by_its_handle() {
+    #[derive(Component, Reflect, Clone)]
+    struct Sky {
+        colors: Ramp,
+    }
+    let mut desk = Desk::new();
+    let entity =
+        desk.stage.spawn(Sky { colors: Ramp::even([Color::BLACK, Color::WHITE, Color::BLACK]) }).id();
+    desk.stage.put(entity, PanelSection::component::<Sky>("Sky", entity));
+    desk.click("Colors");
+    let row = desk.find("at 0.00").y - 20.0;
+    desk.drag(Vec2::new(613.0, row), Vec2::new(692.0, row));
+    let places: Vec<_> =
+        desk.stage.get::<Sky>(entity).unwrap().colors.stops.iter().map(|stop| stop.at).collect();
+    assert!(matches!(places[..], [0.0, 0.7..0.8, 1.0]), "{places:?}");
+}
+
+#[test]
+fn the_panel_keeps_to_the_side_and_is_closed_on_a_narrow_screen() {
+    let mut desk = Desk::new();
+    tuned_ring(&mut desk, default());
+    let before = desk.find("Reset").x;
+    let resize = |desk: &mut Desk, width: f32| {
+        desk.stage.get_mut::<Window>(desk.window).unwrap().resolution.set(width, 720.0);
+        desk.stage.write_message(bevy::window::WindowResized { window: desk.window, width, height: 720.0 });
+    };
+    resize(&mut desk, 1200.0);
+    assert_eq!(desk.find("Reset").x, before + 400.0);
+    resize(&mut desk, 390.0);
+    let title = desk.find("Tuning");
+    assert!(desk.stage.resource::<Texts>().0.iter().all(|(text, _)| text != "Reset") && title.x < 390.0);
+}
+
+#[test]
+fn a_preset_is_saved_to_the_file_that_it_came_from_or_else_in_the_assets_folder() {
+    let folder = tempfile::tempdir().unwrap();
+    let (assets, read) = (folder.path().canonicalize().unwrap(), |file| {
+        std::fs::read_to_string(folder.path().join(file)).unwrap()
+    });
+    Beam::named("tether").unwrap().save(assets.join("mine.ron")).unwrap();
+    let mut desk =
+        Desk::with(Setup { plugins: Desk::plugins, assets: Some(assets.display().to_string()), ..default() });
+    let entity = desk.stage.spawn(Beam::default()).id();
+    desk.stage.put(entity, PanelSection::component::<Beam>("Beam", entity));
+    desk.click("Save…");
+    desk.click("Save");
+    assert_eq!(read("beam.ron"), Beam::default().to_ron());
+
+    let look = desk.stage.resource::<AssetServer>().load("mine.ron");
+    desk.stage.put(entity, UsePreset::<Beam>(look));
+    desk.stage
+        .wait_until(|world| world.get::<ShownPreset>(entity).is_some_and(|shown| shown.name == "tether"));
+    for button in ["Lightning", "Save…", "Replace"] {
+        desk.click(button);
+    }
+    assert_eq!(read("mine.ron"), Beam::named("lightning").unwrap().to_ron());
 }

@@ -127,14 +127,15 @@ fn finish_with(color: vec4<f32>, cover: Cover, added: f32, air: Fog, frag_coord:
     return bare(color);
 #else ifdef BARE_COLOR
     return bare(vec4(color.rgb, color.a * (1.0 - added)));
-#else ifdef TALLYING
-    let seen = tonemapped(clamp(color.rgb, vec3(0.0), vec3(BRIGHTEST)) * air.clear + air.haze, frag_coord);
-    return vec4(under_cover(seen, cover, air), 1.0) * color.a;
 #else
     // What is behind has its haze already, so added light only dims.
     let haze = select(air.haze, vec3(0.0), added > 0.0);
     var rgb = tonemapped(clamp(color.rgb, vec3(0.0), vec3(BRIGHTEST)) * air.clear + haze, frag_coord);
-    rgb = to_compositing_space(under_cover(rgb, cover, air));
+    rgb = under_cover(rgb, cover, air);
+#ifdef TALLYING
+    return vec4(rgb * color.a, color.a);
+#else
+    rgb = to_compositing_space(rgb);
 
 #ifdef TARGET_MESH_3D
 #ifdef PREMULTIPLY_ALPHA
@@ -163,6 +164,7 @@ fn finish_with(color: vec4<f32>, cover: Cover, added: f32, air: Fog, frag_coord:
     store_layer(frag_coord, vec4(rgb / max(1.0 - added, 1.0e-3), blended.a));
 #endif
     return blended;
+#endif
 #endif
 }
 

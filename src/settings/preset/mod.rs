@@ -68,7 +68,10 @@ pub(crate) struct ReflectPreset {
     pub(crate) looks: std::sync::Arc<[(&'static str, Box<dyn Reflect>)]>,
     pub(crate) apply_named: fn(&mut dyn PartialReflect, &str),
     pub(crate) to_ron: fn(&dyn PartialReflect) -> Option<String>,
+    #[cfg_attr(target_arch = "wasm32", allow(dead_code, reason = "a browser downloads instead"))]
     pub(crate) save: fn(&std::path::Path, &str) -> std::io::Result<()>,
+    /// The file in use on this entity, or without one the only such file in use.
+    pub(crate) loaded_from: fn(&World, Option<Entity>) -> Option<bevy::asset::AssetPath<'static>>,
 }
 
 impl ReflectPreset {
@@ -83,6 +86,14 @@ impl ReflectPreset {
             },
             to_ron: |value| value.try_downcast_ref::<P>().map(P::to_ron),
             save: text::save,
+            loaded_from: |world, subject| {
+                let mut users = world.try_query::<(Entity, &UsePreset<P>)>()?;
+                let users =
+                    users.iter(world).filter(|(entity, _)| subject.is_none_or(|subject| subject == *entity));
+                let mut paths = users.map(|(_, preset)| preset.0.path());
+                let first = paths.next()??;
+                paths.all(|path| path == Some(first)).then(|| first.clone())
+            },
         }
     }
 }

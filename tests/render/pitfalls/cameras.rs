@@ -28,10 +28,14 @@ fn hdr_and_msaa_toggle_while_running_and_keep_the_colours() {
     let show = prepare(&mut stage);
     let empty = stage.shot();
     for effect in EFFECTS {
-        // Only an HDR camera tonemaps a flash.
+        // Only an HDR camera tonemaps a flash, or routes.
         stage.put(
             show.camera,
-            if effect.name == "flash" { Tonemapping::None } else { Tonemapping::TonyMcMapface },
+            if effect.name == "flash" || effect.name.starts_with("routes") {
+                Tonemapping::None
+            } else {
+                Tonemapping::TonyMcMapface
+            },
         );
         effect.with(&mut stage, show, |stage, _| {
             stage.entity_mut(show.camera).remove::<Hdr>().insert(Msaa::Off);

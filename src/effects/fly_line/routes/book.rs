@@ -4,7 +4,7 @@ use core::{
     ops::Range,
     sync::atomic::{AtomicU64, Ordering},
 };
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use bevy::{platform::hash::FixedHasher, prelude::*};
 use indexmap::IndexMap;
@@ -26,7 +26,8 @@ use crate::{
 #[serde(from = "Vec<SavedRoute>", into = "Vec<SavedRoute>")]
 #[type_path = "bevy_shaderworks::fly_line"]
 pub struct RouteBook {
-    entries: IndexMap<u64, Entry, FixedHasher>,
+    /// Shared by clones, since the panel makes one in every frame.
+    entries: Arc<IndexMap<u64, Entry, FixedHasher>>,
     state: Runtime<State>,
 }
 
@@ -127,7 +128,8 @@ impl RouteBook {
 
     pub(super) fn insert(&mut self, key: u64, route: FlyRoute, look: &FlyLine) -> Option<FlyRoute> {
         let flight = Runtime(Flight { start: look.playback.played(), period: 0.0 });
-        let replaced = self.entries.insert(key, Entry { route, flight, outline: default() });
+        let replaced =
+            Arc::make_mut(&mut self.entries).insert(key, Entry { route, flight, outline: default() });
         self.follow_times(replaced.as_ref().and_then(Entry::sound_times), self.entries[&key].sound_times());
         self.edit(key, |_| {}, look);
         replaced.map(|entry| entry.route)
@@ -139,7 +141,7 @@ impl RouteBook {
         edit: impl FnOnce(&mut FlyRoute) -> T,
         look: &FlyLine,
     ) -> Option<T> {
-        let entry = self.entries.get_mut(&key)?;
+        let entry = Arc::make_mut(&mut self.entries).get_mut(&key)?;
         let before = entry.sound_times();
         let result = edit(&mut entry.route);
         let after = entry.sound_times();
@@ -155,7 +157,7 @@ impl RouteBook {
 
     pub(super) fn emphasize(&mut self, mut choose: impl FnMut(u64, &FlyRoute) -> Emphasis) {
         for index in 0..self.entries.len() {
-            if let Some((&key, Entry { route, .. })) = self.entries.get_index_mut(index) {
+            if let Some((&key, Entry { route, .. })) = Arc::make_mut(&mut self.entries).get_index_mut(index) {
                 let emphasis = choose(key, route);
                 if core::mem::replace(&mut route.emphasis, emphasis) != emphasis {
                     self.note(key);
@@ -186,10 +188,11 @@ impl RouteBook {
     }
 
     pub(super) fn remove(&mut self, key: u64) -> Option<FlyRoute> {
-        let entry = self.entries.swap_remove(&key)?;
+        let entry = Arc::make_mut(&mut self.entries).swap_remove(&key)?;
         self.follow_times(entry.sound_times(), None);
         if 4 * self.entries.len() < self.entries.capacity() {
-            self.entries.shrink_to(2 * self.entries.len());
+            let entries = Arc::make_mut(&mut self.entries);
+            entries.shrink_to(2 * entries.len());
         }
         self.note(key);
         Some(entry.route)
@@ -200,8 +203,10 @@ impl RouteBook {
         let (state, timed_for) =
             (&mut self.state.0, Some((look.pace_in(space), sanitize::length(look.playback.duration))));
         if (state.timed_for, state.space) != (timed_for, space) {
-            state.last_end =
-                self.entries.values_mut().filter_map(|entry| entry.retime(look, space)).reduce(f64::max);
+            state.last_end = Arc::make_mut(&mut self.entries)
+                .values_mut()
+                .filter_map(|entry| entry.retime(look, space))
+                .reduce(f64::max);
             (state.timed_for, state.space, state.edits) = (timed_for, space, Edits(None));
         }
     }
@@ -276,7 +281,7 @@ impl From<RouteBook> for Vec<SavedRoute> {
                 emphasis,
             }
         };
-        book.entries.into_iter().map(save).collect()
+        Arc::unwrap_or_clone(book.entries).into_iter().map(save).collect()
     }
 }
 
@@ -299,6 +304,6 @@ impl From<Vec<SavedRoute>> for RouteBook {
                 let outline = Runtime(Outline::of(&route.path));
                 (key, Entry { route, flight: Runtime(flight.unwrap_or_default()), outline })
             };
-        Self { entries: saved.into_iter().map(load).collect(), state: default() }
+        Self { entries: Arc::new(saved.into_iter().map(load).collect()), state: default() }
     }
 }

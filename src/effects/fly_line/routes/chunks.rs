@@ -220,7 +220,7 @@ fn draw(
                 }
             }
             let opacity = if is_dimmed && !form.is_tallied { DIMMED_OPACITY } else { 1.0 };
-            let may_add = f32::from(!is_raised && !form.is_tallied);
+            let may_add = f32::from(!is_raised);
             for (index, (_, slot)) in chunks.list.iter().enumerate() {
                 let count = (records.len() - index * each).min(each);
                 stores.table.write(
