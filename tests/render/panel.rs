@@ -385,8 +385,7 @@ fn a_ramps_stop_is_dragged_by_its_handle() {
     let entity =
         desk.stage.spawn(Sky { colors: Ramp::even([Color::BLACK, Color::WHITE, Color::BLACK]) }).id();
     desk.stage.put(entity, PanelSection::component::<Sky>("Sky", entity));
-    desk.click("Colors");
-    let row = desk.find("at 0.00").y - 20.0;
+    let row = desk.find("0.000").y - 20.0;
     desk.drag(Vec2::new(613.0, row), Vec2::new(692.0, row));
     let places: Vec<_> =
         desk.stage.get::<Sky>(entity).unwrap().colors.stops.iter().map(|stop| stop.at).collect();
@@ -396,7 +395,7 @@ fn a_ramps_stop_is_dragged_by_its_handle() {
 #[test]
 fn the_panel_keeps_to_the_side_and_is_closed_on_a_narrow_screen() {
     let mut desk = Desk::new();
-    tuned_ring(&mut desk, default());
+    let _kept = tuned_ring(&mut desk, default());
     let before = desk.find("Reset").x;
     let resize = |desk: &mut Desk, width: f32| {
         desk.stage.get_mut::<Window>(desk.window).unwrap().resolution.set(width, 720.0);

@@ -119,15 +119,16 @@ pub(crate) struct ParticleBindings {
     uniform: ParticlesUniform,
     #[texture(1, sample_type = "float", filterable = false)]
     table: Handle<Image>,
-    #[texture(2, sample_type = "float", filterable = false)]
+    // A fragment stage has no room for them on a camera with many features.
+    #[texture(2, sample_type = "float", filterable = false, visibility(vertex))]
     picture: Option<Handle<Image>>,
-    #[texture(3, sample_type = "u_int")]
+    #[texture(3, sample_type = "u_int", visibility(vertex))]
     integer_picture: Handle<Image>,
-    #[texture(4)]
-    #[sampler(5)]
+    #[texture(4, visibility(vertex))]
+    #[sampler(5, visibility(vertex))]
     trail: Handle<Image>,
-    #[texture(6)]
-    #[sampler(7)]
+    #[texture(6, visibility(vertex))]
+    #[sampler(7, visibility(vertex))]
     flow: Handle<Image>,
 }
 

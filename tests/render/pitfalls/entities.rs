@@ -51,12 +51,7 @@ fn a_clone_is_an_effect_of_its_own() {
                 edit_each(&mut stage, edited, |color| *color = props::BLUE);
             }
             let changed = stage.shot().changes(&both).bounds();
-            let has_own_values = !["gradient", "fluid"].contains(&effect.name);
-            assert!(
-                changed.min.y >= 64.0 && changed.is_empty() != has_own_values,
-                "{}: {changed:?}",
-                effect.name
-            );
+            assert!(changed.min.y >= 64.0 && !changed.is_empty(), "{}: {changed:?}", effect.name);
 
             stage.despawn(edited);
             assert_same(&stage.shot(), &alone, effect.name);

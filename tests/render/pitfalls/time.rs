@@ -19,6 +19,7 @@ fn moving() -> impl Iterator<Item = &'static Effect> {
             "pulse",
             "ribbon",
             "routes",
+            "routes by density",
             "beam",
             "points",
             "particles",
