@@ -11,7 +11,7 @@ use bevy::{
 };
 
 use crate::{
-    base::{ShaderworksSystems, texture},
+    base::{ShaderworksSystems, sanitize, texture},
     version::{REM, text_span},
 };
 
@@ -59,7 +59,8 @@ impl Letterer<'_> {
         let glyphs = lay_out(MEASURING_SIZE).and_then(|measured| {
             let fitting = MEASURING_SIZE * SIDE / ink(&measured).size().max_element().max(1.0);
             let own = font.font_size.eval(Vec2::splat(SIDE), REM);
-            lay_out(if keeps_size { own.min(fitting) } else { fitting }.max(FONT_SIZES[0]).min(FONT_SIZES[1]))
+            let size = if keeps_size { own.min(fitting) } else { fitting };
+            lay_out(sanitize::within(size, FONT_SIZES[0], FONT_SIZES[1]))
         });
         let is_loading =
             matches!(&font.font, FontSource::Handle(font) if server.load_state(font).is_loading());
