@@ -67,7 +67,7 @@ fn spawn_scene(mut commands: Commands, assets: Res<AssetServer>) {
         MeshMaterial3d(portal.clone()),
         centre,
     ));
-    let icon = Node { width: vh(24), height: vh(24), margin: UiRect::all(vh(3)), ..default() };
+    let icon = Node { width: vmin(24), height: vmin(24), margin: UiRect::all(vmin(3)), ..default() };
     commands.spawn((icon, MaterialNode(portal)));
 
     let stone = MeshMaterial3d(assets.add(StandardMaterial::from(Color::srgb_u8(0x6a, 0x68, 0x80))));

@@ -40,7 +40,7 @@ fn main() -> AppExit {
 
 fn spawn_radar(mut commands: Commands, assets: Res<AssetServer>) {
     let lens = OrthographicProjection {
-        scaling_mode: ScalingMode::FixedVertical { viewport_height: 720.0 },
+        scaling_mode: ScalingMode::AutoMin { min_width: 540.0, min_height: 720.0 },
         ..OrthographicProjection::default_2d()
     };
     commands.spawn((Camera2d, Projection::from(lens)));
@@ -108,10 +108,10 @@ fn spawn_dials(mut commands: Commands, mut sectors: ResMut<Assets<SectorMaterial
     let row = Node {
         width: percent(100),
         height: percent(100),
-        padding: UiRect::bottom(vh(3)),
+        padding: UiRect::bottom(vmin(3)),
         align_items: AlignItems::End,
         justify_content: JustifyContent::Center,
-        column_gap: vh(4),
+        column_gap: vmin(4),
         ..default()
     };
     let row = commands.spawn(row).id();
@@ -123,8 +123,8 @@ fn spawn_dials(mut commands: Commands, mut sectors: ResMut<Assets<SectorMaterial
     for (index, (key, cooldown, colors)) in abilities.into_iter().enumerate() {
         commands.spawn((
             Node {
-                width: vh(14),
-                height: vh(14),
+                width: vmin(14),
+                height: vmin(14),
                 justify_content: JustifyContent::Center,
                 align_items: AlignItems::Center,
                 ..default()
@@ -140,7 +140,7 @@ fn spawn_dials(mut commands: Commands, mut sectors: ResMut<Assets<SectorMaterial
             ),
             children![(
                 Text::new((index + 1).to_string()),
-                TextFont { font_size: FontSize::Vh(4.5), ..default() }
+                TextFont { font_size: FontSize::VMin(4.5), ..default() }
             )],
         ));
     }

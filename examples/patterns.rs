@@ -44,8 +44,8 @@ fn spawn_sheet(mut commands: Commands, assets: Res<AssetServer>) {
         height: percent(100),
         display: Display::Grid,
         grid_template_columns: RepeatedGridTrack::auto(6),
-        column_gap: vh(2.5),
-        row_gap: vh(1),
+        column_gap: vmin(2.5),
+        row_gap: vmin(1),
         justify_content: JustifyContent::Center,
         align_content: AlignContent::Center,
         ..default()
@@ -71,12 +71,13 @@ fn spawn_sheet(mut commands: Commands, assets: Res<AssetServer>) {
 
 /// A pattern on black, with its name beneath.
 fn tile(name: String, pattern: impl Bundle) -> impl Bundle {
-    let square = Node { width: vh(19), height: vh(19), max_width: vw(13), max_height: vw(13), ..default() };
+    let square =
+        Node { width: vmin(19), height: vmin(19), max_width: vw(13), max_height: vw(13), ..default() };
     (
         Node {
             flex_direction: FlexDirection::Column,
             align_items: AlignItems::Center,
-            row_gap: vh(0.5),
+            row_gap: vmin(0.5),
             ..default()
         },
         children![
@@ -85,7 +86,7 @@ fn tile(name: String, pattern: impl Bundle) -> impl Bundle {
                 BackgroundColor(Color::BLACK),
                 children![(Name::new(name.clone()), square, pattern)]
             ),
-            (Text::new(name), TextFont { font_size: FontSize::Vh(2.3), ..default() }),
+            (Text::new(name), TextFont { font_size: FontSize::VMin(2.3), ..default() }),
         ],
     )
 }

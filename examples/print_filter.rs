@@ -51,8 +51,8 @@ fn spawn_camera(mut commands: Commands) {
 
 fn spawn_scene(mut commands: Commands) {
     commands.spawn(Courtyard);
-    let badge = Node { margin: UiRect::all(vh(2)), padding: UiRect::all(vh(1)), ..default() };
-    let text = (Text::new("The UI is not printed"), TextFont { font_size: FontSize::Vh(2.6), ..default() });
+    let badge = Node { margin: UiRect::all(vmin(2)), padding: UiRect::all(vmin(1)), ..default() };
+    let text = (Text::new("The UI is not printed"), TextFont { font_size: FontSize::VMin(2.6), ..default() });
     commands.spawn((badge, BackgroundColor(Color::srgb_u8(0x30, 0x38, 0x4c)), children![text]));
 }
 

@@ -22,12 +22,14 @@ impl Default for Framing {
 
 pub fn plugin(app: &mut App) {
     if app.is_plugin_added::<EguiPlugin>() {
-        app.add_plugins(PanOrbitCameraPlugin)
-            .init_resource::<Framing>()
+        app.add_plugins((PanOrbitCameraPlugin, without_orbit))
             .insert_resource(EguiFocusIncludesHover(true))
-            .add_systems(PostStartup, start_orbit)
-            .add_systems(EguiPrimaryContextPass, make_room_for_panel);
+            .add_systems(PostStartup, start_orbit);
     }
+}
+
+pub fn without_orbit(app: &mut App) {
+    app.init_resource::<Framing>().add_systems(EguiPrimaryContextPass, make_room_for_panel);
 }
 
 /// About the point where the camera's line of sight passes the Y axis.

@@ -21,9 +21,10 @@ pub mod weather;
 
 use bevy::{
     asset::{AssetMetaCheck, UnapprovedPathMode},
+    input::InputSystems,
     prelude::*,
 };
-use bevy_egui::EguiPlugin;
+use bevy_egui::{EguiPlugin, input::egui_wants_any_keyboard_input};
 use bevy_shaderworks::prelude::*;
 
 pub use flags::Flags;
@@ -97,12 +98,18 @@ impl Plugin for ExamplePlugin {
                 PanelPlugin,
                 hints::plugin,
             ))
+            .add_systems(PreUpdate, ignore_keys.after(InputSystems).run_if(egui_wants_any_keyboard_input))
             .add_systems(Last, skip_to_time.run_if(run_once));
         }
         app.insert_resource(flags.clone())
             .init_resource::<LeadIn>()
             .add_plugins((version::plugin, tuning::plugin));
     }
+}
+
+/// What is typed into the panel is no command.
+fn ignore_keys(mut keys: ResMut<ButtonInput<KeyCode>>) {
+    keys.clear();
 }
 
 fn skip_to_time(flags: Res<Flags>, mut time: ResMut<Time<Virtual>>) {

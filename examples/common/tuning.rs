@@ -10,7 +10,7 @@ use bevy::{
     asset::AssetPath, ecs::component::Mutable, input::common_conditions::input_just_pressed, prelude::*,
     reflect::GetTypeRegistration,
 };
-use bevy_egui::{EguiContexts, egui, input::egui_wants_any_keyboard_input};
+use bevy_egui::{EguiContexts, egui};
 use bevy_shaderworks::{PresetFile, ShownPreset, prelude::*};
 
 use super::{Flags, fail, files};
@@ -24,11 +24,7 @@ pub(super) fn plugin(app: &mut App) {
             PostStartup,
             (add_sections.run_if(|flags: Res<Flags>| flags.output().is_none()), apply_flag),
         )
-        .add_systems(
-            Update,
-            next_preset
-                .run_if(input_just_pressed(KeyCode::KeyP).and_then(not(egui_wants_any_keyboard_input))),
-        );
+        .add_systems(Update, next_preset.run_if(input_just_pressed(KeyCode::KeyP)));
 }
 
 pub trait Tuning {

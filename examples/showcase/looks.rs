@@ -22,7 +22,7 @@ fn spawn_hint(mut commands: Commands) {
         Node {
             position_type: PositionType::Absolute,
             left: vh(2),
-            bottom: vh(2),
+            top: vh(2),
             padding: UiRect::axes(vh(1.2), vh(0.5)),
             ..default()
         },

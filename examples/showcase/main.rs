@@ -18,7 +18,7 @@ mod village;
 use bevy::prelude::*;
 use bevy_shaderworks::prelude::*;
 use clap::Parser;
-use common::{ExamplePlugin, Flags, LeadIn, tuning::Tuning};
+use common::{ExamplePlugin, Flags, LeadIn, framing, tuning::Tuning};
 
 #[derive(Parser)]
 struct Arguments {
@@ -42,7 +42,8 @@ fn main() -> AppExit {
     let Arguments { flags, play } = common::flags::parse();
     let mut app = App::new();
     app.insert_resource(LeadIn(flags.time.as_secs_f32().clamp(if play { 0.6 } else { 1.6 }, 10.0)))
-        .add_plugins((ExamplePlugin(flags), game))
+        .add_plugins((ExamplePlugin(flags), framing::without_orbit, game))
+        .insert_resource(framing::Framing { aspect: 1.0, ..default() })
         .offer::<Halftone>("Level");
     if !play {
         app.add_plugins(title::plugin);

@@ -34,7 +34,7 @@ fn spawn_title(mut commands: Commands, assets: Res<AssetServer>) {
     commands.spawn((
         (Title, column, GlobalZIndex(1)),
         MaterialNode(assets.add(dye)),
-        children![line("SHADERWORKS", 9.0), (line("Loading", 2.0), Prompt)],
+        children![line("SHADERWORKS", 9.0), (line("Loading", 3.0), Prompt)],
     ));
 }
 

@@ -87,26 +87,27 @@ fn spawn_figures(mut commands: Commands, art: Res<Art>, assets: Res<AssetServer>
 }
 
 fn spawn_ui(mut commands: Commands, art: Res<Art>) {
-    let label = |text: &str, size| (Text::new(text), TextFont { font_size: FontSize::Vh(size), ..default() });
+    let label =
+        |text: &str, size| (Text::new(text), TextFont { font_size: FontSize::VMin(size), ..default() });
     let panel = Node {
-        margin: vh(3).all(),
-        padding: UiRect::axes(vh(2), vh(1)),
-        column_gap: vh(1.5),
+        margin: vmin(3).all(),
+        padding: UiRect::axes(vmin(2), vmin(1)),
+        column_gap: vmin(1.5),
         align_items: AlignItems::Center,
-        border: vh(0.5).all(),
-        border_radius: BorderRadius::all(vh(2)),
+        border: vmin(0.5).all(),
+        border_radius: BorderRadius::all(vmin(2)),
         ..default()
     };
     let look = (
         BackgroundColor(Color::srgb_u8(0x1a, 0x12, 0x28)),
         BorderColor::all(Color::srgb_u8(0xd0, 0x88, 0x28)),
     );
-    let coin = (art.icon(Figure::Coin), Node { height: vh(6.67), ..default() });
+    let coin = (art.icon(Figure::Coin), Node { height: vmin(6.67), ..default() });
     commands.spawn((panel.clone(), look, children![coin, (label("0", 5.0), fight::Purse::default())]));
 
     let mut wiped_in = Fade::appear(1.0);
     wiped_in.apply_preset(Fade { direction: Vec3::NEG_X, ..Fade::named("wipe").unwrap_or_default() });
-    let corner = Node { position_type: PositionType::Absolute, bottom: px(0), ..panel };
+    let corner = Node { position_type: PositionType::Absolute, bottom: px(36), ..panel };
     commands.spawn((corner, look, wiped_in, children![label("Space: shoot", 3.0)]));
 }
 
