@@ -88,13 +88,14 @@ fn spawn_view(mut commands: Commands) {
         DirectionalLight { illuminance: 3000.0, ..default() },
         Transform::from_xyz(1.0, 3.0, 1.0).looking_at(Vec3::ZERO, Vec3::Y),
     ));
-    let label =
-        |text| (Text::new(text), TextLayout::justify(Justify::Center), Node { width: vh(52), ..default() });
+    let column = Node { width: vh(52), max_width: percent(33), ..default() };
+    let label = |text| (Text::new(text), TextLayout::justify(Justify::Center), column.clone());
     commands.spawn((
         Node {
             width: percent(100),
-            height: percent(100),
-            padding: UiRect::top(vh(4)),
+            height: percent(92),
+            max_height: vw(64),
+            align_self: AlignSelf::Center,
             justify_content: JustifyContent::Center,
             ..default()
         },

@@ -108,6 +108,9 @@ fn spawn_dials(mut commands: Commands, mut sectors: ResMut<Assets<SectorMaterial
     let row = Node {
         width: percent(100),
         height: percent(100),
+        // As tall as the radar's scene, in a narrow window too.
+        max_height: vw(140),
+        align_self: AlignSelf::Center,
         padding: UiRect::bottom(vmin(3)),
         align_items: AlignItems::End,
         justify_content: JustifyContent::Center,

@@ -51,7 +51,7 @@ fn show_bar(
     let bar =
         egui::Area::new("Hints".into()).anchor(egui::Align2::LEFT_BOTTOM, [10.0, -6.0]).interactable(false);
     bar.show(&context, |ui| {
-        egui::Frame::new().fill(egui::Color32::from_black_alpha(190)).inner_margin(4).corner_radius(4).show(
+        egui::Frame::new().fill(egui::Color32::from_black_alpha(240)).inner_margin(4).corner_radius(4).show(
             ui,
             |ui| {
                 ui.set_max_width(if width < tuning::NARROW { width - 110.0 } else { width - 480.0 });

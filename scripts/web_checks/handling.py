@@ -10,12 +10,12 @@ from .visit import Box, Point, Visit, count, expect
 
 # The panel is drawn on the canvas, so its parts are known by their places on the page of
 # `halftone`, 960 pixels wide.
-COPY_AS_RUST = (0, 0)
-COPY_AS_FILE = (0, 0)
-SAVE = (0, 0)
-SLIDER = (0, 0)
-NUMBER = (0, 0)
-COPY_LINK = (0, 0)
+COPY_AS_RUST = (643, 180)
+COPY_AS_FILE = (728, 180)
+SAVE = (797, 180)
+SLIDER = (792, 347)
+NUMBER = (890, 347)
+COPY_LINK = (553, 523)
 
 
 def beside(place: Point, across: float) -> Point:

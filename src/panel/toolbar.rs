@@ -55,7 +55,7 @@ pub(super) fn show_looks(
             changed = true;
         }
         if let Some(shown) = history.shown.filter(|_| presets.is_some()) {
-            ui.weak(format!(
+            ui.label(format!(
                 "Showing {}{}",
                 shown.name.replace('_', " "),
                 if shown.is_edited { ", edited" } else { "" }
@@ -118,7 +118,7 @@ impl Toolbar {
             }
         }
         match &self.outcome {
-            Some(Ok(text)) => _ = ui.weak(text),
+            Some(Ok(text)) => _ = ui.label(text),
             Some(Err(text)) => _ = ui.colored_label(ui.visuals().error_fg_color, text),
             None => {}
         }
