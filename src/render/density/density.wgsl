@@ -5,9 +5,17 @@
 #import bevy_render::color_operations::linear_rgb_to_oklab
 #endif
 
+#ifdef MATERIAL_OIT_ENABLED
+#import bevy_core_pipeline::oit::oit_draw
+
+@group(1) @binding(0) var tally: texture_2d<f32>;
+@group(1) @binding(1) var meter: texture_2d<f32>;
+@group(1) @binding(2) var nearest: texture_2d<f32>;
+#else
 @group(0) @binding(0) var tally: texture_2d<f32>;
 #ifndef METER
 @group(0) @binding(1) var meter: texture_2d<f32>;
+#endif
 #endif
 
 // These mirror mod.rs and pipelines.rs.
@@ -83,10 +91,14 @@ fn fragment(in: Varyings) -> @location(0) vec4<f32> {
 #else ifdef OKLAB_OUTPUT
     color = linear_rgb_to_oklab(color);
 #endif
+    var shown = vec4(color * alpha, alpha);
 #ifdef ADDITIVE
-    return vec4(color * alpha, 0.0);
-#else
-    return vec4(color * alpha, alpha);
+    shown.a = 0.0;
 #endif
+#ifdef MATERIAL_OIT_ENABLED
+    oit_draw(vec4(in.position.xy, textureLoad(nearest, vec2<i32>(in.position.xy), 0).r, 1.0), shown);
+    shown = vec4(0.0);
+#endif
+    return shown;
 }
 #endif

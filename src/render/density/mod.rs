@@ -3,23 +3,21 @@
 //! They are added up on a texture of their own, and one triangle shows the sum in their turn among the view's sorted
 //! items. A target of 8 bits could not hold the faint share of one mesh among hundreds.
 
+mod draw;
 mod pipelines;
 
 use bevy::{
-    camera::{MainPassResolutionOverride, Viewport},
     core_pipeline::{
         Core2d, Core2dSystems, Core3d, Core3dSystems,
         core_2d::{Transparent2d, main_opaque_pass_2d, main_transparent_pass_2d},
         core_3d::Transparent3d,
     },
-    ecs::system::{SystemParamItem, lifetimeless::SRes},
     prelude::*,
     render::{
         Extract, Render, RenderApp, RenderStartup, RenderSystems,
-        camera::ExtractedCamera,
         render_phase::*,
         render_resource::*,
-        renderer::{RenderContext, RenderDevice, ViewQuery},
+        renderer::RenderDevice,
         sync_world::{MainEntity, MainEntityHashSet},
         texture::{CachedTexture, TextureCache},
         view::{ExtractedView, RetainedViewEntity},
@@ -28,6 +26,7 @@ use bevy::{
 
 use super::{Stage, compilation::PassCompiler, view_bindings::scratch_texture};
 use crate::version::{ViewDepth, depth_texture, embed_shaders};
+use draw::{DrawLayer, DrawTally, add_up};
 use pipelines::{Derived, FORMAT, METER_SIDE, Pipelines};
 
 /// What the def `DIMMED` leaves of a tally.
@@ -69,7 +68,8 @@ impl Plugin for DensityPlugin {
 
 fn add_phase<P: Phase>(render_app: &mut SubApp) {
     let any_mesh = |meshes: Res<TalliedMeshes>| !meshes.0.is_empty();
-    render_app.insert_resource(Tallies::<P>(Vec::new())).add_render_command::<P, DrawTally>().add_systems(
+    render_app.add_render_command::<P, DrawTally>().add_render_command::<P, DrawLayer>();
+    render_app.insert_resource(Tallies::<P>(Vec::new())).add_systems(
         Render,
         (
             take_over::<P>.run_if(any_mesh).in_set(RenderSystems::PrepareBindGroups),
@@ -114,6 +114,7 @@ struct Tally<P> {
     samples: Option<CachedTexture>,
     sum: CachedTexture,
     meter: CachedTexture,
+    nearest: Option<CachedTexture>,
     /// Of the meter, and of the triangle that shows it.
     groups: [BindGroup; 2],
 }
@@ -130,7 +131,7 @@ fn take_over<P: Phase>(
     (mut derived, mut compiler, assets): (ResMut<Derived>, PassCompiler, Res<AssetServer>),
     (mut textures, device): (ResMut<TextureCache>, Res<RenderDevice>),
 ) {
-    let draw_tally = functions.read().id::<DrawTally>();
+    let functions = functions.read();
     for (entity, view, depth) in &views {
         let Some(phase) = phases.get_mut(&view.retained_view_entity) else { continue };
         let (depth, mut index) = (depth_texture(depth), 0);
@@ -141,7 +142,8 @@ fn take_over<P: Phase>(
                 continue;
             }
             let Some(pipelines) = derived.ready(source, &mut compiler, &assets) else { continue };
-            let batch = (key, core::mem::replace(item, item.drawn_by(pipelines.show, draw_tally)));
+            let draw = pipelines.nearest.map_or(functions.id::<DrawTally>(), |_| functions.id::<DrawLayer>());
+            let batch = (key, core::mem::replace(item, item.drawn_by(pipelines.show, draw)));
             if let Some(tally) =
                 tallies.0.iter_mut().find(|tally| (tally.view.0, tally.source) == (entity, source))
             {
@@ -149,20 +151,32 @@ fn take_over<P: Phase>(
                 continue;
             }
 
-            let mut texture = |label, size, sample_count| {
-                let plain = scratch_texture(label, size, FORMAT, TextureUsages::RENDER_ATTACHMENT);
+            let mut texture = |label, size, format, sample_count| {
+                let plain = scratch_texture(label, size, format, TextureUsages::RENDER_ATTACHMENT);
                 let usage = if sample_count > 1 { TextureUsages::RENDER_ATTACHMENT } else { plain.usage };
                 textures.get(&device, TextureDescriptor { sample_count, usage, ..plain })
             };
             let samples = (depth.sample_count() > 1)
-                .then(|| texture("tally_samples", depth.size(), depth.sample_count()));
-            let sum = texture("tally", depth.size(), 1);
-            let meter =
-                texture("tally_meter", Extent3d { width: METER_SIDE, height: METER_SIDE, ..default() }, 1);
-            let entries = BindGroupEntries::sequential((&sum.default_view, &meter.default_view));
-            let groups = [1, 2].map(|count| {
-                let layout = compiler.cache().get_bind_group_layout(&pipelines::layout(count));
-                device.create_bind_group("density", &layout, &entries[..count as usize])
+                .then(|| texture("tally_samples", depth.size(), FORMAT, depth.sample_count()));
+            let sum = texture("tally", depth.size(), FORMAT, 1);
+            let meter = texture(
+                "tally_meter",
+                Extent3d { width: METER_SIDE, height: METER_SIDE, ..default() },
+                FORMAT,
+                1,
+            );
+            let nearest =
+                pipelines.nearest.map(|_| texture("tally_nearest", depth.size(), depth.format(), 1));
+            let entries: Vec<_> = (0..)
+                .zip([&sum, &meter].into_iter().chain(&nearest))
+                .map(|(binding, texture)| BindGroupEntry {
+                    binding,
+                    resource: texture.default_view.into_binding(),
+                })
+                .collect();
+            let groups = [1, entries.len()].map(|count| {
+                let layout = compiler.cache().get_bind_group_layout(&pipelines::layout(count as u32));
+                device.create_bind_group("density", &layout, &entries[..count])
             });
             let view = (entity, view.retained_view_entity);
             tallies.0.push(Tally {
@@ -173,6 +187,7 @@ fn take_over<P: Phase>(
                 samples,
                 sum,
                 meter,
+                nearest,
                 groups,
             });
         }
@@ -186,88 +201,5 @@ fn give_back<P: Phase>(mut tallies: ResMut<Tallies<P>>, mut phases: ResMut<ViewS
         for (key, original) in tally.batches {
             phase.items.entry(key).and_modify(|item| *item = original);
         }
-    }
-}
-
-fn add_up<P: Phase>(
-    world: &World,
-    view: ViewQuery<(&ExtractedCamera, &ViewDepth, Option<&MainPassResolutionOverride>)>,
-    mut context: RenderContext,
-) {
-    let entity = view.entity();
-    let (camera, depth, resolution) = view.into_inner();
-    let viewport = Viewport::from_viewport_and_override(camera.viewport.as_ref(), resolution);
-    let mut functions = world.resource::<DrawFunctions<P>>().write();
-    functions.prepare(world);
-    for tally in world.resource::<Tallies<P>>().0.iter().filter(|tally| tally.view.0 == entity) {
-        let resolved = tally.samples.as_ref().map(|_| &tally.sum);
-        let mut pass = context.begin_tracked_render_pass(RenderPassDescriptor {
-            label: Some("tally"),
-            color_attachments: &[Some(cleared(tally.samples.as_ref().unwrap_or(&tally.sum), resolved))],
-            depth_stencil_attachment: Some(depth.get_attachment(StoreOp::Store)),
-            ..default()
-        });
-        viewport.iter().for_each(|viewport| pass.set_camera_viewport(viewport));
-        for (_, item) in &tally.batches {
-            let item = item.drawn_by(tally.pipelines.tally, item.draw_function());
-            let drawn =
-                functions.get_mut(item.draw_function()).map(|own| own.draw(world, &mut pass, entity, &item));
-            if let Some(Err(error)) = drawn {
-                error!("could not add up a mesh's density: {error}");
-            }
-        }
-        drop(pass);
-
-        let mut pass = context.begin_tracked_render_pass(RenderPassDescriptor {
-            label: Some("tally_meter"),
-            color_attachments: &[Some(cleared(&tally.meter, None))],
-            ..default()
-        });
-        if let Some(pipeline) = world.resource::<PipelineCache>().get_render_pipeline(tally.pipelines.meter) {
-            pass.set_render_pipeline(pipeline);
-            pass.set_bind_group(0, &tally.groups[0], &[]);
-            pass.draw(0..3, 0..1);
-        }
-    }
-}
-
-fn cleared<'a>(
-    texture: &'a CachedTexture,
-    resolved: Option<&'a CachedTexture>,
-) -> RenderPassColorAttachment<'a> {
-    RenderPassColorAttachment {
-        view: &texture.default_view,
-        depth_slice: None,
-        resolve_target: resolved.map(|resolved| &*resolved.default_view),
-        ops: Operations { load: LoadOp::Clear(LinearRgba::NONE.into()), store: StoreOp::Store },
-    }
-}
-
-type DrawTally = (SetItemPipeline, DrawSum);
-
-/// Draws in the place of a tally's first batch, and nothing in that of the others.
-struct DrawSum;
-
-impl<P: Phase> RenderCommand<P> for DrawSum {
-    type Param = SRes<Tallies<P>>;
-    type ViewQuery = Entity;
-    type ItemQuery = ();
-
-    fn render<'w>(
-        item: &P,
-        view: Entity,
-        _: Option<()>,
-        tallies: SystemParamItem<'w, '_, Self::Param>,
-        pass: &mut TrackedRenderPass<'w>,
-    ) -> RenderCommandResult {
-        let is_its = |tally: &&Tally<P>| {
-            tally.view.0 == view && tally.batches[0].1.main_entity() == item.main_entity()
-        };
-        let Some(tally) = tallies.into_inner().0.iter().find(is_its) else {
-            return RenderCommandResult::Skip;
-        };
-        pass.set_bind_group(0, &tally.groups[1], &[]);
-        pass.draw(0..3, 0..1);
-        RenderCommandResult::Success
     }
 }

@@ -133,6 +133,11 @@ fn finish_with(color: vec4<f32>, cover: Cover, added: f32, air: Fog, frag_coord:
     var rgb = tonemapped(clamp(color.rgb, vec3(0.0), vec3(BRIGHTEST)) * air.clear + haze, frag_coord);
     rgb = under_cover(rgb, cover, air);
 #ifdef TALLYING
+#ifdef TALLYING_DEPTH
+    if color.a < 1.0 / 255.0 {
+        discard;
+    }
+#endif
     return vec4(rgb * color.a, color.a);
 #else
     rgb = to_compositing_space(rgb);
