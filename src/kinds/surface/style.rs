@@ -19,7 +19,7 @@ use crate::{
 /// [`BlinnPhong`](crate::BlinnPhong).
 ///
 /// To write your own, implement this and add a [`StylePlugin`](crate::authoring::StylePlugin). It
-/// then works in a [`Restyle`](super::Restyle) and a [`LitMaterial`](super::LitMaterial), with [`Tint`](super::Tint), skins, shadows
+/// then works in a [`Restyle`](super::Restyle) and a [`LitMaterial`](super::LitMaterial), with [`Tint`](crate::prelude::Tint), skins, shadows
 /// and the scene's lights. The `custom_style` example is a whole one.
 pub trait Style:
     Reflectable + FromReflect + Clone + Default + PartialEq + Serialize + DeserializeOwned
