@@ -115,15 +115,13 @@ impl Player {
         }
     }
 
-    /// Without its lowest rows, which have the hint.
+    /// Without its top rows, which have the hint.
     fn look(&mut self) -> Vec<u8> {
         let world = self.app.world_mut();
         let mut actors = world.query_filtered::<&mut Visibility, Or<(With<Hero>, With<Slime>)>>();
         actors.iter_mut(world).for_each(|mut shown| *shown = Visibility::Visible);
         self.app.settle(|_| true).unwrap();
-        let mut pixels = self.app.read(&self.target);
-        pixels.truncate((4 * SIZE.x * (SIZE.y - 10)) as usize);
-        pixels
+        self.app.read(&self.target).split_off(4 * 10 * SIZE.x as usize)
     }
 }
 
