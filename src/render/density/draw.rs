@@ -46,10 +46,10 @@ pub(super) fn add_up<P: Phase>(
                 }
             }
         };
-        let resolved = tally.samples.as_ref().map(|_| &tally.sum);
-        let sum = cleared(tally.samples.as_ref().unwrap_or(&tally.sum), resolved);
+        let resolved = tally.textures.samples.as_ref().map(|_| &tally.textures.sum);
+        let sum = cleared(tally.textures.samples.as_ref().unwrap_or(&tally.textures.sum), resolved);
         draw_meshes(tally.pipelines.tally, &[Some(sum)], depth.get_attachment(StoreOp::Store));
-        if let Some((pipeline, nearest)) = tally.pipelines.nearest.zip(tally.nearest.as_ref()) {
+        if let Some((pipeline, nearest)) = tally.pipelines.nearest.zip(tally.textures.nearest.as_ref()) {
             let depth_ops = Some(Operations { load: LoadOp::Clear(0.0), store: StoreOp::Store });
             let view = &nearest.default_view;
             draw_meshes(
@@ -61,12 +61,12 @@ pub(super) fn add_up<P: Phase>(
 
         let mut pass = context.begin_tracked_render_pass(RenderPassDescriptor {
             label: Some("tally_meter"),
-            color_attachments: &[Some(cleared(&tally.meter, None))],
+            color_attachments: &[Some(cleared(&tally.textures.meter, None))],
             ..default()
         });
         if let Some(pipeline) = world.resource::<PipelineCache>().get_render_pipeline(tally.pipelines.meter) {
             pass.set_render_pipeline(pipeline);
-            pass.set_bind_group(0, &tally.groups[0], &[]);
+            pass.set_bind_group(0, &tally.textures.groups[0], &[]);
             pass.draw(0..3, 0..1);
         }
     }
@@ -109,7 +109,7 @@ impl<P: Phase, const GROUP: usize> RenderCommand<P> for DrawSum<GROUP> {
         let Some(tally) = tallies.into_inner().0.iter().find(is_its) else {
             return RenderCommandResult::Skip;
         };
-        pass.set_bind_group(GROUP, &tally.groups[1], &[]);
+        pass.set_bind_group(GROUP, &tally.textures.groups[1], &[]);
         pass.draw(0..3, 0..1);
         RenderCommandResult::Success
     }

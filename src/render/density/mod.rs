@@ -5,6 +5,7 @@
 
 mod draw;
 mod pipelines;
+mod textures;
 
 use bevy::{
     core_pipeline::{
@@ -19,15 +20,16 @@ use bevy::{
         render_resource::*,
         renderer::RenderDevice,
         sync_world::{MainEntity, MainEntityHashSet},
-        texture::{CachedTexture, TextureCache},
+        texture::TextureCache,
         view::{ExtractedView, RetainedViewEntity},
     },
 };
 
-use super::{Stage, compilation::PassCompiler, view_bindings::scratch_texture};
+use super::{Stage, compilation::PassCompiler};
 use crate::version::{ViewDepth, depth_texture, embed_shaders};
 use draw::{DrawLayer, DrawTally, add_up};
-use pipelines::{Derived, FORMAT, METER_SIDE, Pipelines};
+use pipelines::{Derived, Pipelines};
+use textures::Textures;
 
 /// What the def `DIMMED` leaves of a tally.
 pub(crate) const DIMMED_OPACITY: f32 = 0.1;
@@ -111,12 +113,7 @@ struct Tally<P> {
     pipelines: Pipelines,
     /// The first item of each batch, as it was, and its key in the phase.
     batches: Vec<((Entity, MainEntity), P)>,
-    samples: Option<CachedTexture>,
-    sum: CachedTexture,
-    meter: CachedTexture,
-    nearest: Option<CachedTexture>,
-    /// Of the meter, and of the triangle that shows it.
-    groups: [BindGroup; 2],
+    textures: Textures,
 }
 
 fn any_tally<P: Phase>(tallies: Res<Tallies<P>>) -> bool {
@@ -129,7 +126,7 @@ fn take_over<P: Phase>(
     views: Query<(Entity, &ExtractedView, &ViewDepth)>,
     (mut phases, mut tallies): (ResMut<ViewSortedRenderPhases<P>>, ResMut<Tallies<P>>),
     (mut derived, mut compiler, assets): (ResMut<Derived>, PassCompiler, Res<AssetServer>),
-    (mut textures, device): (ResMut<TextureCache>, Res<RenderDevice>),
+    (mut cache, device): (ResMut<TextureCache>, Res<RenderDevice>),
 ) {
     let functions = functions.read();
     for (entity, view, depth) in &views {
@@ -151,45 +148,10 @@ fn take_over<P: Phase>(
                 continue;
             }
 
-            let mut texture = |label, size, format, sample_count| {
-                let plain = scratch_texture(label, size, format, TextureUsages::RENDER_ATTACHMENT);
-                let usage = if sample_count > 1 { TextureUsages::RENDER_ATTACHMENT } else { plain.usage };
-                textures.get(&device, TextureDescriptor { sample_count, usage, ..plain })
-            };
-            let samples = (depth.sample_count() > 1)
-                .then(|| texture("tally_samples", depth.size(), FORMAT, depth.sample_count()));
-            let sum = texture("tally", depth.size(), FORMAT, 1);
-            let meter = texture(
-                "tally_meter",
-                Extent3d { width: METER_SIDE, height: METER_SIDE, ..default() },
-                FORMAT,
-                1,
-            );
-            let nearest =
-                pipelines.nearest.map(|_| texture("tally_nearest", depth.size(), depth.format(), 1));
-            let entries: Vec<_> = (0..)
-                .zip([&sum, &meter].into_iter().chain(&nearest))
-                .map(|(binding, texture)| BindGroupEntry {
-                    binding,
-                    resource: texture.default_view.into_binding(),
-                })
-                .collect();
-            let groups = [1, entries.len()].map(|count| {
-                let layout = compiler.cache().get_bind_group_layout(&pipelines::layout(count as u32));
-                device.create_bind_group("density", &layout, &entries[..count])
-            });
+            let textures =
+                Textures::new(depth, pipelines.nearest.is_some(), &mut cache, compiler.cache(), &device);
             let view = (entity, view.retained_view_entity);
-            tallies.0.push(Tally {
-                view,
-                source,
-                pipelines,
-                batches: vec![batch],
-                samples,
-                sum,
-                meter,
-                nearest,
-                groups,
-            });
+            tallies.0.push(Tally { view, source, pipelines, batches: vec![batch], textures });
         }
     }
 }

@@ -28,7 +28,7 @@ pub(super) struct Pipelines {
 #[derive(Resource, Default)]
 pub(super) struct Derived(HashMap<CachedRenderPipelineId, Pipelines>);
 
-/// So many of the tally, the meter and the nearest depth.
+/// Binds the first `textures` of these: the sum, the meter, the nearest depth.
 pub(super) fn layout(textures: u32) -> BindGroupLayoutDescriptor {
     let entry = |index| texture_2d(UNFILTERED).build(index, ShaderStages::VERTEX_FRAGMENT);
     BindGroupLayoutDescriptor::new("density", &(0..textures).map(entry).collect::<Vec<_>>())
