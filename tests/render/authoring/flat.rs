@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     harness::{CENTER, Picture, Setup, Stage, props},
-    panel::Desk,
+    panel::desk::Desk,
 };
 
 /// Fills from the left as it plays.
