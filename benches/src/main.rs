@@ -36,7 +36,7 @@ struct Arguments {
     /// Report those at only this multiple of the usual size, for one case
     #[arg(long)]
     scale: Option<f32>,
-    /// Report how long picking a route and pairing a morph take
+    /// Report what a pick, a morph, a large spawn and churn cost
     #[arg(long)]
     stalls: bool,
 }

@@ -65,7 +65,7 @@ pub fn time_main_world(app: &mut App) {
 
 /// The heap, and the GPU's buffers and textures. The resident size would mostly show a software
 /// driver's own queue of triangles.
-fn megabytes(side: &Side) -> f64 {
+pub fn megabytes(side: &Side) -> f64 {
     let report = side.app.world().resource::<RenderDevice>().wgpu_device().generate_allocator_report();
     let gpu = report.map_or(f64::NAN, |report| report.total_allocated_bytes as f64);
     (HEAP.allocated() as f64 + gpu) / 1.0e6

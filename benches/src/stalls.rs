@@ -1,4 +1,4 @@
-//! The longest that a game waits for work which it asks for now and then.
+//! What a game pays for work that it asks for now and then.
 
 use std::time::Instant;
 
@@ -9,14 +9,16 @@ use bevy::{
 use bevy_shaderworks::prelude::*;
 
 use crate::{
-    cases::{ours, scatter},
-    resources::{MainWorldTimes, time_main_world},
+    cases::{in_view, ours, scatter, shrink_view},
+    resources::{MainWorldTimes, megabytes, time_main_world},
     side::{SIZE, Side, median},
 };
 
 pub fn report() -> Result {
     pick_among_routes()?;
-    pair_a_morph()
+    pair_a_morph()?;
+    compare_markers()?;
+    compare_churn()
 }
 
 /// Flights all over a globe that fills the view.
@@ -68,5 +70,57 @@ fn pair_a_morph() -> Result {
     }
     let longest = side.app.world().resource::<MainWorldTimes>().1.iter().copied().fold(0.0, f64::max);
     println!("morph_250k ready_after_ms={} longest_main_world_ms={longest:.1}", start.elapsed().as_millis());
+    Ok(())
+}
+
+/// The longest frame, in milliseconds, as 2,000 quads appear with a material each. Their shader is compiled already.
+fn spawn_markers<M: Material>(material: impl Fn(f32) -> M) -> Result<f64> {
+    let mut side = Side::new(ours(|world, _| shrink_view(world)), 1.0)?;
+    let quad = Mesh3d(side.app.world_mut().add_asset(Rectangle::from_length(0.05)));
+    let mut longest = 0.0;
+    for count in [1, 2000] {
+        let world = side.app.world_mut();
+        for random in (0..count).map(scatter) {
+            let material = MeshMaterial3d::<M>(world.add_asset(material(random.z)));
+            world.spawn((quad.clone(), material, Transform::from_translation(in_view(random.xy()))));
+        }
+        longest = (0..8).try_fold(0.0, |longest, _| side.frame().map(|time| time.max(longest)))?;
+    }
+    Ok(longest)
+}
+
+fn compare_markers() -> Result {
+    let color = |share: f32| Color::hsla(360.0 * share, 0.7, 0.6, 0.5);
+    let ours = spawn_markers(|share| RingMaterial { ramp: Ramp::even([color(share)]), ..default() })?;
+    let standard = spawn_markers(|share| StandardMaterial::from(color(share)))?;
+    println!("markers_2k ratio={:.2} longest_ms={ours:.0} standard_ms={standard:.0}", ours / standard);
+    Ok(())
+}
+
+/// What memory grows by in 400 frames, in each of which 100 meshes with new materials replace the last.
+fn churn(style: impl Bundle + Clone) -> Result<f64> {
+    let mut side = Side::new(ours(|world, _| shrink_view(world)), 1.0)?;
+    let quad = Mesh3d(side.app.world_mut().add_asset(Rectangle::from_length(0.05)));
+    let (mut living, mut before) = (std::collections::VecDeque::new(), 0.0);
+    for frame in 0..500 {
+        let world = side.app.world_mut();
+        for _ in 0..100 {
+            let material = MeshMaterial3d::<StandardMaterial>(world.add_asset(Color::WHITE));
+            living.push_back(world.spawn((quad.clone(), material, style.clone())).id());
+        }
+        // Each is edited once it has been on screen.
+        living.iter().rev().skip(200).for_each(|mesh| _ = world.entity_mut(*mesh).insert(style.clone()));
+        living.drain(..living.len().saturating_sub(300)).for_each(|mesh| _ = world.despawn(mesh));
+        side.frame()?;
+        if frame == 100 {
+            before = megabytes(&side);
+        }
+    }
+    Ok(megabytes(&side) - before)
+}
+
+fn compare_churn() -> Result {
+    let (ours, plain) = (churn(Restyle(Halftone::comic()))?, churn(())?);
+    println!("variant_churn grown_mb={ours:.2} unstyled_mb={plain:.2}");
     Ok(())
 }

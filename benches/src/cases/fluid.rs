@@ -9,8 +9,9 @@ use bevy_shaderworks::prelude::*;
 use crate::side::{LeadIn, MainCamera, Scene};
 
 /// The default quality's grid on a square plane. Mirrors textbook_fluid.wgsl.
-const SIDE: u32 = 128;
-const JACOBI_STEPS: usize = 20;
+const SIDE: u32 = 176;
+/// No count leaves as little divergence in this flow as ours does. Past this one it hardly falls.
+const JACOBI_STEPS: usize = 80;
 
 fn stop_camera(world: &mut World) {
     let camera = world.resource::<MainCamera>().0;

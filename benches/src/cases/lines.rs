@@ -7,8 +7,8 @@ use super::{Counted, in_view, scatter};
 use crate::side::Scene;
 
 const COUNT: usize = 10_000;
-/// As many as our arcs have.
-const SEGMENTS: f32 = 32.0;
+/// As many as our arcs have at this size, which keeps them within a quarter of a pixel.
+const SEGMENTS: f32 = 12.0;
 
 /// Its ends and its phase.
 fn route(index: usize) -> (Vec3, Vec3, f32) {

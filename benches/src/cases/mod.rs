@@ -9,6 +9,7 @@ mod outlines;
 mod particles;
 mod pulses;
 mod trails;
+mod upkeep;
 
 use bevy::{
     camera::RenderTarget,
@@ -16,6 +17,8 @@ use bevy::{
     prelude::*,
 };
 use bevy_shaderworks::prelude::*;
+
+pub use upkeep::shrink_view;
 
 use crate::side::{SIZE, Scene};
 
@@ -68,6 +71,8 @@ pub const CASES: &[Case] = &[
     case("fluid", fluid::OURS, fluid::TEXTBOOK, false),
     case("flash_crowd", ours(flashes::meshes::<true>), ours(flashes::meshes::<false>), true),
     case("flash_sprites", ours(flashes::sprites::<true>), ours(flashes::sprites::<false>), true),
+    case("restyle_edited", upkeep::TWEENED_LEVEL, upkeep::STILL_LEVEL, false),
+    case("fluids_hidden", ours(upkeep::hidden_fluids), ours(|world, _| shrink_view(world)), false),
     case("halftone_classic", ours(lit::classic), lit::FLAT_COLOR, false),
     case("phong_vertex", ours(lit::per_vertex), ours(lit::per_fragment), false),
     case("restyle_crowd", ours(lit::crowd::<50, true>), plain(lit::crowd::<50, false>), false),
@@ -103,7 +108,7 @@ pub fn scatter(index: usize) -> Vec4 {
 }
 
 /// A point of the XY plane that the camera sees.
-fn in_view(share: Vec2) -> Vec3 {
+pub fn in_view(share: Vec2) -> Vec3 {
     ((share - 0.5) * Vec2::new(19.0, 10.5)).extend(0.0)
 }
 

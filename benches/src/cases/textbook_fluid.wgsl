@@ -4,7 +4,7 @@
 @group(0) @binding(1) var source: texture_2d<f32>;
 @group(0) @binding(2) var other: texture_2d<f32>;
 
-const SIDE: f32 = 128.0;
+const SIDE: f32 = 176.0;
 const STEP: f32 = 1.0 / 60.0;
 
 @vertex
