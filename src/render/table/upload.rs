@@ -33,6 +33,7 @@ pub(super) fn plugin<const GROWS: bool>(app: &mut App) {
 #[derive(Resource, Default)]
 struct PendingRows<const GROWS: bool> {
     texture_rows: u32,
+    /// Each run of neighbouring rows, after the number of its first.
     rows: Vec<(u32, Vec<Vec4>)>,
     needs_all: bool,
 }
@@ -52,9 +53,10 @@ fn extract_rows<const GROWS: bool>(
         table.dirty_rows = (0..table.rows()).collect();
     }
     pending.texture_rows = table.texture_rows;
-    for row in core::mem::take(&mut table.dirty_rows) {
-        let texels = &table.texels[(row * WIDTH) as usize..][..WIDTH as usize];
-        pending.rows.push((row, texels.to_vec()));
+    let dirty: Vec<_> = core::mem::take(&mut table.dirty_rows).into_iter().collect();
+    for run in dirty.chunk_by(|row, next| row + 1 == *next) {
+        let texels = &table.texels[(run[0] * WIDTH) as usize..][..run.len() * WIDTH as usize];
+        pending.rows.push((run[0], texels.to_vec()));
     }
 }
 
@@ -71,8 +73,8 @@ fn write_rows<const GROWS: bool>(
         queue.write_texture(
             destination,
             bytemuck::cast_slice(&texels),
-            TexelCopyBufferLayout::default(),
-            Extent3d { width: WIDTH, ..default() },
+            TexelCopyBufferLayout { bytes_per_row: Some(WIDTH * size_of::<Vec4>() as u32), ..default() },
+            Extent3d { width: WIDTH, height: texels.len() as u32 / WIDTH, ..default() },
         );
     }
 }
