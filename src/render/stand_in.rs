@@ -20,7 +20,8 @@ use crate::{
     version::OnRemove,
 };
 
-const MOST_PROVEN: usize = 1 << 16;
+/// In each of two generations.
+const MOST_PROVEN: usize = 1 << 12;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Rules>().add_observer(note_waking).add_systems(
@@ -108,8 +109,8 @@ struct Rules {
     /// These still look as if they were on screen.
     woken: EntityHashSet,
     /// Hashes of what has been on screen: a mesh, its material, and the shaders of its variants. These need no trial,
-    /// which would make every hit's flash late.
-    proven: HashSet<u64>,
+    /// which would make every hit's flash late. The second set is the older, and is dropped when the first is full.
+    proven: [HashSet<u64>; 2],
 }
 
 /// Draws each mesh that has the component `C` and the material `M`, as its own or as a variant, with what
@@ -218,11 +219,11 @@ fn refresh(mut mesh: EntityWorldMut, rules: &[Rule], has_woken: bool) {
         FixedHasher.hash_one((shape, original, chain.iter().map(|(rule, _)| *rule).collect::<Vec<_>>()))
     };
     let proven = &mut mesh.resource_mut::<Rules>().proven;
-    if proven.len() >= MOST_PROVEN {
-        proven.clear();
+    if proven[0].len() >= MOST_PROVEN {
+        proven[1] = core::mem::take(&mut proven[0]);
     }
-    proven.extend(drawn.as_ref().filter(|_| seen && !has_woken).map(look));
-    let drawn = drawn.filter(|_| !proven.contains(&look(&wanted)));
+    proven[0].extend(drawn.as_ref().filter(|_| seen && !has_woken).map(look));
+    let drawn = drawn.filter(|_| proven.iter().all(|looks| !looks.contains(&look(&wanted))));
     let mut compilation = mesh.resource_mut::<Compilation>();
     compilation.edited.extend(is_on_screen.then_some(entity));
     match drawn.filter(|drawn| is_on_screen && compilation.is_in_background && lingers(drawn)) {

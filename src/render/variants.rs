@@ -28,11 +28,11 @@ struct Variants {
 }
 
 struct Variant {
-    recipe: Arc<dyn Any + Send + Sync>,
+    recipe: Box<dyn Any + Send + Sync>,
     /// `Assets::get_strong_handle` would do, but Bevy counts its calls in 16 bits.
     asset: Weak<StrongHandle>,
     /// False if the original no longer has such a variant.
-    remake: Box<dyn Fn(&mut World) -> bool + Send + Sync>,
+    remake: Box<dyn Fn(&dyn Any, &mut World) -> bool + Send + Sync>,
 }
 
 /// The variant of `original` that this `recipe` stands for. `make` is called now if there is none, and
@@ -54,12 +54,12 @@ pub(crate) fn variant<R: PartialEq + Send + Sync + 'static, V: Asset>(
     let made = make(&recipe, world)?;
     let handle = world.add_asset::<V>(made);
     let Handle::Strong(strong) = &handle else { return Some(handle) };
-    let (id, recipe) = (handle.id(), Arc::new(recipe));
+    let id = handle.id();
     let variant = Variant {
-        recipe: recipe.clone(),
+        recipe: Box::new(recipe),
         asset: Arc::downgrade(strong),
-        remake: Box::new(move |world| {
-            make(&recipe, world)
+        remake: Box::new(move |recipe, world| {
+            (recipe.downcast_ref().and_then(|recipe| make(recipe, world)))
                 .is_some_and(|made| world.resource_mut::<Assets<V>>().insert(id, made).is_ok())
         }),
     };
@@ -84,7 +84,21 @@ pub(crate) fn follow_edits<A: Asset>(app: &mut App) {
 fn remake(world: &mut World, original: UntypedAssetId) {
     world.resource_scope(|world, mut variants: Mut<Variants>| {
         if let Some(known) = variants.by_original.get_mut(&original) {
-            known.retain(|variant| variant.asset.strong_count() > 0 && (variant.remake)(world));
+            known.retain(|variant| {
+                variant.asset.strong_count() > 0 && (variant.remake)(&*variant.recipe, world)
+            });
+        }
+    });
+}
+
+/// Turns every variant of the recipe `old` into one of `new`, under the handle that it has.
+pub(crate) fn rewrite<R: PartialEq + Clone + Send + Sync + 'static>(world: &mut World, old: &R, new: &R) {
+    world.resource_scope(|world, mut variants: Mut<Variants>| {
+        for variant in variants.by_original.values_mut().flatten() {
+            if variant.asset.strong_count() > 0 && variant.recipe.downcast_ref() == Some(old) {
+                variant.recipe = Box::new(new.clone());
+                (variant.remake)(&*variant.recipe, world);
+            }
         }
     });
 }
@@ -95,6 +109,8 @@ fn forget_unused(mut variants: ResMut<Variants>) {
         known.retain(|variant| variant.asset.strong_count() > 0);
         !known.is_empty()
     });
+    let room = 4 * variants.by_original.len();
+    variants.by_original.shrink_to(room);
 }
 
 #[cfg(test)]

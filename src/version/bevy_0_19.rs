@@ -21,7 +21,7 @@ pub(crate) use bevy::{
         bounding::{Aabb3d, RayCast3d},
         curve::CurveExt,
     },
-    pbr::RenderMaterialBindings,
+    pbr::{MaterialBindGroupAllocators, RenderMaterialBindings},
     picking::pointer::PointerPress as PointerButtons,
     render::view::ViewDepthTexture as ViewDepth,
 };

@@ -30,7 +30,7 @@ pub(crate) use bevy::{
     curve::CurveExt,
     picking::pointer::PointerPressState as PointerButtons,
     render::{
-        material_bind_groups::RenderMaterialBindings,
+        material_bind_groups::{MaterialBindGroupAllocators, RenderMaterialBindings},
         view::{ResolvedCompositingSpace as Compositing, ViewDepthStencilTexture as ViewDepth},
     },
     shape::{Aabb3d, RayCast3d},

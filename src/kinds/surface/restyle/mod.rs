@@ -1,14 +1,14 @@
 //! Says which style each mesh of a hierarchy should have. `twins.rs` draws it so.
 
+mod edits;
 mod foreign;
 pub(crate) mod painted;
 pub(super) mod twins;
 
-use core::{any::TypeId, hash::BuildHasher};
+use core::any::TypeId;
 
 use bevy::{
     ecs::{entity::EntityMapper, entity_disabling::Disabled},
-    platform::hash::FixedHasher,
     prelude::*,
 };
 
@@ -99,6 +99,7 @@ struct ActiveStyle {
     style: TypeId,
     /// A hash of the style's type and its shader defs.
     shaders: u64,
+    drawn: edits::Drawn,
     remove: fn(&mut EntityCommands),
 }
 
@@ -127,7 +128,7 @@ pub(super) fn plugin(app: &mut App) {
 pub(super) fn add_style<S: Style>(app: &mut App) {
     app.add_observer(replace_other_style::<S>).add_observer(end_style::<S>).add_systems(
         EffectSteps,
-        note_edits::<S>.run_if(ever_spawned::<Restyle<S>>).in_set(Step::Simulate).before(mark_sources),
+        edits::note::<S>.run_if(ever_spawned::<Restyle<S>>).in_set(Step::Simulate).before(mark_sources),
     );
     twins::add::<S, StandardMaterial>(app);
     painted::add_style::<S>(app);
@@ -142,6 +143,7 @@ fn replace_other_style<S: Style>(
     entity.try_insert(ActiveStyle {
         style: TypeId::of::<S>(),
         shaders: 0,
+        drawn: None,
         remove: |entity| _ = entity.try_remove::<Restyle<S>>(),
     });
     if let Ok(other) = active.get(added.entity)
@@ -158,15 +160,6 @@ fn end_style<S: Style>(
 ) {
     if active.get(removed.entity).is_ok_and(|active| active.style == TypeId::of::<S>()) {
         commands.entity(removed.entity).try_remove::<ActiveStyle>();
-    }
-}
-
-fn note_edits<S: Style>(
-    mut edited: Query<(&Restyle<S>, &mut ActiveStyle), (Changed<Restyle<S>>, Allow<Disabled>)>,
-) {
-    for (Restyle(style), mut active) in &mut edited {
-        let defs = style.lighting().defs(style.defs(default()));
-        active.shaders = FixedHasher.hash_one((active.style, defs, style.metal_and_roughness()));
     }
 }
 

@@ -1,11 +1,15 @@
 //! Draws a mesh with the styled twin of its material.
 
-use core::any::TypeId;
+use core::{
+    any::TypeId,
+    sync::atomic::{AtomicBool, Ordering::Relaxed},
+};
 
 use bevy::{
     ecs::{component::ComponentId, entity_disabling::Disabled},
     platform::collections::HashSet,
     prelude::*,
+    render::{Extract, RenderApp},
 };
 
 use super::{Restyle, Restyled, StyleSource};
@@ -17,7 +21,7 @@ use crate::{
         stand_in::{self, Changeover, Choice, ChooseStandIns, StandIn},
         variants::variant,
     },
-    version::OnRemove,
+    version::{MaterialBindGroupAllocators, OnRemove},
 };
 
 /// A material that a [`Restyle`] can convert.
@@ -54,10 +58,24 @@ pub(super) struct Conversions {
     pub(super) known: HashSet<(ComponentId, TypeId)>,
     /// The component of every twin, and its material's type.
     twins: Vec<(ComponentId, TypeId)>,
+    /// Whether the twins of any one type fill more than one bindless group.
+    have_overflowed: AtomicBool,
+}
+
+impl Conversions {
+    /// Whether a rewritten twin keeps its place among Bevy's bindings, which its meshes remember.
+    pub(super) fn twins_stay_put(&self) -> bool {
+        !self.have_overflowed.load(Relaxed)
+    }
+}
+
+fn count_groups(conversions: Extract<Res<Conversions>>, groups: Res<MaterialBindGroupAllocators>) {
+    let has_several = |(_, twin): &(_, TypeId)| groups.get(twin).is_some_and(|own| own.slab_count() > 1);
+    conversions.have_overflowed.store(conversions.twins.iter().any(has_several), Relaxed);
 }
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Conversions>();
+    app.init_resource::<Conversions>().sub_app_mut(RenderApp).add_systems(ExtractSchedule, count_groups);
 }
 
 /// Lets `Restyle<S>` convert the material `M`.
