@@ -95,7 +95,8 @@ fn gather(
         let (keeper, others) = (entities.remove(0), SharedWith(entities));
         let Ok((mut map, trail, shared)) = maps.get_mut(keeper) else { continue };
         map.offer(&mut commands, &TrailMap { full_speed: 1.0, clock, ..default() });
-        touches.0.entry(material).or_default().frame.flow = trail.map(|trail| trail.flow().clone());
+        touches.0.entry(material).or_default().frame.flow =
+            trail.and_then(TrailImages::painted).map(|[_, flow]| flow.clone());
         if shared != Some(&others) {
             commands.entity(keeper).try_insert(others);
         }

@@ -14,7 +14,7 @@ use crate::{
     base::{EffectSteps, Frames, Step, clear_after, ever_spawned, modified, sanitize, usual_filter},
     input::{
         fluid::FluidImages,
-        pointer::{LiesIn2d, PointerPlane, TrailImages},
+        pointer::{LiesIn2d, PointerPlane, SeldomPainted, TrailImages},
     },
     kinds::shape::{In2d, Space},
 };
@@ -22,8 +22,10 @@ use crate::{
 pub(super) fn plugin(app: &mut App) {
     clear_after::<PictureParticles, Shown>(app);
     clear_after::<PictureParticles, LiesIn2d>(app);
+    clear_after::<PictureParticles, SeldomPainted>(app);
     app.insert_resource(UsualFilter(usual_filter(app)))
         .register_required_components::<PictureParticles, Shown>()
+        .register_required_components::<PictureParticles, SeldomPainted>()
         .add_systems(EffectSteps, show.in_set(Step::Build).run_if(ever_spawned::<PictureParticles>));
     #[cfg(feature = "ui")]
     app.add_plugins(super::lettering::plugin);

@@ -8,7 +8,7 @@ use bevy::{
 use super::{
     Fluid, FluidIdle, FluidImages, STEP_SECONDS, STEPS_PER_SECOND,
     activity::Activity,
-    idle,
+    idle, images,
     place::{Place, Surroundings},
     solver::{Job, Jobs, Work},
     splash::{MAX_SPLATS, Splatter},
@@ -31,6 +31,7 @@ pub(super) fn plugin(app: &mut App) {
     clear_after::<Fluid, Flow>(app);
     clear_after::<Fluid, FluidImages>(app);
     app.add_systems(EffectSteps, (equip, drive).chain().run_if(ever_spawned::<Fluid>).in_set(Step::Simulate))
+        .add_systems(Startup, images::add_blank)
         .add_systems(Last, note_seen.run_if(any_with_component::<Flow>));
 }
 
@@ -45,6 +46,7 @@ struct Flow {
     lead: f64,
     last_touch: Option<u64>,
     unseen_seconds: f64,
+    was_ever_seen: bool,
     strokes: Strokes,
     activity: Activity,
     /// The grid and the image that the solver last drew.
@@ -131,7 +133,8 @@ impl Flow {
 }
 
 fn drive(
-    mut fluids: Query<(Place, &mut Fluid, &mut Flow, &FluidImages, Has<Disabled>)>,
+    mut fluids: Query<(Place, &mut Fluid, &mut Flow, &mut FluidImages, Has<Disabled>)>,
+    mut assets: ResMut<Assets<Image>>,
     around: Surroundings,
     mut jobs: ResMut<Jobs>,
     mut compilation: ResMut<Compilation>,
@@ -141,7 +144,7 @@ fn drive(
     jobs.list.clear();
     compilation.unready =
         fluids.iter().map(|(place, ..)| place.entity).take_while(|_| !jobs.is_solver_ready()).collect();
-    for (place, mut fluid, mut flow, images, is_disabled) in &mut fluids {
+    for (place, mut fluid, mut flow, mut images, is_disabled) in &mut fluids {
         let (fluid, flow) = (fluid.bypass_change_detection(), &mut *flow);
         if let Some(problem) = fluid.colors.problem() {
             warnings.once(problem);
@@ -150,7 +153,11 @@ fn drive(
         let is_seen = !is_disabled && flow.unseen_seconds < GRACE_SECONDS;
         flow.unseen_seconds += seconds;
         // Time waits for the shaders, so that a first splash is not lost.
-        let runs = is_seen && jobs.is_solver_ready() && !fluid.paused && clocks.is_running(fluid.clock);
+        let runs = is_seen
+            && flow.was_ever_seen
+            && jobs.is_solver_ready()
+            && !fluid.paused
+            && clocks.is_running(fluid.clock);
 
         let grid = fluid.quality.grid(flow.sides.unwrap_or(Vec2::ONE));
         let mut work = Work {
@@ -162,6 +169,8 @@ fn drive(
             dye: (images.wants_dye(fluid.dye > 0.0) || fluid.buoyancy != 0.0).then(|| images.dye.id()),
             carry: images.carries().then(|| images.carry.id()),
         };
+        let drawn = [work.dye, work.carry].map(|image| image.is_some() && flow.was_ever_seen);
+        images.bypass_change_detection().make_ready(drawn, &mut assets);
         if runs {
             flow.strokes.start_frame(place.touches(fluid, &around), place.clicks());
             flow.advance(fluid, seconds, &mut work, &mut warnings);
@@ -185,7 +194,9 @@ fn drive(
         let showing = Some((grid, work.velocity));
         let is_refitted =
             core::mem::replace(&mut flow.shown, showing).is_some_and(|shown| Some(shown) != showing);
-        let draws = !work.steps.is_empty() || is_refitted || (runs && is_awake && seconds > 0.0);
+        let draws = !work.steps.is_empty()
+            || (is_refitted && flow.was_ever_seen)
+            || (runs && is_awake && seconds > 0.0);
         jobs.list.push(Job { fluid: place.entity, work: draws.then_some(work) });
     }
 }
@@ -217,10 +228,10 @@ fn note_seen(
                 && materials.get(material).is_some_and(|material| images.is_among_dependencies_of(material))
         };
         if images.take_seen_elsewhere() || is_seen || images.is_lent_out() && others.iter().any(shows_it) {
-            if flow.unseen_seconds >= GRACE_SECONDS {
+            if flow.unseen_seconds >= GRACE_SECONDS || !flow.was_ever_seen {
                 clocks.frames.request_another();
             }
-            flow.unseen_seconds = 0.0;
+            (flow.unseen_seconds, flow.was_ever_seen) = (0.0, true);
         }
     }
 }

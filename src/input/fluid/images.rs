@@ -6,6 +6,7 @@ use std::sync::{
 };
 
 use bevy::{
+    asset::{RenderAssetUsages, uuid_handle},
     image::ImageSampler,
     prelude::*,
     render::render_resource::{TextureFormat, TextureUsages},
@@ -18,6 +19,12 @@ pub(super) const FORMAT: TextureFormat = TextureFormat::Rgba16Float;
 /// How often the solver halves its grid.
 pub(super) const HALVINGS: u32 = 4;
 pub(super) const DYE_MIPS: u32 = 6;
+/// What an effect binds until its fluid has been seen.
+static BLANK: Handle<Image> = uuid_handle!("7d52c0a4-91e3-4b6f-8a17-c4e09b3d65f2");
+
+pub(super) fn add_blank(mut images: ResMut<Assets<Image>>) -> Result {
+    Ok(images.insert(&BLANK, texture(UVec2::ONE, FORMAT, None))?)
+}
 
 /// The size of a [`Fluid`](super::Fluid)'s grid and of its dye. The numbers are for a 16:9 plane;
 /// another shape gets about as many cells.
@@ -90,6 +97,8 @@ pub struct FluidImages {
     pub(super) dye: Handle<Image>,
     pub(super) carry: Handle<Image>,
     demand: Arc<Demand>,
+    /// Whether the dye, and the carrying map, are on the GPU. They are large, and wait until they are needed.
+    are_ready: [bool; 2],
 }
 
 #[derive(Default, Debug)]
@@ -98,6 +107,7 @@ struct Demand {
     carry: AtomicBool,
     seen_elsewhere: AtomicBool,
     by_the_game: AtomicBool,
+    dye_by_the_game: AtomicBool,
 }
 
 impl FluidImages {
@@ -111,19 +121,31 @@ impl FluidImages {
     ///
     /// A fluid that carries a picture, or whose `dye` is 0, spends nothing on dye until this has been called.
     pub fn dye(&self) -> &Handle<Image> {
-        self.demand.by_the_game.store(true, Relaxed);
-        self.dye_for_an_effect()
+        for demand in [&self.demand.by_the_game, &self.demand.dye_by_the_game, &self.demand.dye] {
+            demand.store(true, Relaxed);
+        }
+        &self.dye
     }
 
     pub(crate) fn dye_for_an_effect(&self) -> &Handle<Image> {
         self.demand.dye.store(true, Relaxed);
-        &self.dye
+        if self.are_ready[0] { &self.dye } else { &BLANK }
     }
 
     /// In UV. `xy` is how far what is here has come, and `zw` how far what belongs here has gone.
     pub(crate) fn carry(&self) -> &Handle<Image> {
         self.demand.carry.store(true, Relaxed);
-        &self.carry
+        if self.are_ready[1] { &self.carry } else { &BLANK }
+    }
+
+    /// Puts on the GPU what the solver is to draw, and the dye that the game has asked for.
+    pub(super) fn make_ready(&mut self, [dye, carry]: [bool; 2], images: &mut Assets<Image>) {
+        let wanted = [(&self.dye, dye || self.demand.dye_by_the_game.load(Relaxed)), (&self.carry, carry)];
+        for ((handle, is_wanted), is_ready) in wanted.into_iter().zip(&mut self.are_ready) {
+            if is_wanted && !core::mem::replace(is_ready, true) {
+                images.get_mut(handle).into_iter().for_each(|mut image| image.asset_usage = default());
+            }
+        }
     }
 
     /// Keeps the fluid going in this frame, though its own entity may be out of sight.
@@ -160,17 +182,19 @@ impl FluidImages {
         earlier: Option<&Self>,
         images: &mut Assets<Image>,
     ) -> Self {
-        let mut image = |size, mips| {
-            let mut image = Image { sampler: ImageSampler::linear(), ..texture(size, FORMAT, None) };
+        let mut image = |size, mips, asset_usage| {
+            let mut image =
+                Image { sampler: ImageSampler::linear(), asset_usage, ..texture(size, FORMAT, None) };
             image.texture_descriptor.usage |= TextureUsages::RENDER_ATTACHMENT | TextureUsages::COPY_SRC;
             image.texture_descriptor.mip_level_count = mips;
             images.add(image)
         };
         Self {
             quality,
-            velocity: image(quality.grid(sides), 1),
-            dye: image(quality.dye(sides), DYE_MIPS),
-            carry: image(quality.dye(sides) / 2, 1),
+            velocity: image(quality.grid(sides), 1, default()),
+            dye: image(quality.dye(sides), DYE_MIPS, RenderAssetUsages::MAIN_WORLD),
+            carry: image(quality.dye(sides) / 2, 1, RenderAssetUsages::MAIN_WORLD),
+            are_ready: [false; 2],
             demand: earlier.map(|earlier| earlier.demand.clone()).unwrap_or_default(),
         }
     }

@@ -12,7 +12,7 @@ use bevy::prelude::*;
 pub(crate) use lending::PlaneLender;
 pub(crate) use plane::{IsPlane2d, LiesIn2d};
 pub use plane::{PlaneHit, PlaneHits, PointerPlane};
-pub(crate) use trail::SharedWith;
+pub(crate) use trail::{SeldomPainted, SharedWith};
 pub use trail::{TrailBrush, TrailImages, TrailMap};
 
 use crate::base::{AppExt, SchedulePlugin};

@@ -18,8 +18,8 @@ use super::{
 };
 use crate::{
     base::{
-        AppExt, EffectSteps, Private, Step, Warnings, check_plugin, clear_after, ever_spawned, needs_plugin,
-        sanitize, texture,
+        AppExt, EffectSteps, Private, Step, Warnings, check_plugin, clear_after, ever_spawned, loan::Loan,
+        needs_plugin, sanitize, texture,
     },
     settings::{Clock, Clocks, Stopwatch},
     version::OnAdd,
@@ -134,17 +134,25 @@ impl TrailImages {
         (!self.is_black).then_some([&self.strength, &self.flow])
     }
 
-    fn new(field: &TrailField, images: &mut Assets<Image>) -> Self {
-        let mut image = |format, data| {
+    fn upload(&self, field: &TrailField, images: &mut Assets<Image>) {
+        for (handle, bytes) in [(&self.strength, strength_bytes(field)), (&self.flow, flow_bytes(field))] {
+            if let Some(mut image) = images.get_mut(handle) {
+                (image.data, image.asset_usage) = (Some(bytes), default());
+            }
+        }
+    }
+
+    fn new(field: &TrailField, waits: bool, images: &mut Assets<Image>) -> Self {
+        let mut image = |format, bytes: fn(&TrailField) -> Vec<u8>| {
             images.add(Image {
                 sampler: ImageSampler::linear(),
                 asset_usage: RenderAssetUsages::MAIN_WORLD,
-                ..texture(UVec2::splat(field.resolution()), format, Some(data))
+                ..texture(UVec2::splat(field.resolution()), format, (!waits).then(|| bytes(field)))
             })
         };
         Self {
-            strength: image(TextureFormat::Rgba16Float, strength_bytes(field)),
-            flow: image(TextureFormat::Rg16Float, flow_bytes(field)),
+            strength: image(TextureFormat::Rgba16Float, strength_bytes),
+            flow: image(TextureFormat::Rg16Float, flow_bytes),
             asked_for: default(),
             is_black: true,
         }
@@ -159,15 +167,22 @@ fn flow_bytes(field: &TrailField) -> Vec<u8> {
     field.bytes(|texel| [texel.x, texel.y].map(|value| f16::from_f32(value).to_bits()))
 }
 
-fn upload_on_request(maps: Query<&TrailImages, Allow<Disabled>>, mut images: ResMut<Assets<Image>>) {
-    for map in maps.iter().filter(|map| map.asked_for.swap(false, Ordering::Relaxed)) {
-        for handle in [&map.strength, &map.flow] {
-            if let Some(mut image) = images.get_mut(handle).filter(|image| image.asset_usage != default()) {
-                image.asset_usage = default();
-            }
+fn upload_on_request(
+    maps: Query<(&TrailImages, &Trail), Allow<Disabled>>,
+    mut images: ResMut<Assets<Image>>,
+) {
+    for (map, trail) in maps.iter().filter(|(map, _)| map.asked_for.swap(false, Ordering::Relaxed)) {
+        if images.get(&map.strength).is_some_and(|image| image.asset_usage != default()) {
+            map.upload(&trail.field, &mut images);
         }
     }
 }
+
+/// Beside a [`TrailMap`] that an effect requires. Like those of a lent one, its images have no pixels even on the CPU
+/// until they are painted or asked for.
+#[derive(Component, Default)]
+#[component(clone_behavior = Ignore)]
+pub(crate) struct SeldomPainted;
 
 /// Makes an entity paint on nearby [`TrailMap`]s, and push nearby [`Fluid`](crate::Fluid)s, as it
 /// moves, as a pointer does.
@@ -222,12 +237,12 @@ impl TrailMap {
 fn add_images(
     added: OnAdd<TrailMap>,
     mut commands: Commands,
-    maps: Query<&TrailMap, Allow<Disabled>>,
+    maps: Query<(&TrailMap, Has<SeldomPainted>, Has<Loan<TrailMap>>), Allow<Disabled>>,
     images: Option<ResMut<Assets<Image>>>,
 ) {
-    if let (Ok(map), Some(mut images)) = (maps.get(added.entity), images) {
+    if let (Ok((map, is_brought, is_lent)), Some(mut images)) = (maps.get(added.entity), images) {
         let field = TrailField::new(map.usable_resolution().unwrap_or(1));
-        let images = TrailImages::new(&field, &mut images);
+        let images = TrailImages::new(&field, is_brought || is_lent, &mut images);
         commands
             .entity(added.entity)
             .try_insert((images, Trail { field, stopwatch: default(), brushes: default() }));
@@ -256,7 +271,7 @@ fn paint_trails(
         match map.usable_resolution() {
             Some(resolution) if resolution != trail.field.resolution() => {
                 trail.field = TrailField::new(resolution);
-                *handles = TrailImages::new(&trail.field, &mut images);
+                *handles = TrailImages::new(&trail.field, false, &mut images);
             }
             Some(_) => {}
             None => warnings.once(format!(
@@ -306,13 +321,7 @@ fn paint_trails(
         let seconds = trail.stopwatch.lap(map.clock, &clocks) as f32;
         if trail.field.advance(seconds, map.fade_time, sides / sides.max_element(), &strokes) {
             clocks.frames.request_another();
-            for (handle, bytes) in
-                [(&handles.strength, strength_bytes(&trail.field)), (&handles.flow, flow_bytes(&trail.field))]
-            {
-                if let Some(mut image) = images.get_mut(handle) {
-                    (image.data, image.asset_usage) = (Some(bytes), default());
-                }
-            }
+            handles.upload(&trail.field, &mut images);
         }
         handles.bypass_change_detection().is_black = trail.field.is_black();
     }

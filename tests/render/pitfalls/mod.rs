@@ -19,6 +19,7 @@ mod passes;
 mod renderer;
 pub mod scenery;
 mod scenes;
+mod thrift;
 mod time;
 mod trails;
 mod two_d;

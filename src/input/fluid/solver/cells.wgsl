@@ -36,7 +36,7 @@ struct Tick {
 struct Texel {
     @builtin(position) position: vec4<f32>,
     @location(0) uv: vec2<f32>,
-    @location(1) @interpolate(flat) weight: f32,
+    @location(1) weights: vec2<f32>,
 }
 
 fn clip_from_uv(uv: vec2<f32>) -> vec4<f32> {
@@ -46,7 +46,7 @@ fn clip_from_uv(uv: vec2<f32>) -> vec4<f32> {
 // One corner of a triangle over the whole target.
 fn cover(corner: u32) -> Texel {
     let uv = 2.0 * vec2(f32(corner >> 1u), f32(corner & 1u));
-    return Texel(clip_from_uv(uv), uv, 0.0);
+    return Texel(clip_from_uv(uv), uv, vec2(0.0));
 }
 
 fn source_at(uv: vec2<f32>) -> vec4<f32> {

@@ -22,6 +22,8 @@ use crate::input::fluid::{
 /// Runs of `WEIGHTS` in pressure.wgsl.
 const THOROUGH: Range<u32> = 0..4;
 const BRISK: Range<u32> = 4..7;
+/// This many of the coarsest levels take two steps in each pass.
+const SMALL_LEVELS: usize = 3;
 
 /// A value, and room for its next one.
 struct Pair {
@@ -210,15 +212,20 @@ impl Field {
 }
 
 /// One multigrid V-cycle from a guess of zero, which needs no smoothing on the way down.
-fn find_pressure(levels: &mut [Pair], weights: Range<u32>, painter: &mut Painter) {
+fn find_pressure(levels: &mut [Pair], mut weights: Range<u32>, painter: &mut Painter) {
     let [level, coarser @ ..] = levels else { return };
+    let is_small = coarser.len() < SMALL_LEVELS;
     if let [next, beyond @ ..] = coarser {
-        let weights = if beyond.is_empty() { THOROUGH } else { BRISK };
+        let coarser_weights = if beyond.is_empty() { THOROUGH } else { BRISK };
         painter.draw(Pass::Coarsen, &next.now.view, Inputs { fine: Some(&level.now.view), ..default() });
-        find_pressure(coarser, weights, painter);
-        level.redraw(Pass::Refine, Inputs { coarse: Some(&coarser[0].now.view), ..default() }, painter);
+        find_pressure(coarser, coarser_weights, painter);
+        let refine = if is_small { Pass::RefineAndRelax } else { Pass::Refine };
+        let inputs = Inputs { coarse: Some(&coarser[0].now.view), number: weights.start, ..default() };
+        level.redraw(refine, inputs, painter);
+        weights.start += u32::from(is_small);
     }
-    weights.for_each(|number| level.redraw(Pass::Relax, Inputs { number, ..default() }, painter));
+    let (relax, steps) = if is_small { (Pass::RelaxTwice, 2) } else { (Pass::Relax, 1) };
+    weights.step_by(steps).for_each(|number| level.redraw(relax, Inputs { number, ..default() }, painter));
 }
 
 /// Bevy loads 16-bit grey as integers.

@@ -39,6 +39,8 @@ passes! {
     Coarsen: "pressure" "coarsen" EQUATIONS,
     Relax: "pressure" "relax" EQUATIONS,
     Refine: "pressure" "refine" EQUATIONS,
+    RelaxTwice: "pressure" "relax_twice" EQUATIONS,
+    RefineAndRelax: "pressure" "refine_and_relax" EQUATIONS,
     Project: "pressure" "project" FORMAT,
     Center: "motion" "center" FORMAT,
     ShowVelocity: "motion" "show_velocity" FORMAT,

@@ -13,7 +13,7 @@ const WEIGHTS = array(0.5172, 3.1585, 0.685, 1.2656, 0.5302, 2.4162, 0.8696);
 fn vertex(@builtin(vertex_index) corner: u32, @builtin(instance_index) number: u32) -> Texel {
     var weights = WEIGHTS;
     var out = cover(corner);
-    out.weight = weights[number];
+    out.weights = vec2(weights[number], weights[min(number + 1u, 6u)]);
     return out;
 }
 
@@ -58,30 +58,58 @@ struct Around {
     rise: vec4<f32>,
 }
 
-fn around(cells: texture_2d<f32>, cell: vec2<i32>) -> Around {
-    let own = textureLoad(cells, cell, 0);
-    let left = load(cells, cell - vec2(1, 0));
-    let top = load(cells, cell - vec2(0, 1));
+fn among(own: vec4<f32>, left: vec4<f32>, right: vec4<f32>, top: vec4<f32>, bottom: vec4<f32>) -> Around {
     let open = vec4(left.z, own.z, top.w, own.w);
-    let pressures = vec4(left.x, load(cells, cell + vec2(1, 0)).x, top.x, load(cells, cell + vec2(0, 1)).x);
-    return Around(own, open, open * (pressures - own.x));
+    return Around(own, open, open * (vec4(left.x, right.x, top.x, bottom.x) - own.x));
+}
+
+const ACROSS = vec2(1, 0);
+const DOWN = vec2(0, 1);
+
+fn around(cells: texture_2d<f32>, cell: vec2<i32>) -> Around {
+    return among(load(cells, cell), load(cells, cell - ACROSS), load(cells, cell + ACROSS), load(cells, cell - DOWN), load(cells, cell + DOWN));
+}
+
+fn relaxed(cell: Around, weight: f32) -> vec4<f32> {
+    let openness = dot(cell.open, vec4(1.0));
+    let change = select(0.0, (dot(cell.rise, vec4(1.0)) - cell.own.y) / openness, openness > 0.0);
+    return vec4(cell.own.x + weight * change, cell.own.yzw);
+}
+
+fn relaxed_at(cell: vec2<i32>, weight: f32) -> vec4<f32> {
+    return relaxed(around(fine, cell), weight);
+}
+
+fn refined_at(cell: vec2<i32>) -> vec4<f32> {
+    let parent = around(coarse, cell >> vec2(1u));
+    let slope = 0.5 * (parent.rise.yw - parent.rise.xz);
+    let offset = 0.5 * vec2<f32>(cell & vec2(1)) - 0.25;
+    return vec4(parent.own.x + dot(slope, offset), load(fine, cell).yzw);
 }
 
 @fragment
 fn relax(in: Texel) -> @location(0) vec4<f32> {
-    let cell = around(fine, vec2<i32>(in.position.xy));
-    let openness = dot(cell.open, vec4(1.0));
-    let change = select(0.0, (dot(cell.rise, vec4(1.0)) - cell.own.y) / openness, openness > 0.0);
-    return vec4(cell.own.x + in.weight * change, cell.own.yzw);
+    return relaxed_at(vec2<i32>(in.position.xy), in.weights.x);
 }
 
 @fragment
 fn refine(in: Texel) -> @location(0) vec4<f32> {
+    return refined_at(vec2<i32>(in.position.xy));
+}
+
+// These two do the work of two passes, for grids so small that a pass costs more than its reads.
+@fragment
+fn relax_twice(in: Texel) -> @location(0) vec4<f32> {
     let cell = vec2<i32>(in.position.xy);
-    let parent = around(coarse, cell >> vec2(1u));
-    let slope = 0.5 * (parent.rise.yw - parent.rise.xz);
-    let offset = 0.5 * vec2<f32>(cell & vec2(1)) - 0.25;
-    return vec4(parent.own.x + dot(slope, offset), textureLoad(fine, cell, 0).yzw);
+    let first = in.weights.x;
+    let once = among(relaxed_at(cell, first), relaxed_at(cell - ACROSS, first), relaxed_at(cell + ACROSS, first), relaxed_at(cell - DOWN, first), relaxed_at(cell + DOWN, first));
+    return relaxed(once, in.weights.y);
+}
+
+@fragment
+fn refine_and_relax(in: Texel) -> @location(0) vec4<f32> {
+    let cell = vec2<i32>(in.position.xy);
+    return relaxed(among(refined_at(cell), refined_at(cell - ACROSS), refined_at(cell + ACROSS), refined_at(cell - DOWN), refined_at(cell + DOWN)), in.weights.x);
 }
 
 @fragment

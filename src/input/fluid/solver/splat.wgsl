@@ -15,9 +15,9 @@ struct Splat {
 struct Spot {
     @builtin(position) position: vec4<f32>,
     @location(0) uv: vec2<f32>,
-    @location(1) @interpolate(flat) start_and_way: vec4<f32>,
-    @location(2) @interpolate(flat) push_radius_length: vec4<f32>,
-    @location(3) @interpolate(flat) dye: vec4<f32>,
+    @location(1) start_and_way: vec4<f32>,
+    @location(2) push_radius_length: vec4<f32>,
+    @location(3) dye: vec4<f32>,
 }
 
 @vertex
