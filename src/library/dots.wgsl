@@ -103,11 +103,13 @@ fn splitting_cover(cell: vec2<f32>, tone: f32, pixel: f32, shape: u32, split: f3
     let coarse = threshold(cell - round(cell), shape);
     let fine = threshold(2.0 * cell - nearest, shape);
     let is_new = any(fract(0.5 * nearest) > vec2(0.25));
-    let grown = dot_cover(coarse, tone * (1.0 - 0.75 * split), pixel, shape)
-        + select(0.0, dot_cover(fine, tone * split, 2.0 * pixel, shape), is_new);
     // In the darks, old and new dots would overlap and lose tone, so there they cross-fade.
-    let faded = mix(dot_cover(coarse, tone, pixel, shape), dot_cover(fine, tone, 2.0 * pixel, shape), split);
-    return mix(grown, faded, smoothstep(0.4, 0.55, tone));
+    let fading = smoothstep(0.4, 0.55, tone);
+    let sizes = mix(vec2(1.0 - 0.75 * split, split), vec2(1.0), fading);
+    let weights = vec2(1.0 - split * fading, split * fading);
+    let tones = sizes * (tone / (dot(sizes, weights) + 0.75 * (1.0 - fading) * sizes.y));
+    return weights.x * dot_cover(coarse, tones.x, pixel, shape)
+        + (weights.y + select(0.0, 1.0 - fading, is_new)) * dot_cover(fine, tones.y, 2.0 * pixel, shape);
 }
 
 // Cells of two pixels are all moiré, so they fade to flat tone.

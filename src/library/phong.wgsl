@@ -20,7 +20,7 @@ fn blinn_highlight(normal: vec3<f32>, toward_light: vec3<f32>, toward_eye: vec3<
 
 // Bui Tuong Phong, 1975, "Illumination for Computer Generated Pictures".
 fn phong_highlight(normal: vec3<f32>, toward_light: vec3<f32>, toward_eye: vec3<f32>, shininess: f32) -> f32 {
-    return sharpened(dot(reflect(-toward_light, normal), toward_eye), shininess);
+    return sharpened(dot(reflect(-toward_eye, normal), toward_light), shininess);
 }
 
 // The share of light that a surface mirrors beyond what it does head on (Schlick, 1994).

@@ -29,6 +29,7 @@ const MODULES: &[(&str, &str)] = &[
     ("bevy_pbr::prepass_bindings", "bevy_pbr::prepass::bindings"),
     ("bevy_pbr::prepass_io", "bevy_pbr::prepass::io"),
     ("bevy_pbr::prepass_utils", "bevy_pbr::prepass::utils"),
+    ("bevy_pbr::shadow_sampling", "bevy_pbr::render::shadow_sampling"),
     ("bevy_pbr::shadows", "bevy_pbr::render::shadows"),
     ("bevy_pbr::skinning", "bevy_pbr::render::skinning"),
     ("bevy_pbr::ssao_utils", "bevy_pbr::ssao::utils"),

@@ -33,6 +33,7 @@ mod reference;
 mod restyle;
 mod shade;
 mod shader_errors;
+mod shadow_maps;
 mod stored;
 mod toning;
 mod versions;

@@ -47,31 +47,32 @@ fn on_sheet(point: Point, origin: vec3<f32>, rise: f32, pixel_ratio: f32) -> Dot
     return DotPlace(at, FINER * per_pixel, per_pixel, pixel_ratio);
 }
 
-// Marks on a slanting surface are made larger, so that foreshortening leaves them legible.
-fn on_surface(point: Point, at: vec3<f32>, normal: vec3<f32>, scale: f32, slant: f32, pixel_ratio: f32) -> DotPlace {
+// Marks on a slanting surface are made larger, so that foreshortening leaves them legible. `steps` is how `at`
+// changes over a pixel.
+fn on_surface(point: Point, at: vec3<f32>, steps: mat2x3<f32>, normal: vec3<f32>, scale: f32, slant: f32, pixel_ratio: f32) -> DotPlace {
     // Unequal weights keep a face at exactly 45° from flickering between two axes.
     let facing = abs(normal) * vec3(1.0, 1.013, 1.029);
-    let footprint = max(length(flattened(dpdx(at), facing)), length(flattened(dpdy(at), facing)));
+    let footprint = max(length(flattened(steps[0], facing)), length(flattened(steps[1], facing)));
     let pixels = pixels_per_unit(clip_position(point.position).w) * scale * slant;
     return DotPlace(flattened(at, facing), 1.0 / pixels, footprint, pixel_ratio);
 }
 
 // Dots lie on what is broad and flat, where that holds them best. All else carries sheets, which keep them round.
-fn in_scene(point: Point, origin: vec3<f32>, pixel_ratio: f32) -> DotPlace {
+fn in_scene(point: Point, steps: mat2x3<f32>, origin: vec3<f32>, pixel_ratio: f32) -> DotPlace {
 #ifdef SKINNED
     // A character's origin is at its feet, and a close look is at its face.
     return on_sheet(point, origin, clamp(view.world_position.y - origin.y, 0.0, TALLEST), pixel_ratio);
 #else
     let within = point.position - origin;
     // Not the mesh's own normal, which on grass and leaves may point anywhere.
-    let normal = safe_normalize(cross(safe_normalize(dpdy(point.position)), safe_normalize(dpdx(point.position))));
+    let normal = safe_normalize(cross(safe_normalize(steps[1]), safe_normalize(steps[0])));
     let squareness = abs(dot(normal, point.toward_eye));
-    let lying = on_surface(point, point.position, normal, 1.0, clamp(1.1 * squareness, GRAZING, 1.0), pixel_ratio);
     let distance = length(point.position - view.world_position);
     let is_prop = length(within) < max(PROP_SIZE, 0.5 * PATCH * distance);
     let axes = abs(normal);
     let is_broad = select(max(max(axes.x, axes.y), axes.z), axes.y, is_prop) > 0.995 && abs(dot(normal, point.mesh_normal)) > 0.99;
     if is_broad && squareness > GRAZING && !is_orthographic() {
+        let lying = on_surface(point, point.position, steps, normal, 1.0, clamp(1.1 * squareness, GRAZING, 1.0), pixel_ratio);
         return DotPlace(lying.at - flattened(origin, axes), lying.units_per_pixel, lying.footprint, pixel_ratio);
     }
     let side = exp2(round(log2(PATCH * distance)));
@@ -80,14 +81,24 @@ fn in_scene(point: Point, origin: vec3<f32>, pixel_ratio: f32) -> DotPlace {
 #endif
 }
 
-fn dot_place(in: Varyings, point: Point) -> DotPlace {
-    let place = place_in_viewport(in.position.xy);
+// It means nothing unless it `is_needed`.
+fn dot_place(in: Varyings, point: Point, is_needed: bool) -> DotPlace {
 #ifdef REST_POSE
-    let slant = clamp(1.4 * abs(dot(point.mesh_normal, point.toward_eye)), 0.25, 1.0);
-    return on_surface(point, in.rest_position, rest_facing(in.rest_normal, in.rest_position), in.rest_scale, slant, place.pixel_ratio);
-#else ifdef DOTS_ON_MESH
-    return in_scene(point, get_world_from_local(in.instance_index)[3].xyz, place.pixel_ratio);
+    let steps = mat2x3(dpdx(in.rest_position), dpdy(in.rest_position));
+    let normal = rest_facing(in.rest_normal, in.rest_position);
 #else
-    return place;
+    // Not the plain derivatives, which a compiler would keep from before the lights, in six registers.
+    let steps = mat2x3(dpdxFine(point.position), dpdyFine(point.position));
 #endif
+    var place: DotPlace;
+    if is_needed {
+        place = place_in_viewport(in.position.xy);
+#ifdef REST_POSE
+        let slant = clamp(1.4 * abs(dot(point.mesh_normal, point.toward_eye)), 0.25, 1.0);
+        place = on_surface(point, in.rest_position, steps, normal, in.rest_scale, slant, place.pixel_ratio);
+#else ifdef DOTS_ON_MESH
+        place = in_scene(point, steps, get_world_from_local(in.instance_index)[3].xyz, place.pixel_ratio);
+#endif
+    }
+    return place;
 }

@@ -91,8 +91,8 @@ impl DotScreen {
         Self { shape, size, angle_degrees, _private: default() }
     }
 
-    pub(super) fn uniform(&self, extra_degrees: f32) -> DotScreenUniform {
-        let turn = Vec2::from_angle((sanitize::finite(self.angle_degrees) + extra_degrees).to_radians());
+    pub(super) fn uniform(&self) -> DotScreenUniform {
+        let turn = Vec2::from_angle(sanitize::finite(self.angle_degrees).to_radians());
         let usable = |size| sanitize::within(size, 0.01, 1.0e5);
         match self.size {
             DotSize::Repetitions(count) => {

@@ -68,6 +68,13 @@ fn place_in_view(frag_coord: vec2<f32>, pixel_ratio: f32) -> DotPlace {
 #endif
 }
 
+// 1 for the first of these that is above 0, and 0 for the rest. A loop that takes screens so has one copy of the
+// dots' code, and runs only as often as a pixel has ink from them.
+fn first_inked(tones: vec4<f32>) -> vec4<f32> {
+    let is_inked = tones > vec4(0.0);
+    return vec4<f32>(vec4(is_inked.x, is_inked.y && !is_inked.x, is_inked.z && !any(is_inked.xy), !any(is_inked.xyz)));
+}
+
 fn cell_pixels(screen: DotScreen, pixel_ratio: f32) -> f32 {
     return screen.share_of_height * viewport().w + screen.logical_pixels * pixel_ratio;
 }

@@ -5,18 +5,18 @@
     bands::{banded, eased_steps, stepped},
     color::luminance,
     dot_anchor::dot_place,
-    dot_screen::{DotPlace, DotScreen, inked},
+    dot_screen::{DotPlace, DotScreen, first_inked, inked},
     dots::{ROUND, SMALL_ROUND},
     figures::{SKIN_SHADE, flatter, skin_share},
     inks::{Inks, aglow},
-    lights::{Received, rig_daylight},
+    lights::{MATTE, Received, rig_daylight},
     mesh_vertex::Varyings,
     page_sky::{dotted_sky, page_sky, place_of_sky, smooth_sky},
     shine,
     surface::{SurfaceSample, finish_surface, grazing_share, highlight_for, receive_light, receive_light_within, sample_surface},
-    surface_bindings::{base_color_map, choose_material, lit, style_index},
+    surface_bindings::{base_color_map, lit, style_index},
     table::{scale_factor, view_wants_exact_colors},
-    toning::{BRIGHTEST_LAMP, Toning, against_key, key_for, toned_color, toned_light},
+    toning::{BRIGHTEST_LAMP, Toning, against_key, key_for, setting_at, toned_color, toned_light},
 }
 
 #ifdef SCENE_LIGHTS
@@ -47,17 +47,18 @@ struct Halftone {
     shininess: f32,
 }
 
+// Each setting is read where it is used. A copy made at the start would take up registers through the lights' loops.
 #ifdef BINDLESS
 @group(#{MATERIAL_BIND_GROUP}) @binding(10) var<storage> styles: array<Halftone>;
-var<private> style: Halftone;
 #else
-@group(#{MATERIAL_BIND_GROUP}) @binding(0) var<uniform> style: Halftone;
+@group(#{MATERIAL_BIND_GROUP}) @binding(0) var<uniform> styles: array<Halftone, 1>;
 #endif
 
-fn choose_style(instance: u32) {
+fn own() -> u32 {
 #ifdef BINDLESS
-    choose_material(instance);
-    style = styles[style_index];
+    return style_index;
+#else
+    return 0u;
 #endif
 }
 
@@ -81,23 +82,24 @@ fn shade(surface: SurfaceSample, shininess: f32) -> Shaded {
     let skin = skin_share(surface);
     flatter(&point, skin);
 #ifdef SCENE_LIGHTS
-    let key = key_for(style.tones, scene_daylight(point), point.position);
+    let setting = setting_at(styles[own()].tones.key_lux, 0.0, scene_daylight(point), point.position);
 #else
-    let key = key_for(style.tones, rig_daylight(), point.position);
+    let setting = setting_at(styles[own()].tones.key_lux, styles[own()].tones.rig_exposure, rig_daylight(), point.position);
 #endif
-    let light = receive_light_within(point, shininess, BRIGHTEST_LAMP / key.lamps);
+    let light = receive_light_within(point, shininess, BRIGHTEST_LAMP / setting.lamps);
+    let key = key_for(setting);
     let judged = against_key(light, key);
-    let lamps = luminance(judged.lamps) / style.tones.full_light;
-    let daylight = max(luminance(judged.ambient + judged.diffuse - judged.lamps), 0.0) / style.tones.full_light;
+    let lamps = luminance(judged.lamps) / styles[own()].tones.full_light;
+    let daylight = max(luminance(judged.ambient + judged.diffuse - judged.lamps), 0.0) / styles[own()].tones.full_light;
     var glaring = luminance(judged.lamps) / BRIGHTEST_LAMP * 0.8;
     var unsettled = 4.0 * key.day * (1.0 - key.day);
 #ifdef BANDS
     // Stepped apart, so that a shadow's edge is crisp even while its ground is between two bands.
-    let unshadowed = saturate(daylight + judged.sun_in_shadow / style.tones.full_light);
-    let facing = eased_steps(unshadowed * style.bands);
-    let reached = eased_steps(saturate((daylight + 1.0e-4) / (unshadowed + 1.0e-4)) * style.bands);
-    let by_day = facing.x * reached.x / (style.bands * style.bands);
-    let share = mix(by_day, 1.0, saturate(stepped(lamps * style.bands, lamps) / style.bands));
+    let unshadowed = saturate(daylight + judged.sun_in_shadow / styles[own()].tones.full_light);
+    let facing = eased_steps(unshadowed * styles[own()].bands);
+    let reached = eased_steps(saturate((daylight + 1.0e-4) / (unshadowed + 1.0e-4)) * styles[own()].bands);
+    let by_day = facing.x * reached.x / (styles[own()].bands * styles[own()].bands);
+    let share = mix(by_day, 1.0, saturate(stepped(lamps * styles[own()].bands, lamps) / styles[own()].bands));
     glaring = stepped(glaring, lamps);
     unsettled = max(unsettled, facing.y);
 #else
@@ -105,22 +107,22 @@ fn shade(surface: SurfaceSample, shininess: f32) -> Shaded {
 #endif
     let moonlit = smoothstep(0.25, 0.4, luminance(light.diffuse - light.lamps) / max(key.daylight.sun, 1.0e-9));
 #ifdef SHADE_COLOR
-    let own_shade = lit.shade.color.rgb / max(style.tones.shade_color, vec3(0.02));
+    let own_shade = lit.shade.color.rgb / max(styles[own()].tones.shade_color, vec3(0.02));
 #else
-    let own_shade = mix(vec3(1.0), max(SKIN_SHADE / max(style.tones.shade_color, vec3(0.02)), vec3(1.0)), skin * key.day * (1.0 - key.zone.a));
+    let own_shade = mix(vec3(1.0), max(SKIN_SHADE / max(styles[own()].tones.shade_color, vec3(0.02)), vec3(1.0)), skin * key.day * (1.0 - key.zone.a));
 #endif
-    let illumination = toned_light(style.tones, key, light, judged, share, moonlit, saturate(glaring), own_shade);
-    return Shaded(toned_color(style.tones, mix(surface.color_in_shade, surface.color.rgb, share)), illumination, judged, smoothstep(0.0, 0.4, unsettled));
+    let illumination = toned_light(styles[own()].tones, key, light, judged, share, moonlit, saturate(glaring), own_shade);
+    return Shaded(toned_color(styles[own()].tones, mix(surface.color_in_shade, surface.color.rgb, share)), illumination, judged, smoothstep(0.0, 0.4, unsettled));
 }
 #else
 fn shade(surface: SurfaceSample, shininess: f32) -> Shaded {
     let light = receive_light(surface.point, shininess);
     var direct = light.diffuse;
 #ifndef SCENE_LIGHTS
-    direct += style.sheen * light.specular;
+    direct += styles[own()].sheen * light.specular;
 #endif
 #ifdef BANDS
-    direct = banded(direct, light.lamps, style.bands);
+    direct = banded(direct, light.lamps, styles[own()].bands);
 #endif
     return Shaded(surface.color.rgb, light.ambient + direct, light, 0.0);
 }
@@ -129,25 +131,68 @@ fn shade(surface: SurfaceSample, shininess: f32) -> Shaded {
 const BY_DIRECTION: u32 = 0u;
 const BY_SHADE: u32 = 1u;
 
-// `form` is the constant from `DotLayer::form`.
-fn add_layer(under: vec3<f32>, layer: Layer, form: u32, place: DotPlace, normal: vec3<f32>, light: Received, strength: f32) -> vec3<f32> {
-    let drive = (form >> 4u) & 3u;
-    let multiplies = (form & 64u) != 0u;
-    var shape = form & 15u;
-    var tone: f32;
-    if drive == BY_DIRECTION {
-        let diameter = smoothstep(0.0, 1.0, dot(layer.weights, vec4(normal, 1.0)));
-        tone = 0.25 * PI * diameter * diameter;
-        shape = select(shape, SMALL_ROUND, shape == ROUND);
-    } else {
-        let amount = select(light.specular, light.ambient + light.diffuse, drive == BY_SHADE);
-        tone = saturate(dot(layer.weights, vec4(amount, 1.0)));
+// A byte for each layer, from `DotLayer::form`.
+const FORMS: u32 = #{LAYER_FORMS}u;
+
+fn drive_of(layer: u32) -> u32 {
+    return (FORMS >> (8u * layer + 4u)) & 3u;
+}
+
+fn shape_of(layer: u32) -> u32 {
+    let shape = (FORMS >> (8u * layer)) & 15u;
+    return select(shape, SMALL_ROUND, shape == ROUND && drive_of(layer) == BY_DIRECTION);
+}
+
+fn tone_of(layer: u32, normal: vec3<f32>, light: Received) -> f32 {
+    let weights = styles[own()].layers[layer].weights;
+    if drive_of(layer) == BY_DIRECTION {
+        let diameter = smoothstep(0.0, 1.0, dot(weights, vec4(normal, 1.0)));
+        return 0.25 * PI * diameter * diameter;
     }
-    if tone * strength <= 0.0 {
-        return under;
+    return saturate(dot(weights, vec4(select(light.specular, light.ambient + light.diffuse, drive_of(layer) == BY_SHADE), 1.0)));
+}
+
+fn layer_tones(normal: vec3<f32>, light: Received) -> vec4<f32> {
+    var tones = vec4(0.0);
+#ifdef FIRST_LAYER
+    tones.x = tone_of(0u, normal, light);
+#endif
+#ifdef SECOND_LAYER
+    tones.y = tone_of(1u, normal, light);
+#endif
+#ifdef THIRD_LAYER
+    tones.z = tone_of(2u, normal, light);
+#endif
+#ifdef FOURTH_LAYER
+    tones.w = tone_of(3u, normal, light);
+#endif
+    return tones;
+}
+
+fn under_layers(bare: vec3<f32>, place: DotPlace, tones: vec4<f32>) -> vec3<f32> {
+    var color = bare;
+    for (var left = tones; any(left > vec4(0.0)); ) {
+        let turn = first_inked(left);
+        // Spelt out, so that a compiler sees when there is only one shape.
+        var index = 0u;
+        var shape = shape_of(0u);
+#ifdef SECOND_LAYER
+        index = u32(dot(turn, vec4(0.0, 1.0, 2.0, 3.0)));
+        shape = select(shape, shape_of(1u), index == 1u);
+#endif
+#ifdef THIRD_LAYER
+        shape = select(shape, shape_of(2u), index == 2u);
+#endif
+#ifdef FOURTH_LAYER
+        shape = select(shape, shape_of(3u), index == 3u);
+#endif
+        let layer = &styles[own()].layers[index];
+        let ink = (*layer).color;
+        let multiplies = ((FORMS >> (8u * index)) & 64u) != 0u;
+        color = mix(color, select(ink.rgb, ink.rgb * color, multiplies), ink.a * inked(place, (*layer).screen, shape, dot(turn, left)));
+        left *= 1.0 - turn;
     }
-    let color = select(layer.color.rgb, layer.color.rgb * under, multiplies);
-    return mix(under, color, layer.color.a * inked(place, layer.screen, shape, tone * strength));
+    return color;
 }
 
 #ifdef MISREGISTERED
@@ -155,7 +200,7 @@ fn textured(surface: SurfaceSample, uvs: vec4<f32>) -> vec3<f32> {
     var color = surface.plain_color * base_color_map(uvs).rgb;
 #ifdef TONING
 #ifndef UNLIT
-    color = toned_color(style.tones, color);
+    color = toned_color(styles[own()].tones, color);
 #endif
 #endif
     return color;
@@ -178,37 +223,41 @@ fn slipped_proof(surface: SurfaceSample, proof: vec3<f32>, illumination: vec3<f3
 #ifdef INKS
 fn printed(surface: SurfaceSample, lit_color: vec3<f32>, illumination: vec3<f32>, place: DotPlace, unsettled: f32) -> vec3<f32> {
     let cover = surface.flash;
-    let tinted = kept_as_tone(style.press, lit_color, surface.tint, 1.0);
-    var color = kept_as_tone(style.press, mix(tinted, cover.rgb, cover.a), cover.rgb, cover.a);
+    let tinted = kept_as_tone(styles[own()].press, lit_color, surface.tint, 1.0);
+    var color = kept_as_tone(styles[own()].press, mix(tinted, cover.rgb, cover.a), cover.rgb, cover.a);
 #ifndef CMYK
     // Embers would be as white as the holes beside them, so they are charred.
     color *= 1.0 - surface.burning;
 #endif
     var proofs = Proofs(color, color, color, color);
 #ifdef MISREGISTERED
-    let slip = style.press.misregistration * place.pixel_ratio;
+    let slip = styles[own()].press.misregistration * place.pixel_ratio;
     proofs.cyan = slipped_proof(surface, color, illumination * (1.0 - cover.a), slip * CYAN_SLIP);
     proofs.magenta = slipped_proof(surface, color, illumination * (1.0 - cover.a), slip * MAGENTA_SLIP);
     proofs.yellow = slipped_proof(surface, color, illumination * (1.0 - cover.a), slip * YELLOW_SLIP);
 #endif
-    return print_tones(style.press, place, surface.point.frag_coord, tones_of(style.press, proofs, unsettled), style.press.paper.rgb);
+    return print_tones(styles[own()].press, place, surface.point.frag_coord, tones_of(styles[own()].press, proofs, unsettled), styles[own()].press.paper.rgb);
 }
 #endif
 
 @fragment
 fn fragment(in: Varyings, @builtin(front_facing) is_front: bool) -> @location(0) vec4<f32> {
-    choose_style(in.instance_index);
     var surface = sample_surface(in, is_front);
     let point = surface.point;
     // A drawn highlight is never a pinpoint, nor a wash.
-    let highlight = highlight_for(style.shininess, 0.2 + 0.6 * surface.roughness);
-    let shaded = shade(surface, highlight.shininess);
+    let highlight = highlight_for(styles[own()].shininess, 0.2 + 0.6 * surface.roughness);
+    var gloss = 1.0;
+#ifdef TONING
+    // A highlight that spreads over a whole floor or wall hides its colour.
+    gloss = mix(shine::roundness(point), 1.0, max(surface.metallic, 1.0 - smoothstep(0.3, 0.5, surface.roughness)));
+#endif
+    let shaded = shade(surface, select(MATTE, highlight.shininess, gloss > 0.0));
     var light = shaded.light;
-    light.specular *= min(highlight.strength, 4.0);
+    light.specular *= min(highlight.strength, 4.0) * gloss;
 
     var illumination = shaded.illumination;
 #ifdef FLATTEN
-    illumination = mix(illumination, vec3(1.0), style.flatten);
+    illumination = mix(illumination, vec3(1.0), styles[own()].flatten);
 #endif
 #ifdef UNLIT
     surface.emissive = vec3(0.0);
@@ -217,8 +266,6 @@ fn fragment(in: Varyings, @builtin(front_facing) is_front: bool) -> @location(0)
 #endif
     var glow = surface.emissive;
 #ifdef TONING
-    // A highlight that spreads over a whole floor or wall hides its colour.
-    light.specular *= mix(shine::roundness(point), 1.0, max(surface.metallic, 1.0 - smoothstep(0.3, 0.5, surface.roughness)));
 #ifdef EMISSIVE
     glow = shine::glowing(point, glow);
 #ifdef INKS
@@ -230,7 +277,7 @@ fn fragment(in: Varyings, @builtin(front_facing) is_front: bool) -> @location(0)
 #endif
 #endif
 #ifdef RIM
-    var rim = style.rim * shine::rim_share(point, style.rim_width) * saturate(2.0 * luminance(light.ambient + light.diffuse));
+    var rim = styles[own()].rim * shine::rim_share(point, styles[own()].rim_width) * saturate(2.0 * luminance(light.ambient + light.diffuse));
 #ifdef TONING
     // The bevels of paving are curved and graze the view too.
     rim *= 1.0 - smoothstep(0.45, 0.7, point.mesh_normal.y);
@@ -241,8 +288,8 @@ fn fragment(in: Varyings, @builtin(front_facing) is_front: bool) -> @location(0)
     glow += rim;
 #endif
 #ifdef CRISP_HIGHLIGHT
-    let spot = shine::spot_share(point, shaded.light.specular, surface.roughness) * style.highlight.a * (1.0 - skin_share(surface));
-    glow += spot * style.highlight.rgb * (0.35 + shaded.color);
+    let spot = shine::spot_share(point, shaded.light.specular, surface.roughness) * styles[own()].highlight.a * (1.0 - skin_share(surface));
+    glow += spot * styles[own()].highlight.rgb * (0.35 + shaded.color);
 #endif
     var glint = 0.0;
 #ifdef ROUGHNESS
@@ -299,7 +346,20 @@ fn fragment(in: Varyings, @builtin(front_facing) is_front: bool) -> @location(0)
     glow = glow * unfogged + haze;
     var color = shaded.color * illumination + glow;
 
-    var place = dot_place(in, point);
+    var tones = vec4(0.0);
+#ifndef UNLIT
+    // What glows is not in shade.
+    light.ambient += surface.emissive + glint;
+#ifdef GLASS
+    light.ambient += streaks;
+#endif
+    tones = layer_tones(point.normal, light);
+#endif
+#ifdef INKS
+    var place = dot_place(in, point, true);
+#else
+    var place = dot_place(in, point, any(tones > vec4(0.0)));
+#endif
 #ifdef DISTANCE_FOG
 #ifdef INKS
     // Or its own dots would give it away, however thick the fog.
@@ -339,25 +399,8 @@ fn fragment(in: Varyings, @builtin(front_facing) is_front: bool) -> @location(0)
 #endif
 #endif
 
-#ifndef UNLIT
-    // What glows is not in shade.
-    light.ambient += surface.emissive + glint;
-#ifdef GLASS
-    light.ambient += streaks;
-#endif
-    let forms = #{LAYER_FORMS}u;
 #ifdef FIRST_LAYER
-    color = add_layer(color, style.layers[0], forms, place, point.normal, light, marks);
-#endif
-#ifdef SECOND_LAYER
-    color = add_layer(color, style.layers[1], forms >> 8u, place, point.normal, light, marks);
-#endif
-#ifdef THIRD_LAYER
-    color = add_layer(color, style.layers[2], forms >> 16u, place, point.normal, light, marks);
-#endif
-#ifdef FOURTH_LAYER
-    color = add_layer(color, style.layers[3], forms >> 24u, place, point.normal, light, marks);
-#endif
+    color = under_layers(color, place, tones * marks);
 #endif
 #ifdef GLASS
     color *= 1.0 - clear;

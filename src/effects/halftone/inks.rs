@@ -110,7 +110,7 @@ impl Default for Inks {
 #[derive(ShaderType, Clone, Default)]
 pub struct InksUniform {
     colors: [Vec4; 4],
-    screens: [DotScreenUniform; 4],
+    screen: DotScreenUniform,
     paper: Vec4,
     black_point: f32,
     white_point: f32,
@@ -140,7 +140,7 @@ impl Inks {
         let span = if (white - black).abs() < 1.0e-3 { 1.0e-3 } else { white - black };
         InksUniform {
             colors: [self.cyan, self.magenta, self.yellow, self.key].map(sanitize::linear),
-            screens: [-30.0, 30.0, -45.0, 0.0].map(|degrees| self.screen.uniform(degrees)),
+            screen: self.screen.uniform(),
             paper: sanitize::linear(self.paper),
             black_point: black,
             white_point: black + span,

@@ -4,7 +4,8 @@
 
 #import bevy_shaderworks::{
     color::{decode_srgb, encode_srgb, luminance},
-    dot_screen::{DotPlace, DotScreen, inked},
+    dot_screen::{DotPlace, DotScreen, first_inked, inked},
+    dots::turned,
     separation::{eased_tints, ink_amounts, overprint, paper_grain, separate_cmyk},
     view::viewport,
 }
@@ -12,7 +13,7 @@
 // Mirrors `InksUniform` in inks.rs.
 struct Inks {
     colors: array<vec4<f32>, 4>,
-    screens: array<DotScreen, 4>,
+    screen: DotScreen,
     paper: vec4<f32>,
     black_point: f32,
     white_point: f32,
@@ -31,6 +32,9 @@ struct Proofs {
     yellow: vec3<f32>,
     key: vec3<f32>,
 }
+
+// From each plate's screen to the key's, as a cosine and a sine: 30°, -30° and 45°, which leave the least moiré.
+const PLATE_TURNS = mat4x2<f32>(0.8660254, 0.5, 0.8660254, -0.5, 0.70710678, 0.70710678, 1.0, 0.0);
 
 // The way that each coloured plate slips, in the view.
 const CYAN_SLIP: vec2<f32> = vec2(0.94, 0.34);
@@ -90,13 +94,17 @@ fn print_tones(inks: Inks, place: DotPlace, frag_coord: vec2<f32>, wanted: vec4<
     density *= 1.0 - 0.6 * inks.grain * smoothstep(vec4(0.7), vec4(0.95), noise);
 #endif
 
-    let key = density.w * inked(place, inks.screens[3], #{INK_SHAPE}u, tones.w);
 #ifdef CMYK
-    var cover = vec3(
-        inked(place, inks.screens[0], #{INK_SHAPE}u, tones.x),
-        inked(place, inks.screens[1], #{INK_SHAPE}u, tones.y),
-        inked(place, inks.screens[2], #{INK_SHAPE}u, tones.z),
-    );
+    var covers = vec4(0.0);
+    for (var left = tones; any(left > vec4(0.0)); ) {
+        let plate = first_inked(left);
+        var screen = inks.screen;
+        screen.turn = turned(screen.turn, PLATE_TURNS * plate);
+        covers += plate * inked(place, screen, #{INK_SHAPE}u, dot(plate, left));
+        left *= 1.0 - plate;
+    }
+    let key = density.w * covers.w;
+    var cover = covers.xyz;
 #ifdef FLAT_SHADOWS
     // A flat tint must cover more than dots do, to look as strong.
     let tints = 1.0 - pow(1.0 - min(tones.xyz, vec3(0.9999)), vec3(1.6));
@@ -107,7 +115,7 @@ fn print_tones(inks: Inks, place: DotPlace, frag_coord: vec2<f32>, wanted: vec4<
     color = overprint(color, inks.colors[2].rgb, density.z * cover.z);
     return overprint(color, inks.colors[3].rgb, key);
 #else
-    return mix(paper, inks.colors[3].rgb, key);
+    return mix(paper, inks.colors[3].rgb, density.w * inked(place, inks.screen, #{INK_SHAPE}u, tones.w));
 #endif
 }
 

@@ -95,7 +95,7 @@ impl DotLayer {
         };
         LayerUniform {
             color: sanitize::linear(self.color),
-            screen: self.screen.uniform(0.0),
+            screen: self.screen.uniform(),
             weights: weights / span,
         }
     }

@@ -67,23 +67,38 @@ struct Shares {
     specular: f32,
 }
 
+// As a shininess: no highlight is wanted here.
+const MATTE: f32 = -1.0;
+
 fn response(point: Point, toward_light: vec3<f32>, shininess: f32) -> Shares {
 #ifdef NO_HIGHLIGHT
     let highlight = 0.0;
 #else ifdef LINEAR_HIGHLIGHT
     // Phong's at a shininess of 1, which needs no `pow`.
-    let highlight = saturate(dot(reflect(-toward_light, point.normal), point.toward_eye));
+    let highlight = saturate(dot(reflect(-point.toward_eye, point.normal), toward_light));
 #else ifdef PHONG_HIGHLIGHT
-    let highlight = phong_highlight(point.normal, toward_light, point.toward_eye, shininess);
+    var highlight = 0.0;
+    if shininess != MATTE {
+        highlight = phong_highlight(point.normal, toward_light, point.toward_eye, shininess);
+    }
 #else
     let highlight = blinn_highlight(point.normal, toward_light, point.toward_eye, shininess);
 #endif
     return Shares(max(dot(point.normal, toward_light) + point.shift, 0.0), highlight);
 }
 
+// A toned style asks only how bright a highlight is.
+fn glint_color(color: vec3<f32>) -> vec3<f32> {
+#ifdef LAMP_CEILING
+    return vec3(luminance(color));
+#else
+    return color;
+#endif
+}
+
 fn add_light(sum: ptr<function, Received>, color: vec3<f32>, shares: Shares) {
     (*sum).diffuse += color * shares.diffuse;
-    (*sum).specular += color * shares.specular;
+    (*sum).specular += glint_color(color) * shares.specular;
 }
 
 fn rig_lights(point: Point, shininess: f32) -> Received {

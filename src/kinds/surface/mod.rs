@@ -46,6 +46,7 @@ impl Plugin for SurfacePlugin {
                 "prepass.wgsl",
                 "rect_lights.wgsl",
                 "scene_lights.wgsl",
+                "shadow_maps.wgsl",
                 "surface.wgsl",
                 "surface_bindings.wgsl"
             );

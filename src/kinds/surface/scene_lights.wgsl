@@ -6,13 +6,13 @@
     clustered_forward as clusters,
     mesh_view_bindings::{clustered_lights, lights},
     mesh_view_types as types,
-    shadows,
 }
 #import bevy_shaderworks::{
-    indirect_light::{cluster_at, scene_ambient, sky_light, view_depth},
-    lights::{Daylight, Point, Received, Shares, add_light, response, scene_gain, sun_on_ground},
+    indirect_light::{cluster_at, scene_ambient, sky_light},
+    lights::{Daylight, Point, Received, Shares, add_light, glint_color, response, scene_gain, sun_on_ground},
     phong::lamp_reach,
     color::luminance,
+    shadow_maps::{past_lamp_shadow, past_sun_shadow, shadow_probe},
 }
 
 #ifdef AREA_LIGHT_LUTS
@@ -54,10 +54,6 @@ fn scene_daylight(point: Point) -> Daylight {
     return Daylight(sun, luminance(sky_light(point, vec3(0.0, 1.0, 0.0))));
 }
 
-fn shadow_probe(point: Point, toward_light: vec3<f32>) -> vec4<f32> {
-    return vec4(point.position + point.clearance * toward_light, 1.0);
-}
-
 // The share of a light that gets past what is close by on screen.
 fn past_contacts(point: Point, toward_light: vec3<f32>, is_wanted: bool) -> f32 {
     var share = 1.0;
@@ -77,7 +73,7 @@ fn sun_reach(point: Point, index: u32, faces_it: bool) -> f32 {
     let toward = lights.directional_lights[index].direction_to_light;
     var share = 1.0;
     if (flags & types::DIRECTIONAL_LIGHT_FLAGS_SHADOWS_ENABLED_BIT) != 0u && point.receives_shadows && faces_it {
-        share = shadows::fetch_directional_shadow(index, shadow_probe(point, toward), point.mesh_normal, view_depth(point), point.frag_coord);
+        share = past_sun_shadow(point, index);
     }
 #ifdef LIGHT_TEXTURES
     share *= through_sun_texture(index, point.position);
@@ -106,13 +102,11 @@ fn unbaked(flags: u32, affects_lightmaps: u32) -> f32 {
 #endif
 }
 
-// Bevy stores x and z of the spot's axis, then the scale and offset of its cone's edge.
-fn spot_cone(data: vec4<f32>, flags: u32, toward_light: vec3<f32>) -> f32 {
+// Bevy stores x and z of a spot's axis, then the scale and offset of its cone's edge.
+fn spot_axis(data: vec4<f32>, flags: u32) -> vec3<f32> {
     let rise = sqrt(saturate(1.0 - dot(data.xy, data.xy)));
     let points_down = (flags & types::POINT_LIGHT_FLAGS_SPOT_LIGHT_Y_NEGATIVE) != 0u;
-    let axis = vec3(data.x, select(rise, -rise, points_down), data.y);
-    let cone = saturate(data.w - data.z * dot(axis, toward_light));
-    return cone * cone;
+    return vec3(data.x, select(rise, -rise, points_down), data.y);
 }
 
 // The last light of a grazing surface fades in, so that its highlight does not end in a line.
@@ -131,8 +125,12 @@ fn add_lamp(sum: ptr<function, Received>, point: Point, id: u32, is_spot: bool, 
     let live = unbaked(flags, types::POINT_LIGHT_FLAGS_AFFECTS_LIGHTMAPPED_MESH_DIFFUSE_BIT);
     let shares = scene_response(point, toward, shininess);
     var strength = reach.share * scene_gain();
+    var axis = vec3(0.0);
     if is_spot {
-        strength *= spot_cone((*light).light_custom_data, flags, toward);
+        let data = (*light).light_custom_data;
+        axis = spot_axis(data, flags);
+        let cone = saturate(data.w - data.z * dot(axis, toward));
+        strength *= cone * cone;
     }
 #ifdef LAMP_CEILING
     strength = min(strength, ceiling / max(luminance(color.rgb), 1.0e-9));
@@ -141,44 +139,42 @@ fn add_lamp(sum: ptr<function, Received>, point: Point, id: u32, is_spot: bool, 
     strength *= through_lamp_texture(id, point.position, is_spot);
 #endif
     if (flags & types::POINT_LIGHT_FLAGS_SHADOWS_ENABLED_BIT) != 0u && point.receives_shadows && strength > 0.0 {
-        let position = shadow_probe(point, toward);
-        if is_spot {
-            strength *= shadows::fetch_spot_shadow(id, position, point.mesh_normal, (*light).shadow_map_near_z, point.frag_coord);
-        } else {
-            strength *= shadows::fetch_point_shadow(id, position, point.mesh_normal, point.frag_coord);
-        }
+        strength *= past_lamp_shadow(point, id, offset, toward, axis, is_spot);
     }
     (*sum).lamps_nearby += color.rgb * (strength * live);
     strength *= past_contacts(point, toward, strength * shares.diffuse > 0.0 && (flags & types::POINT_LIGHT_FLAGS_CONTACT_SHADOWS_ENABLED_BIT) != 0u);
-    add_light(sum, color.rgb * strength, Shares(shares.diffuse * live, shares.specular));
+    (*sum).specular += glint_color(color.rgb) * (strength * shares.specular);
     (*sum).lamps += color.rgb * (strength * shares.diffuse * live);
 }
 
 // Under LAMP_CEILING, no lamp gives more luminance than `ceiling`, however near it is.
 fn scene_lights(point: Point, shininess: f32, ceiling: f32) -> Received {
-    var sum = scene_ambient(point);
-    for (var index = 0u; index < lights.n_directional_lights; index++) {
-        let shares = scene_response(point, lights.directional_lights[index].direction_to_light, shininess);
-        let live = unbaked(lights.directional_lights[index].flags, types::DIRECTIONAL_LIGHT_FLAGS_AFFECTS_LIGHTMAPPED_MESH_DIFFUSE_BIT);
-        let color = sun_color(point, index);
-        let reach = sun_reach(point, index, shares.diffuse > 0.0);
-        add_light(&sum, color * reach, Shares(shares.diffuse * live, shares.specular));
-        sum.sun_in_shadow += luminance(color) * shares.diffuse * live * (1.0 - reach);
-    }
+    // Lamps come first: their shadows take the most registers, and nothing else has been summed yet.
+    var sum: Received;
     let cluster = cluster_at(point);
-    for (var index = cluster.first_point_light_index_offset; index < cluster.first_spot_light_index_offset; index++) {
-        add_lamp(&sum, point, clusters::get_clusterable_object_id(index), false, shininess, ceiling);
-    }
 #ifdef BEVY_0_20
     let end_of_spots = cluster.first_rect_light_index_offset;
 #else
     let end_of_spots = cluster.first_reflection_probe_index_offset;
 #endif
-    for (var index = cluster.first_spot_light_index_offset; index < end_of_spots; index++) {
-        add_lamp(&sum, point, clusters::get_clusterable_object_id(index), true, shininess, ceiling);
+    for (var index = cluster.first_point_light_index_offset; index < end_of_spots; index++) {
+        add_lamp(&sum, point, clusters::get_clusterable_object_id(index), index >= cluster.first_spot_light_index_offset, shininess, ceiling);
+    }
+    sum.diffuse = sum.lamps;
+    for (var index = 0u; index < lights.n_directional_lights; index++) {
+        let toward = lights.directional_lights[index].direction_to_light;
+        let reach = sun_reach(point, index, dot(point.normal, toward) + point.shift > 0.0);
+        let shares = scene_response(point, toward, shininess);
+        let live = unbaked(lights.directional_lights[index].flags, types::DIRECTIONAL_LIGHT_FLAGS_AFFECTS_LIGHTMAPPED_MESH_DIFFUSE_BIT);
+        let color = sun_color(point, index);
+        add_light(&sum, color * reach, Shares(shares.diffuse * live, shares.specular));
+        sum.sun_in_shadow += luminance(color) * shares.diffuse * live * (1.0 - reach);
     }
 #ifdef AREA_LIGHT_LUTS
     add_rect_lights(&sum, point, shininess, ceiling);
 #endif
+    let indirect = scene_ambient(point);
+    sum.ambient = indirect.ambient;
+    sum.baked = indirect.baked;
     return sum;
 }

@@ -100,7 +100,7 @@ needs_plugin!(PrintPage, "HalftonePlugin");
 
 impl PrintPage {
     fn sky_screen(&self) -> DotScreenUniform {
-        DotScreen::new(DotShape::Round, self.sky_dots, 45.0).uniform(0.0)
+        DotScreen::new(DotShape::Round, self.sky_dots, 45.0).uniform()
     }
 
     fn defs(&self) -> ShaderDefs {

@@ -48,7 +48,7 @@ fn proofs_of(color: vec3<f32>) -> Proofs {
 
 // Paper comes back in dots of its own, between those of the key ink. Returns their share of this pixel.
 fn bared(place: DotPlace, share: f32) -> f32 {
-    let key = press.inks.screens[3];
+    let key = press.inks.screen;
     var between = place;
     between.at += 0.5 * cell_pixels(key, place.pixel_ratio) * vec2(key.turn.x - key.turn.y, key.turn.x + key.turn.y);
     return inked_evenly(between, key, ROUND, share);

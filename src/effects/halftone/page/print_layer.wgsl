@@ -80,7 +80,7 @@ fn in_inks(under: vec3<f32>, over: vec4<f32>, cover: f32, place: DotPlace, posit
     tones = mix(tones, vec4(halo), added);
 #endif
 
-    let cell = cell_pixels(inks.screens[3], place.pixel_ratio);
+    let cell = cell_pixels(inks.screen, place.pixel_ratio);
     // A stroke that has no room for a row of dots is solid, or it would be lost.
     if cover > CONTOURS.x {
         let strongest = max(max(tones.x, tones.y), max(tones.z, tones.w));

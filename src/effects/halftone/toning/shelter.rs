@@ -184,7 +184,7 @@ fn look_up(
     }
 }
 
-/// Read by `key_for` in toning.wgsl.
+/// Read by `setting_at` in toning.wgsl.
 fn extract(mut commands: Commands, eyes: Extract<Res<Eyes>>, views: Extract<Query<RenderEntity>>) {
     for (camera, eye) in &eyes.0 {
         let shelter = (eye.found.0 - eye.lag).clamp(0.0, 1.0);

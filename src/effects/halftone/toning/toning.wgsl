@@ -49,26 +49,34 @@ fn day_at(dusk_share: f32) -> f32 {
     return smoothstep(0.15, 1.0, dusk_share);
 }
 
-fn key_for(toning: Toning, daylight: Daylight, position: vec3<f32>) -> Key {
-    // The sky takes the sun's part where the sun is too weak to cast a shadow.
-    let stand_in = 1.0 - smoothstep(0.03, 0.15, daylight.sun / max(daylight.sky, 1.0e-9));
+// What must be known before the lights are summed. The rest of a `Key` waits, and leaves them its registers.
+struct Setting {
+    daylight: Daylight,
+    // The key that the style has set, or 0.
+    set_key: f32,
+    shelter: f32,
+    lamps: f32,
+    // As four halves.
+    zone: vec2<u32>,
+}
+
+fn setting_at(key_lux: f32, rig_exposure: f32, daylight: Daylight, position: vec3<f32>) -> Setting {
 #ifdef SCENE_LIGHTS
     let per_lux = view.exposure / PI;
     // How far the camera is indoors, and the address and number of the zones that it sees.
     let surroundings = view_setting(2u);
 #else
-    let per_lux = toning.rig_exposure / PI;
+    let per_lux = rig_exposure / PI;
     let surroundings = vec4(0.0);
 #endif
-    let is_set = toning.key_lux > 0.0;
-    let set_key = toning.key_lux * per_lux;
-    let shelter = surroundings.x * f32(!is_set);
-    let shares = saturate((daylight.sky + vec2(daylight.sun, 0.0)) / select(DUSK, DUSK * set_key, is_set));
-    let sun = select(day_at(shares.x) / max(daylight.sun + stand_in * daylight.sky, 1.0e-9), 1.0 / set_key, is_set);
-
+    let set_key = key_lux * per_lux;
+    let shelter = select(surroundings.x, 0.0, set_key > 0.0);
     let sunless = max(daylight.sky, LEAST_LAMP_KEY);
-    let outdoors = max(daylight.sky + SUN_AGAINST_LAMPS * daylight.sun, LEAST_LAMP_KEY);
-    var lamps = 1.0 / select(outdoors * pow(sunless / outdoors, shelter), set_key, is_set);
+    var key = max(daylight.sky + SUN_AGAINST_LAMPS * daylight.sun, LEAST_LAMP_KEY);
+    if shelter > 0.0 {
+        key *= pow(sunless / key, shelter);
+    }
+    var lamps = 1.0 / select(key, set_key, set_key > 0.0);
     var zone = vec4(0.0);
     for (var index = 0u; index < u32(surroundings.z); index++) {
         let first = u32(surroundings.y) + ZONE_TEXELS * index;
@@ -79,8 +87,19 @@ fn key_for(toning: Toning, daylight: Daylight, position: vec3<f32>) -> Key {
         zone = mix(zone, vec4(light.rgb, 1.0), share);
         lamps = mix(lamps, 1.0 / select(sunless, light.w * per_lux, light.w > 0.0), share);
     }
-    let day = mix(day_at(shares.x), day_at(shares.y), shelter);
-    return Key(sun, sun * stand_in, lamps, day, daylight, mix(shares.x, shares.y, shelter), zone);
+    return Setting(daylight, set_key, shelter, lamps, vec2(pack2x16float(zone.xy), pack2x16float(zone.zw)));
+}
+
+fn key_for(setting: Setting) -> Key {
+    let daylight = setting.daylight;
+    let is_set = setting.set_key > 0.0;
+    // The sky takes the sun's part where the sun is too weak to cast a shadow.
+    let stand_in = 1.0 - smoothstep(0.03, 0.15, daylight.sun / max(daylight.sky, 1.0e-9));
+    let shares = saturate((daylight.sky + vec2(daylight.sun, 0.0)) / select(DUSK, DUSK * setting.set_key, is_set));
+    let sun = select(day_at(shares.x), 1.0, is_set) / select(max(daylight.sun + stand_in * daylight.sky, 1.0e-9), setting.set_key, is_set);
+    let day = mix(day_at(shares.x), day_at(shares.y), setting.shelter);
+    let zone = vec4(unpack2x16float(setting.zone.x), unpack2x16float(setting.zone.y));
+    return Key(sun, sun * stand_in, setting.lamps, day, daylight, mix(shares.x, shares.y, setting.shelter), zone);
 }
 
 // The light on the key's scale. Ambient light is left out unless it stands in for the sun.

@@ -155,7 +155,7 @@ fn write(
     }
 }
 
-/// Read by `key_for` in toning.wgsl.
+/// Read by `setting_at` in toning.wgsl.
 fn extract(mut commands: Commands, seen: Extract<Res<SeenZones>>, views: Extract<Query<RenderEntity>>) {
     for (camera, (slot, count)) in &seen.0 {
         let zones = (slot.address() as f32, *count as f32);
