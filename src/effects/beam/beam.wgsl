@@ -17,17 +17,17 @@ const SHAPES_PER_CYCLE: f32 = 8.0;
 struct Varyings {
     @builtin(position) position: vec4<f32>,
     @location(0) world_position: vec3<f32>,
-    @location(1) @interpolate(flat) ends: vec4<f32>,
-    @location(2) @interpolate(flat) half_widths: vec2<f32>,
+    @location(1) ends: vec4<f32>,
+    @location(2) half_widths: vec2<f32>,
     // How far along the beam the drawn part starts and ends, and the beam's whole length.
-    @location(3) @interpolate(flat) places: vec3<f32>,
-    @location(4) @interpolate(flat) foreshortening: f32,
-    @location(5) @interpolate(flat) motion: vec4<f32>,
-    @location(6) @interpolate(flat) color: vec4<f32>,
-    @location(7) @interpolate(flat) core_color: vec4<f32>,
-    @location(8) @interpolate(flat) core: f32,
-    @location(9) @interpolate(flat) cycles: f32,
-    @location(10) @interpolate(flat) added: f32,
+    @location(3) places: vec3<f32>,
+    @location(4) foreshortening: f32,
+    @location(5) motion: vec4<f32>,
+    @location(6) color: vec4<f32>,
+    @location(7) core_color: vec4<f32>,
+    @location(8) core: f32,
+    @location(9) cycles: f32,
+    @location(10) added: f32,
 }
 
 struct Motion {
@@ -82,7 +82,7 @@ fn strand_offset(along: f32, strand: f32, motion: Motion, cycles: f32) -> vec2<f
     let phase = PI_2 * (along / WAVELENGTH - cycles + strand / motion.strands);
     var offset = motion.wave * vec2(sin(phase), cos(phase) * PI_2 / WAVELENGTH);
     if motion.jitter > 0.0 {
-        let shape = 16.0 * floor(cycles * SHAPES_PER_CYCLE);
+        let shape = 16.0 * floor(cycles * SHAPES_PER_CYCLE + 1.0e-3);
         let own = shape + 4.0 * strand;
         // The strands share their broadest bends, as the forks of one bolt do.
         offset += motion.jitter * (0.42 * zigzag(along / 7.3, shape + 3.0) * vec2(1.0, 1.0 / 7.3)
@@ -95,7 +95,7 @@ fn strand_offset(along: f32, strand: f32, motion: Motion, cycles: f32) -> vec2<f
 
 @fragment
 fn fragment(in: Varyings) -> @location(0) vec4<f32> {
-    let motion = Motion(in.motion.x, in.motion.y, in.motion.z, in.motion.w);
+    let motion = Motion(in.motion.x, in.motion.y, in.motion.z, round(in.motion.w));
     let nearest = nearest_point(in.position.xy, in.ends, in.half_widths, in.foreshortening);
     let radius = max(nearest.radius, 1.0e-3);
     let run = in.ends.zw - in.ends.xy;
@@ -136,5 +136,5 @@ fn fragment(in: Varyings) -> @location(0) vec4<f32> {
     let white = in.core_color.rgb / peak;
     let halo = mix(in.color.rgb, white, 0.22 * pow(glow, 6.0) * in.core_color.a * saturate(20.0 * in.core));
     let color = (mix(white, in.core_color.rgb, pow(core, 6.0)) * core_alpha + halo * glow_alpha) / max(alpha, 1.0e-6);
-    return finish_blended(vec4(color, alpha), in.added, in.position, in.world_position);
+    return finish_blended(vec4(color, alpha), round(in.added), in.position, in.world_position);
 }

@@ -117,14 +117,10 @@ fn glow(head_glow: f32, age: f32) -> f32 {
     return 1.0 + head_glow * nearness * nearness * nearness;
 }
 
-// `age` runs from 0 at the head to 1 at the end of the tail.
-fn comet_color(color: vec4<f32>, ramp: f32, head_glow: f32, age: f32) -> vec4<f32> {
-    let shade = color * stored_ramp(u32(ramp), age);
-    return vec4(shade.rgb * glow(head_glow, age), shade.a);
-}
-
-// Where a colour cannot be brighter and stay itself, the head's glow makes it solid instead.
-fn true_comet_color(color: vec4<f32>, ramp: f32, head_glow: f32, age: f32) -> vec4<f32> {
+// `age` runs from 0 at the head to 1 at the end of the tail. Where a colour cannot be brighter and stay itself,
+// the head's glow makes it solid instead.
+fn comet_color(color: vec4<f32>, ramp: f32, head_glow: f32, age: f32, stays_true: bool) -> vec4<f32> {
     let shade = stored_ramp(u32(ramp), age);
-    return color * vec4(shade.rgb, saturate(shade.a * glow(head_glow, age)));
+    let gain = glow(head_glow, age);
+    return color * select(vec4(shade.rgb * gain, shade.a), vec4(shade.rgb, saturate(shade.a * gain)), stays_true);
 }

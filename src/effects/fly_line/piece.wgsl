@@ -4,7 +4,7 @@
 
 #import bevy_shaderworks::{
     comet::{Flight, HEADER, HELD, HIDDEN, Line, NOT_YET, ONCE, flight_at, read_flight, read_line},
-    course::{Course, is_sampled, read_course, sampled_course, segment_count},
+    course::{Course, fitted_to_view, is_sampled, read_course, sampled_course, segment_count},
     table::{tagged_address, texel},
 }
 
@@ -22,7 +22,7 @@ const RECORD_SEGMENTS: u32 = 32u;
 const RECORD_TEXELS: u32 = 6u;
 
 // The tag is a chunk's address.
-fn read_piece(tag: u32, quad: u32) -> Piece {
+fn read_piece(tag: u32, quad: u32, world_from_local: mat4x4<f32>) -> Piece {
     var out: Piece;
     // The address of the look, the count of records, their opacity, and 1 if they may add light.
     let layer = texel(tag);
@@ -31,9 +31,12 @@ fn read_piece(tag: u32, quad: u32) -> Piece {
         return out;
     }
     let record = tag + 1u + quad / RECORD_SEGMENTS * RECORD_TEXELS;
-    out.course = read_course(record);
+    out.course = fitted_to_view(read_course(record), world_from_local);
     out.index = quad % RECORD_SEGMENTS + select(0u, u32(out.course.start.z), is_sampled(out.course));
     out.exists = out.index < segment_count(out.course);
+    if !out.exists {
+        return out;
+    }
 
     out.line = read_line(chunk.x);
     let color = texel(record + 3u);
@@ -65,13 +68,19 @@ fn read_piece(tag: u32, quad: u32) -> Piece {
     return out;
 }
 #else
-fn read_piece(tag: u32, quad: u32) -> Piece {
+fn read_piece(tag: u32, quad: u32, world_from_local: mat4x4<f32>) -> Piece {
+    var out: Piece;
     let address = tagged_address(tag);
-    let line = read_line(address);
-    var course = sampled_course(line.first_point, line.points);
-    if line.is_formula {
-        course = read_course(line.first_point);
+    out.line = read_line(address);
+    out.course = sampled_course(out.line.first_point, out.line.points);
+    if out.line.is_formula {
+        out.course = fitted_to_view(read_course(out.line.first_point), world_from_local);
     }
-    return Piece(quad + 1u < line.points, line, read_flight(address, line), course, quad);
+    out.index = quad;
+    out.exists = quad < segment_count(out.course);
+    if out.exists {
+        out.flight = read_flight(address, out.line);
+    }
+    return out;
 }
 #endif

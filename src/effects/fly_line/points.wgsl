@@ -14,12 +14,12 @@
 
 struct Varyings {
     @builtin(position) position: vec4<f32>,
-    @location(0) @interpolate(flat) world_position: vec3<f32>,
-    @location(1) @interpolate(flat) color: vec4<f32>,
+    @location(0) world_position: vec3<f32>,
+    @location(1) color: vec4<f32>,
     // In pixels.
-    @location(2) @interpolate(flat) center: vec2<f32>,
-    @location(3) @interpolate(flat) half_side: f32,
-    @location(4) @interpolate(flat) added: f32,
+    @location(2) center: vec2<f32>,
+    @location(3) half_side: f32,
+    @location(4) added: f32,
 }
 
 fn place_corner(in: Vertex) -> Varyings {
@@ -45,7 +45,7 @@ fn place_corner(in: Vertex) -> Varyings {
 
     let age = behind(read_flight(address, line), point.w, 0.0) / line.tail;
     var half_side = half_width(line.width, clip.w) * (1.0 - line.taper * age);
-    out.color = comet_color(line.color, line.ramp_address, line.head_glow, age);
+    out.color = comet_color(line.color, line.ramp_address, line.head_glow, age, false);
     if age >= 1.0 {
         half_side = 0.5 * scale_factor();
         out.color = vec4(line.color.rgb, line.color.a * line.path_opacity);
@@ -66,5 +66,5 @@ fn place_corner(in: Vertex) -> Varyings {
 
 fn shade(in: Varyings) -> vec4<f32> {
     let edges = saturate(in.half_side + 0.5 - abs(in.position.xy - in.center));
-    return finish_blended(vec4(in.color.rgb, in.color.a * edges.x * edges.y), in.added, in.position, in.world_position);
+    return finish_blended(vec4(in.color.rgb, in.color.a * edges.x * edges.y), round(in.added), in.position, in.world_position);
 }

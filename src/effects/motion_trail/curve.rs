@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::history::{Edge, Place};
+use super::history::Place;
 
 /// In radians: the most that one piece turns.
 const SMOOTH_TURN: f32 = 0.09;
@@ -47,29 +47,21 @@ fn span([before, start, end, after]: [Vec3; 4]) -> (CubicSegment<Vec3>, f32) {
     (curve, first.angle_between(way) + way.angle_between(last))
 }
 
-/// Calls `visit` with each point from the head back, and its age from 0 to 1. The last is cut to 1.
-pub(super) fn resample(stroke: &[Place], now: f64, lifetime: f64, mut visit: impl FnMut(Edge, f32)) {
-    let age = |index: usize| ((now - stroke[index].time) / lifetime) as f32;
-    let head = stroke.len() - 1;
-    visit(stroke[head].edge, age(head));
-    for end in (1..=head).rev().filter(|end| stroke[*end].edge != stroke[end - 1].edge) {
-        let around = [(end + 1).min(head), end, end - 1, end.saturating_sub(2)];
-        let [bases, tips] = [0, 1].map(|side| around.map(|index| stroke[index].edge[side]));
-        let base = span(bases);
-        // A ribbon's are the same.
-        let tip = if tips == bases { base } else { span(tips) };
-        let pieces = ((base.1.max(tip.1) / SMOOTH_TURN).ceil() as usize)
-            .clamp(1, (MAX_POINTS / stroke.len()).clamp(1, MAX_PIECES));
-        let (young, old) = (age(end), age(end - 1));
-        let reach = if old > 1.0 { (1.0 - young) / (old - young) } else { 1.0 };
-        for piece in 1..=pieces {
-            let share = (piece as f32 / pieces as f32).min(reach);
-            visit([base.0.position(share), tip.0.position(share)], young.lerp(old, share));
-            if share == reach {
-                break;
-            }
-        }
+/// Calls `visit` with each point of the span that ends at this place, but for the place before it.
+pub(super) fn resample(stroke: &[Place], end: usize, mut visit: impl FnMut(Place)) {
+    let (old, young) = (stroke[end - 1], stroke[end]);
+    let around = [end.saturating_sub(2), end - 1, end, (end + 1).min(stroke.len() - 1)];
+    let [bases, tips] = [0, 1].map(|side| around.map(|index| stroke[index].edge[side]));
+    let base = span(bases);
+    // A ribbon's are the same.
+    let tip = if tips == bases { base } else { span(tips) };
+    let pieces = ((base.1.max(tip.1) / SMOOTH_TURN).ceil() as usize)
+        .clamp(1, (MAX_POINTS / stroke.len()).clamp(1, MAX_PIECES));
+    for share in (1..pieces).map(|piece| piece as f32 / pieces as f32) {
+        let time = old.time.lerp(young.time, share.into());
+        visit(Place { edge: [base.0.position(share), tip.0.position(share)], time });
     }
+    visit(young);
 }
 
 #[cfg(test)]
@@ -77,9 +69,20 @@ mod tests {
     use proptest::prelude::*;
 
     use super::{
-        super::history::{History, Rules},
+        super::{
+            history::{History, Rules},
+            streak::Streak,
+        },
         *,
     };
+
+    /// From the head back, with their ages.
+    fn points_of(history: &History, lifetime: f64) -> Vec<(Vec3, f32)> {
+        let mut streak = Streak::default();
+        streak.follow(history, lifetime);
+        let places = streak.points.iter().rev().map(|point| point.place);
+        places.map(|place| (place.edge[0], ((history.now - place.time) / lifetime) as f32)).collect()
+    }
 
     proptest! {
         #![proptest_config(crate::version::seeded())]
@@ -94,8 +97,9 @@ mod tests {
             let now = stroke[stroke.len() - 1].time;
             // As `History` leaves it: with one place beyond the end.
             let lifetime = now - 1.0 + share;
-            let mut points = Vec::new();
-            resample(&stroke, now, lifetime, |edge, age| points.push((edge[0], age)));
+            let mut history = History::default();
+            (history.strokes, history.now) = (vec![stroke.clone()], now);
+            let points = points_of(&history, lifetime);
 
             prop_assert_eq!(points[0], (stroke[stroke.len() - 1].edge[0], 0.0));
             prop_assert!((points[points.len() - 1].1 - 1.0).abs() < 1.0e-5);
@@ -115,8 +119,8 @@ mod tests {
                 history.advance(frame, Some([point; 2]), &rules);
             }
             let [stroke] = &history.strokes[..] else { panic!("it is broken") };
-            let mut furthest = 0.0_f32;
-            resample(stroke, history.now, lifetime, |edge, _| furthest = furthest.max((edge[0].abs().max_element() - 1.0).abs()));
+            let strays = points_of(&history, lifetime).into_iter().map(|(point, _)| (point.abs().max_element() - 1.0).abs());
+            let furthest = strays.fold(0.0, f32::max);
             // A corner that falls between two frames is cut.
             prop_assert!(f64::from(furthest) < 0.02 + frame / side_seconds, "{furthest}");
             prop_assert!(stroke.len() < 300);

@@ -18,7 +18,7 @@ const KINK: f32 = 0.03;
 /// A blade's base and tip in the world, or a ribbon's point twice.
 pub(super) type Edge = [Vec3; 2];
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) struct Place {
     pub(super) edge: Edge,
     pub(super) time: f64,

@@ -4,6 +4,7 @@ mod curve;
 mod history;
 mod packing;
 mod presets;
+mod streak;
 mod strides;
 mod wake;
 

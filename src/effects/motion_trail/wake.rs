@@ -29,6 +29,8 @@ struct HasWake(Entity);
 pub(super) struct Wake {
     /// The settings as they last were.
     pub(super) trail: MotionTrail,
+    /// Counts the edits to them.
+    pub(super) edition: u32,
     pub(super) history: History,
     /// Where its entity last was, and so where the helper is.
     pub(super) origin: Vec3,
@@ -70,6 +72,7 @@ fn spawn_wakes(
         commands.entity(owner).try_insert(HasWake(lease.helper));
         commands.entity(lease.helper).insert(Wake {
             trail: trail.clone(),
+            edition: 0,
             history: default(),
             origin: Vec3::ZERO,
             owner,
@@ -106,7 +109,7 @@ fn follow(
     mut wakes: Query<(Entity, &mut Wake, Option<&In2d<Wake>>)>,
     owners: Query<(&MotionTrail, &HasWake, Has<Disabled>)>,
     family: Query<(Option<&Visibility>, Option<&ChildOf>)>,
-    transforms: TransformHelper,
+    mut transforms: ParamSet<(TransformHelper, Query<&mut Transform, With<Wake>>)>,
     clocks: Clocks,
 ) {
     for (entity, mut changed, in_2d) in &mut wakes {
@@ -123,13 +126,13 @@ fn follow(
             if (trail.form == TrailForm::Ribbon) != (wake.trail.form == TrailForm::Ribbon) {
                 wake.history = default();
             }
-            wake.trail = trail.clone();
+            (wake.trail, wake.edition) = (trail.clone(), wake.edition.wrapping_add(1));
         }
-        let transform = owner.and_then(|_| transforms.compute_global_transform(wake.owner).ok());
+        let transform = owner.and_then(|_| transforms.p0().compute_global_transform(wake.owner).ok());
         let origin = transform.map(|at| at.translation()).filter(|at| at.is_finite() && *at != wake.origin);
         if let Some(origin) = origin {
             wake.origin = origin;
-            commands.entity(entity).try_insert(Transform::from_translation(origin));
+            transforms.p1().get_mut(entity).into_iter().for_each(|mut own| own.translation = origin);
         }
         let sight = match owner {
             Some(_) if is_shown(wake.owner, &family) => Sight::Shown,

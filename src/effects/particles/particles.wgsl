@@ -6,7 +6,7 @@
 
 #import bevy_render::maths::{PI, PI_2}
 #import bevy_shaderworks::{
-    finish::{ADDED, finish_blended},
+    finish::{ADDED, finish_blended, leave_out},
     color::{decode_srgb, luminance},
     instance::{Vertex, mesh_matrix, mesh_tag, range_opacity},
     particle_places::{disturbed, particle_at, particles, picture_color, read_staging, scattered},
@@ -20,16 +20,16 @@ const SMALLEST_RADIUS: f32 = 0.7;
 
 struct Varyings {
     @builtin(position) position: vec4<f32>,
-    @location(0) @interpolate(flat) color: vec3<f32>,
+    @location(0) color: vec3<f32>,
     // In pixels.
-    @location(1) @interpolate(flat) center: vec2<f32>,
-    @location(5) @interpolate(flat) radius: f32,
+    @location(1) center: vec2<f32>,
+    @location(5) radius: f32,
     // The rows of the matrix that takes pixels to cells.
-    @location(2) @interpolate(flat) cell_from_pixel: vec4<f32>,
+    @location(2) cell_from_pixel: vec4<f32>,
     // Of the disc and of the cell.
-    @location(3) @interpolate(flat) opacities: vec2<f32>,
+    @location(3) opacities: vec2<f32>,
 #ifdef DISTANCE_FOG
-    @location(4) @interpolate(flat) world_position: vec3<f32>,
+    @location(4) world_position: vec3<f32>,
 #endif
 }
 
@@ -187,10 +187,8 @@ fn fragment(in: Varyings) -> @location(0) vec4<f32> {
 #else
     let in_disc = saturate(in.radius + 0.5 - length(offset));
 #endif
-    let alpha = dot(in.opacities, vec2(in_disc, in_cell(in.cell_from_pixel, offset)));
-    if alpha < 0.002 {
-        discard;
-    }
+    var alpha = dot(in.opacities, vec2(in_disc, in_cell(in.cell_from_pixel, offset)));
+    alpha *= leave_out(alpha < 0.002);
 #ifdef DISTANCE_FOG
     return finish_blended(vec4(in.color, alpha), ADDED, in.position, in.world_position);
 #else

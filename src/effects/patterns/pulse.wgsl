@@ -3,7 +3,7 @@
 
 #import bevy_render::maths::{PI, PI_2}
 #import bevy_shaderworks::{
-    finish::finish_blended,
+    finish::{finish_blended, leave_out},
     instance::{Vertex, mesh_matrix, mesh_tag, range_opacity},
     liquid_field::repeating_fbm,
     profiles::{lead, ring_at, ring_reach, unpack_rings},
@@ -27,23 +27,23 @@ struct Motion {
 }
 
 fn unpack_motion(packed: vec4<f32>) -> Motion {
-    return Motion(packed.x, packed.y, packed.z > 1.5, packed.z - 2.0 * step(1.5, packed.z), packed.w);
+    return Motion(packed.x, packed.y, packed.z > 1.5, saturate(packed.z - 2.0 * step(1.5, packed.z)), round(packed.w));
 }
 
 struct Varyings {
     @builtin(position) position: vec4<f32>,
     @location(0) point: vec2<f32>,
-    @location(1) @interpolate(flat) motion: vec4<f32>,
-    @location(2) @interpolate(flat) shape: vec4<f32>,
-    @location(3) @interpolate(flat) color: vec4<f32>,
+    @location(1) motion: vec4<f32>,
+    @location(2) shape: vec4<f32>,
+    @location(3) color: vec4<f32>,
 #ifdef DISTANCE_FOG
     @location(4) world_position: vec3<f32>,
 #endif
 #ifdef ON_GROUND
-    @location(5) @interpolate(flat) ground_across: vec4<f32>,
-    @location(6) @interpolate(flat) ground_up: vec4<f32>,
-    @location(7) @interpolate(flat) ground_height: vec4<f32>,
-    @location(8) @interpolate(flat) ground_reach: vec4<f32>,
+    @location(5) ground_across: vec4<f32>,
+    @location(6) ground_up: vec4<f32>,
+    @location(7) ground_height: vec4<f32>,
+    @location(8) ground_reach: vec4<f32>,
 #endif
 }
 
@@ -140,10 +140,11 @@ fn fragment(in: Varyings) -> @location(0) vec4<f32> {
     world_position = in.world_position;
 #endif
     let motion = unpack_motion(in.motion);
-    let rings = unpack_rings(in.shape);
+    var rings = unpack_rings(in.shape);
+    rings.count = round(rings.count);
     let ring = ring_at(point, rings, motion.progress, motion.inward);
     var strength = ring.strength;
-    if motion.flames > 0.0 && strength > 0.0 {
+    if motion.flames > 1.0e-4 && strength > 0.0 {
         // A young ring is no wider than the way that it has come.
         let width = max(min(rings.half_width, 0.25 * rings.half_width + 0.7 * ring.travelled), 1.0e-6);
         let across = (select(length(point), 1.0 - length(point), motion.inward) - ring.travelled) / width;
@@ -151,9 +152,6 @@ fn fragment(in: Varyings) -> @location(0) vec4<f32> {
         color = mix(vec4(color.rgb, color.a * strength), burning, motion.flames);
         strength = 1.0;
     }
-    color.a *= strength;
-    if color.a <= 0.0 {
-        discard;
-    }
+    color.a *= strength * leave_out(color.a * strength <= 0.0);
     return finish_blended(color, motion.added, frag_coord, world_position);
 }

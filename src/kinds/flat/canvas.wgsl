@@ -270,9 +270,6 @@ fn present_with(in: Fragment, painted: vec4<f32>, added: f32, is_exact: bool) ->
 #ifdef OPAQUE
     color.a = 1.0;
 #endif
-#ifdef VISIBILITY_RANGE_DITHER
-    visibility_range_dither(in.position, dither_level(in.crossfade));
-#endif
     var frag_coord = in.position;
     var place = vec3(0.0);
 #ifdef ON_GROUND
@@ -289,6 +286,10 @@ fn present_with(in: Fragment, painted: vec4<f32>, added: f32, is_exact: bool) ->
     color = under_overlay(color, laid);
     color.a *= hole_alpha(laid.is_beside_hole);
     cover = laid.cover;
+#endif
+    // Discards come after every derivative has been taken.
+#ifdef VISIBILITY_RANGE_DITHER
+    visibility_range_dither(in.position, dither_level(in.crossfade));
 #endif
 #ifdef TONEMAP_IN_SHADER
     cover.color = select(cover.color, vec4(mix(color.rgb, cover.color.rgb, cover.color.a), 1.0), is_exact);

@@ -1,7 +1,7 @@
 //! What a shape is, and the system that puts each in the table.
 
 use bevy::{
-    camera::visibility::NoAutoAabb,
+    camera::{primitives::Aabb, visibility::NoAutoAabb},
     ecs::system::{StaticSystemParam, SystemParam, SystemParamItem},
     pbr::PreviousGlobalTransform,
     prelude::*,
@@ -111,6 +111,7 @@ pub(super) fn pack<S: Shape>(
     )>,
     (mut table, mut curves, mut warnings): (ResMut<ShapeTable>, ResMut<SharedCurves>, ResMut<Warnings>),
     mut materials: ResMut<Assets<ShapeMaterial<S>>>,
+    mut boxes: Query<(&mut Bounds, &mut Aabb)>,
     param: StaticSystemParam<S::Param>,
 ) -> Vec<(Entity, Option<Packed<S>>)> {
     let (table, curves, warnings) = (&mut *table, &mut *curves, &mut *warnings);
@@ -144,8 +145,17 @@ pub(super) fn pack<S: Shape>(
         if is_in_place && form == drawn_as {
             continue;
         }
-
         let drawn = form.zip(packing.slot().cloned());
+        // One that has only moved, as a trail does in every frame, needs no command.
+        if let Some((form, packed)) = form.filter(|_| is_in_place).zip(packed.as_mut())
+            && form == (Form { bounds: form.bounds, ..packed.form })
+            && let Ok((mut bounds, mut aabb)) =
+                boxes.get_mut(packed.lease.as_ref().map_or(entity, |lease| lease.helper))
+        {
+            (packed.form, *bounds, *aabb) = (form, form.bounds, form.bounds.core);
+            continue;
+        }
+
         if let Some((form, _)) = &drawn {
             form.look.made_in(&mut materials);
         }

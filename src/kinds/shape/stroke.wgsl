@@ -16,8 +16,8 @@ const GUARD: f32 = 3.0;
 // In a line's half-widths. It clears a floor that is seen from 16° above it.
 const LIFT: f32 = 3.5;
 
-// In pixels. A shorter chord of an arc is within a tenth of a pixel of it.
-const LONG_CHORD: f32 = 12.0;
+// In pixels: how far a curve's segments may stray from it.
+const SMOOTH: f32 = 0.25;
 
 // In the world. At a free end, the neighbour is that end itself.
 struct Run {
@@ -136,10 +136,9 @@ fn place_segment(run: Run, width: vec2<f32>, room: f32, body: f32, corner: u32) 
     return out;
 }
 
-// Whether a run of a gentle curve may be seen to be straight.
-fn is_long(run: Run) -> bool {
-    let nearest = max(min(clip_position(run.start).w, clip_position(run.end).w), 1.0e-20);
-    return distance(run.start, run.end) * pixels_per_unit(nearest) > LONG_CHORD;
+// The most pixels that a world unit covers within this distance of a point, whose clip w is given.
+fn pixels_within(clip_w: f32, reach: f32) -> f32 {
+    return pixels_per_unit(max(clip_w - reach * f32(!is_orthographic()), 1.0e-9));
 }
 
 // Within 0..1: where the part of a run that is drawn starts, where its middle is on screen, and where it ends.
@@ -186,10 +185,11 @@ fn straightened(pixel: vec2<f32>, ends: vec4<f32>, bow: vec2<f32>) -> vec2<f32> 
     return pixel - 4.0 * along * (1.0 - along) * bow;
 }
 
-// Whether a pixel is a neighbour's to draw.
+// Whether a pixel is a neighbour's to draw. It is nudged off the joints of level and upright lines, where the two
+// might round differently.
 fn is_past_a_joint(pixel: vec2<f32>, ends: vec4<f32>, bisectors: vec4<f32>) -> bool {
-    let past_end = dot(pixel - ends.zw, bisectors.zw) >= 0.0 && any(bisectors.zw != vec2(0.0));
-    return dot(pixel - ends.xy, bisectors.xy) < 0.0 || past_end;
+    let nudged = pixel + vec2(0.013, 0.0071);
+    return dot(nudged - ends.xy, bisectors.xy) < 0.0 || dot(nudged - ends.zw, bisectors.zw) > 0.0;
 }
 
 // The point of a segment that is nearest to a pixel. Lengths are in pixels.

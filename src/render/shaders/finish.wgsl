@@ -84,13 +84,15 @@ fn from_compositing_space(color: vec3<f32>) -> vec3<f32> {
 fn tonemapped(color: vec3<f32>, frag_coord: vec4<f32>) -> vec3<f32> {
     var rgb = color;
 #ifdef TONEMAP_IN_SHADER
+#ifdef EXACT_ON_REQUEST
+    if view_wants_exact_colors() {
+        return color;
+    }
+#endif
     rgb = tone_mapping(vec4(rgb, 1.0), color_grading()).rgb;
 #ifdef DEBAND_DITHER
     // A square root is near enough to sRGB to size the noise.
     rgb = max(rgb + 2.0 * sqrt(max(rgb, vec3(0.0))) * screen_space_dither(frag_coord.xy), vec3(0.0));
-#endif
-#ifdef EXACT_ON_REQUEST
-    rgb = select(rgb, color, view_wants_exact_colors());
 #endif
 #endif
     return rgb;
@@ -182,6 +184,17 @@ fn under_overlay(color: vec4<f32>, laid: Laid) -> vec4<f32> {
     return vec4(color.rgb * laid.tint, color.a * laid.opacity);
 }
 #endif
+
+// Discards a shape's fragment, and gives what to multiply its alpha by. An overlay takes derivatives later, which
+// a discard would leave undefined.
+fn leave_out(is_unwanted: bool) -> f32 {
+#ifndef OVERLAID
+    if is_unwanted {
+        discard;
+    }
+#endif
+    return f32(!is_unwanted);
+}
 
 // For a shape.
 fn finish_blended(color: vec4<f32>, added: f32, frag_coord: vec4<f32>, world_position: vec3<f32>) -> vec4<f32> {
