@@ -87,8 +87,6 @@ impl Plugin for ExamplePlugin {
                 resolution: flags.size.into(),
                 canvas: Some("canvas".into()),
                 fit_canvas_to_parent: true,
-                // Tab, F5 and F12 stay the browser's.
-                prevent_default_event_handling: false,
                 ..default()
             };
             let window = WindowPlugin { primary_window: Some(window), ..default() };

@@ -78,10 +78,8 @@ try {
     fail(said.startsWith("error: ") ? said : "it stopped. The browser's console says why.");
   });
   addEventListener("hashchange", () => location.reload());
-  // The right button orbits, and a pinch zooms the scene.
-  for (const kind of ["contextmenu", "wheel"]) {
-    document.querySelector("canvas")?.addEventListener(kind, (event) => event.preventDefault());
-  }
+  // Tab, F5 and the clipboard's keys stay the browser's. Bevy's option for that would also cost a phone its keyboard.
+  addEventListener("keydown", (key) => key.preventDefault = () => {}, { capture: true });
   const [address] = location.href.split("#");
   query.set("address", address);
   if (location.hash) query.set("edits", location.hash.slice(1));

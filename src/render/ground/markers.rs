@@ -36,14 +36,15 @@ const AWASH: f32 = 0.1;
 
 pub(super) fn plugin(app: &mut App) {
     let is_used = |footprints: Extract<Query<(), With<Footprint>>>, markers: Res<Markers>| {
-        !footprints.is_empty() || !markers.views.is_empty()
+        !footprints.is_empty() || !markers.views.is_empty() || !markers.unseen.is_empty()
     };
     let order =
         order.in_set(OrderMarkers).in_set(RenderSystems::PhaseSort).after(sort_phase_system::<Transparent3d>);
     app.sub_app_mut(RenderApp)
         .init_resource::<Markers>()
         .add_systems(ExtractSchedule, (extract.run_if(is_used), extract_bodies.run_if(any_in_view)).chain())
-        .add_systems(Render, (ask.in_set(AskForRedraws), order).distributive_run_if(any_in_view));
+        .add_systems(Render, (ask.in_set(AskForRedraws), order).distributive_run_if(any_in_view))
+        .add_systems(Render, skip_unseen.run_if(any_unseen).in_set(RenderSystems::PrepareResourcesFlush));
 }
 
 /// Where markers are moved to the front of the sorted meshes.
@@ -119,10 +120,12 @@ impl Marker {
     }
 }
 
-/// Only the views that see a marker.
 #[derive(Resource, Default)]
 pub(super) struct Markers {
+    /// Only the views that see a marker.
     pub(super) views: EntityHashMap<InView>,
+    /// Those that no view sees. Bevy cannot cull them, since a marker's mesh may be far from what it paints.
+    unseen: MainEntityHashSet,
 }
 
 pub(super) struct InView {
@@ -175,6 +178,7 @@ fn extract(
     let sheets: Vec<_> = see_through.filter_map(boxed).collect();
 
     markers.views.clear();
+    markers.unseen = all.iter().map(|(marker, _)| marker.mesh).collect();
     let is_warming = |mesh| warming.contains(helpers.get(mesh).map_or(mesh, |helper| helper.owner));
     let cube = Aabb { center: Vec3A::ZERO, half_extents: Vec3A::ONE };
     for (view, _, frustum, own_layers) in cameras.iter().filter(|(_, camera, ..)| camera.is_active) {
@@ -183,6 +187,7 @@ fn extract(
                 && (frustum.intersects_obb(&cube, &marker.volume, true, false) || is_warming(*marker.mesh))
         };
         let seen: Vec<_> = all.iter().filter(is_seen).map(|(marker, _)| marker).collect();
+        seen.iter().for_each(|marker| _ = markers.unseen.remove(&marker.mesh));
         if !seen.is_empty() {
             let water = sheets.iter().filter(|(_, sheet)| seen.iter().any(|marker| marker.floats_on(sheet)));
             let ranks = seen.iter().map(|marker| marker.mesh).zip(1..).collect();
@@ -211,6 +216,24 @@ fn ask(mut markers: ResMut<Markers>, seen: SeenMeshes, mut redraws: ResMut<Redra
         redraws.ask(view, (Layer::Water, &[Output::Depth], 1), water.iter().map(|mesh| (*mesh, [0; 4])));
         // A marker's mesh may be far from what it paints.
         redraws.unoccluded.extend(ranks.keys());
+    }
+}
+
+fn any_unseen(markers: Res<Markers>) -> bool {
+    !markers.unseen.is_empty()
+}
+
+/// Bevy skips an item whose batch is empty, and makes the batches again in each frame.
+fn skip_unseen(markers: Res<Markers>, mut phases: ResMut<ViewSortedRenderPhases<Transparent3d>>) {
+    for items in phases.values_mut().map(|phase| &mut phase.items) {
+        let mut first = 0;
+        while let Some((_, item)) = items.get_index(first) {
+            let batch = first..(first + item.batch_range.len().max(1)).min(items.len());
+            first = batch.end;
+            if batch.clone().all(|index| markers.unseen.contains(&items[index].entity.1)) {
+                batch.for_each(|index| items[index].batch_range = 0..0);
+            }
+        }
     }
 }
 

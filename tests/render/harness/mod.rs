@@ -355,7 +355,7 @@ impl Stage {
             let mut index = 0;
             while let Some((_, first)) = phase.items.get_index(index) {
                 index += first.batch_range.len().max(1);
-                draws += 1;
+                draws += usize::from(!first.batch_range.is_empty());
             }
         }
         draws
