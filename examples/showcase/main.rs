@@ -53,7 +53,7 @@ fn main() -> AppExit {
 
 fn game(app: &mut App) {
     app.add_plugins(ShaderworksPlugins)
-        .insert_resource(common::Hint("Click the ground to walk there. Space shows the next look."))
+        .insert_resource(common::Hint("Click the ground to walk there."))
         .add_systems(PreStartup, spawn_level)
         .add_plugins((dusk::plugin, land::plugin, village::plugin, looks::plugin))
         .add_plugins((hero::plugin, slimes::plugin, tower::plugin))

@@ -16,6 +16,8 @@ SAVE = (797, 180)
 SLIDER = (792, 347)
 NUMBER = (890, 347)
 COPY_LINK = (553, 523)
+# On the page of `particles`.
+FIGURES = {"words": (42, 448), "knot": (161, 448)}
 
 
 def beside(place: Point, across: float) -> Point:
@@ -109,6 +111,27 @@ def dragging(visit: Visit) -> None:
     check_stroke(visit, (130, 70, 590, 380), lambda: visit.drag((200, 330), (430, 330)))
 
 
+def morphing(visit: Visit) -> None:
+    visit.open(visit.address("particles"))
+    visit.wait_for(SIGNS["particles"], "no picture")
+    room = (130, 70, 590, 380)
+
+    def moved_from(earlier: Image.Image) -> int:
+        difference = ImageChops.difference(earlier, visit.look())
+        return count(difference, lambda *rgb: max(rgb) > 40, room)
+
+    def morph_to(name: str) -> None:
+        before = visit.look()
+        visit.click(FIGURES[name])
+        visit.wait_until(lambda: moved_from(before) > 5000, f"no morph to the {name}")
+        visit.wait_until(lambda: moved_from(visit.look()) == 0, "they never arrived")
+        shown = count(visit.look(f"morph-{name}"), lambda *rgb: max(rgb) > 120, room)
+        expect(shown > 1000, f"the {name} did not show")
+
+    morph_to("words")
+    morph_to("knot")
+
+
 def phone(visit: Visit) -> None:
     visit.page.set_viewport_size({"width": 390, "height": 720})
     visit.open(visit.address("particles"))
@@ -141,4 +164,4 @@ def pointing(visit: Visit) -> None:
     expect(False, "no route was named")
 
 
-CHECKS = [panel, browser, bad_addresses, dragging, phone, pointing]
+CHECKS = [panel, browser, bad_addresses, dragging, morphing, phone, pointing]
