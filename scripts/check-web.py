@@ -2,6 +2,7 @@
 """Open each page that scripts/web built in headless Chromium: check that it draws, and use it.
 
 It needs chromium on PATH, and `pip install pillow playwright`. Pictures go to web/checked.
+Leave the machine idle: at a few frames a second, a stroke is too slow to scatter particles.
 """
 
 import argparse

@@ -72,7 +72,7 @@ impl Sources<'_> {
     }
 
     /// Of a figure that is no mesh.
-    #[cfg_attr(not(feature = "ui"), expect(unused_variables, clippy::ptr_arg))]
+    #[cfg_attr(not(feature = "ui"), expect(unused_variables))]
     pub(super) fn picture(
         &mut self,
         figure: &ParticleFigure,

@@ -69,7 +69,7 @@ pub(super) fn plugin(app: &mut App) {
 ///
 /// # Usage notes
 ///
-/// - A route on a [`FlyPath::arc`] or a [`FlyPath::great_circle`] takes about 500 bytes. Any other
+/// - A route on a [`FlyPath::arc`] or a [`FlyPath::great_circle`] takes about 700 bytes. Any other
 ///   path also keeps its points.
 /// - All shapes share a table, which holds 2.7 million arcs, or 690,000 on a device whose textures
 ///   end at 2,048 pixels. Routes past that wait for room, with a warning.
