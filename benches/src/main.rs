@@ -1,6 +1,7 @@
-//! Draws each effect beside its peer, headless at 1280 × 720, and prints their median frame times.
+//! Draws each effect beside its peer, headless, and prints their median frame times.
 
 mod cases;
+mod gpu_clock;
 #[path = "../../examples/common/headless.rs"]
 mod headless;
 mod resources;
@@ -15,7 +16,9 @@ use std::{
 use bevy::{prelude::*, render::renderer::RenderAdapterInfo};
 use cases::{CASES, Case};
 use clap::Parser;
-use side::{Side, median};
+use gpu_clock::GpuClock;
+use side::{OPTIONS, Options, Side, median};
+use stalls::STALLS;
 
 const TURN_FRAMES: usize = 3;
 const LEAST_FRAMES: usize = 9;
@@ -39,6 +42,8 @@ struct Arguments {
     /// Report what a pick, a morph, a large spawn and churn cost
     #[arg(long)]
     stalls: bool,
+    #[command(flatten)]
+    options: Options,
 }
 
 fn compare(case: &Case, arguments: &Arguments, first: bool) -> Result {
@@ -51,7 +56,7 @@ fn compare(case: &Case, arguments: &Arguments, first: bool) -> Result {
     while times[0].len() < LEAST_FRAMES || start.elapsed() < Duration::from_secs(arguments.seconds) {
         for (side, times) in sides.iter_mut().zip(&mut times) {
             for _ in 0..TURN_FRAMES {
-                times.push(side.frame()?);
+                times.push((side.frame()?, GpuClock::milliseconds(&side.app)?));
             }
         }
     }
@@ -59,24 +64,41 @@ fn compare(case: &Case, arguments: &Arguments, first: bool) -> Result {
     for (side, name) in sides.iter().zip(["ours", "baseline"]) {
         side.save(&arguments.pictures.join(format!("{}_{name}.png", case.name)))?;
     }
-    let [ours, baseline] = times.map(median);
-    println!("{} ratio={:.3} ours_ms={ours:.2} baseline_ms={baseline:.2}", case.name, ours / baseline);
+    let [(ours, our_gpu), (baseline, their_gpu)] = times.map(|times| {
+        let (frames, gpu) = times.into_iter().unzip();
+        (median(frames), median(gpu))
+    });
+    print!("{} ratio={:.3} ours_ms={ours:.2} baseline_ms={baseline:.2}", case.name, ours / baseline);
+    println!(" gpu_ratio={:.3} ours_gpu_ms={our_gpu:.2} baseline_gpu_ms={their_gpu:.2}", our_gpu / their_gpu);
+    for (side, name) in sides.iter().zip(["ours", "baseline"]) {
+        for (pass, time) in gpu_clock::passes(&side.app) {
+            println!("    {name} {pass} gpu_ms={time:.2}");
+        }
+    }
     Ok(())
+}
+
+/// Those with the wanted names, or all if there are none.
+fn chosen<'a, T>(all: &'a [T], name: fn(&T) -> &str, wanted: &[String]) -> Result<Vec<&'a T>> {
+    let names: Vec<_> = all.iter().map(name).collect();
+    if let Some(unknown) = wanted.iter().find(|wanted| !names.contains(&wanted.as_str())) {
+        return Err(format!("no case is called {unknown}. Give any of {}", names.join(", ")).into());
+    }
+    Ok(all
+        .iter()
+        .filter(|case| wanted.is_empty() || wanted.iter().any(|wanted| wanted == name(case)))
+        .collect())
 }
 
 fn run(arguments: &Arguments) -> Result {
     headless::check_driver()?;
+    OPTIONS.get_or_init(|| arguments.options);
     if arguments.stalls {
-        return stalls::report();
+        return chosen(&STALLS, |(name, _)| name, &arguments.cases)?
+            .into_iter()
+            .try_for_each(|(_, report)| report());
     }
-    if let Some(unknown) = arguments.cases.iter().find(|name| CASES.iter().all(|case| case.name != *name)) {
-        let names: Vec<_> = CASES.iter().map(|case| case.name).collect();
-        return Err(format!("no case is called {unknown}. Give any of {}", names.join(", ")).into());
-    }
-    let chosen = CASES
-        .iter()
-        .filter(|case| arguments.cases.is_empty() || arguments.cases.iter().any(|name| name == case.name));
-    for (index, case) in chosen.enumerate() {
+    for (index, case) in chosen(CASES, |case| case.name, &arguments.cases)?.into_iter().enumerate() {
         match arguments.scale {
             Some(scale) => resources::measure(case, scale)?,
             None if arguments.resources => resources::report(case)?,

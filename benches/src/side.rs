@@ -1,16 +1,41 @@
 //! One side of a comparison: an app of its own, so that neither pays for the other's plugins.
 
-use std::{path::Path, time::Instant};
+use std::{path::Path, sync::OnceLock, time::Instant};
 
 use bevy::{
-    camera::{RenderTarget, ShadowLodOrigin},
+    camera::{ImageRenderTarget, RenderTarget, ShadowLodOrigin},
     prelude::*,
-    render::render_resource::TextureFormat,
+    render::{diagnostic::RenderDiagnosticsPlugin, render_resource::TextureFormat},
 };
 
-use crate::headless::{self, Headless};
+use crate::{
+    gpu_clock::GpuClock,
+    headless::{self, Headless},
+};
 
+/// In logical pixels.
 pub const SIZE: UVec2 = UVec2::new(1280, 720);
+
+/// What holds for every side in a run.
+#[derive(clap::Args, Clone, Copy, Debug)]
+pub struct Options {
+    /// Physical pixels to a logical one: 3 draws the same scenes at 3840 × 2160
+    #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..=6))]
+    pub scale_factor: u32,
+    /// Report the GPU's time for each pass too
+    #[arg(long)]
+    pub passes: bool,
+}
+
+pub static OPTIONS: OnceLock<Options> = OnceLock::new();
+
+pub fn scale_factor() -> f32 {
+    OPTIONS.wait().scale_factor as f32
+}
+
+fn physical_size() -> UVec2 {
+    SIZE * OPTIONS.wait().scale_factor
+}
 
 /// The plugins that a scene needs, and how to spawn it at a multiple of its usual size.
 #[derive(Clone, Copy)]
@@ -38,15 +63,19 @@ impl Side {
         // bevy_hanabi turns the window back end on.
         app.add_plugins(headless::plugins(false).disable::<bevy::winit::WinitPlugin>());
         (scene.plugins)(&mut app);
+        if OPTIONS.wait().passes {
+            app.add_plugins(RenderDiagnosticsPlugin);
+        }
         app.insert_resource(ClearColor(Color::BLACK)).start();
+        GpuClock::install(&mut app);
         let world = app.world_mut();
-        let target = world.add_asset(headless::target_image(SIZE, TextureFormat::Rgba8UnormSrgb));
+        let target = world.add_asset(headless::target_image(physical_size(), TextureFormat::Rgba8UnormSrgb));
         let lens = Projection::from(PerspectiveProjection { fov: 35.0_f32.to_radians(), ..default() });
         let view = (
             Camera3d::default(),
             lens,
             Transform::from_xyz(0.0, 0.0, 18.0),
-            RenderTarget::from(target.clone()),
+            RenderTarget::Image(ImageRenderTarget { handle: target.clone(), scale_factor: scale_factor() }),
         );
         let camera = world.spawn((view, ShadowLodOrigin)).id();
         app.insert_resource(MainCamera(camera)).settle(|_| true)?;
@@ -74,7 +103,8 @@ impl Side {
     }
 
     pub fn save(&self, file: &Path) -> Result {
-        Ok(image::save_buffer(file, &self.app.read(&self.target), SIZE.x, SIZE.y, image::ColorType::Rgba8)?)
+        let size = physical_size();
+        Ok(image::save_buffer(file, &self.app.read(&self.target), size.x, size.y, image::ColorType::Rgba8)?)
     }
 }
 

@@ -14,12 +14,12 @@ use crate::{
     side::{SIZE, Side, median},
 };
 
-pub fn report() -> Result {
-    pick_among_routes()?;
-    pair_a_morph()?;
-    compare_markers()?;
-    compare_churn()
-}
+pub const STALLS: [(&str, fn() -> Result); 4] = [
+    ("pick_100k", pick_among_routes),
+    ("morph_250k", pair_a_morph),
+    ("markers_2k", compare_markers),
+    ("variant_churn", compare_churn),
+];
 
 /// Flights all over a globe that fills the view.
 fn pick_among_routes() -> Result {
@@ -73,27 +73,39 @@ fn pair_a_morph() -> Result {
     Ok(())
 }
 
-/// The longest frame, in milliseconds, as 2,000 quads appear with a material each. Their shader is compiled already.
-fn spawn_markers<M: Material>(material: impl Fn(f32) -> M) -> Result<f64> {
+/// The longest frame and the usual one, in milliseconds, as 2,000 quads appear with a material each. Their shader is
+/// compiled already.
+fn spawn_markers<M: Material>(more: impl Bundle + Clone, material: impl Fn(f32) -> M) -> Result<[f64; 2]> {
     let mut side = Side::new(ours(|world, _| shrink_view(world)), 1.0)?;
     let quad = Mesh3d(side.app.world_mut().add_asset(Rectangle::from_length(0.05)));
-    let mut longest = 0.0;
+    let mut frames = Vec::new();
     for count in [1, 2000] {
         let world = side.app.world_mut();
         for random in (0..count).map(scatter) {
             let material = MeshMaterial3d::<M>(world.add_asset(material(random.z)));
-            world.spawn((quad.clone(), material, Transform::from_translation(in_view(random.xy()))));
+            world.spawn((
+                quad.clone(),
+                material,
+                Transform::from_translation(in_view(random.xy())),
+                more.clone(),
+            ));
         }
-        longest = (0..8).try_fold(0.0, |longest, _| side.frame().map(|time| time.max(longest)))?;
+        frames = (0..8).map(|_| side.frame()).collect::<Result<_>>()?;
     }
-    Ok(longest)
+    Ok([frames.iter().copied().fold(0.0, f64::max), median(frames)])
 }
 
 fn compare_markers() -> Result {
     let color = |share: f32| Color::hsla(360.0 * share, 0.7, 0.6, 0.5);
-    let ours = spawn_markers(|share| RingMaterial { ramp: Ramp::even([color(share)]), ..default() })?;
-    let standard = spawn_markers(|share| StandardMaterial::from(color(share)))?;
-    println!("markers_2k ratio={:.2} longest_ms={ours:.0} standard_ms={standard:.0}", ours / standard);
+    let ring = |share| RingMaterial { ramp: Ramp::even([color(share)]), ..default() };
+    let [standard, standard_later] = spawn_markers((), |share| StandardMaterial::from(color(share)))?;
+    for (name, [longest, later]) in [
+        ("markers_2k", spawn_markers((), ring)?),
+        ("markers_2k_on_ground", spawn_markers(OnGround::default(), ring)?),
+    ] {
+        print!("{name} ratio={:.2} longest_ms={longest:.0} standard_ms={standard:.0}", longest / standard);
+        println!(" later_ms={later:.0} standard_later_ms={standard_later:.0}");
+    }
     Ok(())
 }
 

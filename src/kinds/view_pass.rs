@@ -20,7 +20,7 @@ use bevy::{
     render::{
         Extract, Render, RenderApp, RenderStartup, RenderSystems,
         camera::ExtractedCamera,
-        render_asset::{PrepareAssetError, RenderAsset, RenderAssetPlugin, RenderAssets},
+        render_asset::{ExtractedAssets, PrepareAssetError, RenderAsset, RenderAssetPlugin, RenderAssets},
         render_resource::{binding_types::texture_2d, *},
         renderer::{RenderContext, RenderDevice, ViewQuery},
         sync_world::RenderEntity,
@@ -35,7 +35,9 @@ use crate::{
     render::{
         self, Drawable, PipelineKey, Stage,
         compilation::PassPipelines,
+        on_demand::prepare_on_demand,
         pass_order::add_filter,
+        timing::timed,
         view_bindings::{UNFILTERED, ViewBinder, scratch_texture, tonemapping_defs, view_layout},
     },
     version::{
@@ -86,6 +88,7 @@ pub(crate) fn add_view_effect<C: Component<Mutability = Mutable>, M: ViewEffect>
         render::material::watch::<M>(app);
     }
     app.add_plugins(RenderAssetPlugin::<Prepared<M>, GpuImage>::default());
+    prepare_on_demand::<ViewMaterial<M>, ExtractedAssets<Prepared<M>>>(app, |queue| &mut queue.extracted);
     let render_app = app.sub_app_mut(RenderApp);
     render_app
         .add_systems(RenderStartup, init_pipeline::<M>.with_input(placement))
@@ -344,44 +347,46 @@ fn draw<M: ViewEffect>(
     else {
         return;
     };
-    if layouts.placement == Placement::Sky {
-        let Some(copy) = &effect.copy else { return };
-        let main = target.main_texture();
-        let encoder = context.command_encoder();
-        encoder.copy_texture_to_texture(main.as_image_copy(), copy.texture.as_image_copy(), main.size());
-    }
-
-    let (picture, color, depth, viewport) = match layouts.placement {
-        Placement::Background | Placement::Sky => (
-            effect.copy.as_ref().map(|copy| &copy.default_view),
-            target.get_color_attachment(),
-            Some(depth.get_attachment(StoreOp::Store)),
-            Viewport::from_viewport_and_override(camera.viewport.as_ref(), resolution),
-        ),
-        // Cameras share these textures, so the shader copies what lies outside its viewport.
-        Placement::Filter => {
-            let swap = target.post_process_write();
-            let color = RenderPassColorAttachment {
-                view: swap.destination,
-                depth_slice: None,
-                resolve_target: None,
-                ops: default(),
-            };
-            (Some(swap.source), color, None, None)
+    timed(&mut context, M::label(), |context| {
+        if layouts.placement == Placement::Sky {
+            let Some(copy) = &effect.copy else { return };
+            let main = target.main_texture();
+            let encoder = context.command_encoder();
+            encoder.copy_texture_to_texture(main.as_image_copy(), copy.texture.as_image_copy(), main.size());
         }
-    };
-    let Some(view_group) = binder.bind(&layouts.view_layout, picture, tonemapping) else { return };
-    let mut pass = context.begin_tracked_render_pass(RenderPassDescriptor {
-        label: Some(M::label()),
-        color_attachments: &[Some(color)],
-        depth_stencil_attachment: depth,
-        ..default()
+
+        let (picture, color, depth, viewport) = match layouts.placement {
+            Placement::Background | Placement::Sky => (
+                effect.copy.as_ref().map(|copy| &copy.default_view),
+                target.get_color_attachment(),
+                Some(depth.get_attachment(StoreOp::Store)),
+                Viewport::from_viewport_and_override(camera.viewport.as_ref(), resolution),
+            ),
+            // Cameras share these textures, so the shader copies what lies outside its viewport.
+            Placement::Filter => {
+                let swap = target.post_process_write();
+                let color = RenderPassColorAttachment {
+                    view: swap.destination,
+                    depth_slice: None,
+                    resolve_target: None,
+                    ops: default(),
+                };
+                (Some(swap.source), color, None, None)
+            }
+        };
+        let Some(view_group) = binder.bind(&layouts.view_layout, picture, tonemapping) else { return };
+        let mut pass = context.begin_tracked_render_pass(RenderPassDescriptor {
+            label: Some(M::label()),
+            color_attachments: &[Some(color)],
+            depth_stencil_attachment: depth,
+            ..default()
+        });
+        if let Some(viewport) = viewport {
+            pass.set_camera_viewport(&viewport);
+        }
+        pass.set_render_pipeline(pipeline);
+        pass.set_bind_group(0, &view_group, &[offset.offset]);
+        pass.set_bind_group(1, &material.bind_group, &[]);
+        pass.draw(0..3, 0..1);
     });
-    if let Some(viewport) = viewport {
-        pass.set_camera_viewport(&viewport);
-    }
-    pass.set_render_pipeline(pipeline);
-    pass.set_bind_group(0, &view_group, &[offset.offset]);
-    pass.set_bind_group(1, &material.bind_group, &[]);
-    pass.draw(0..3, 0..1);
 }

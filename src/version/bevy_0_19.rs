@@ -180,6 +180,16 @@ macro_rules! pipelines_2d {
 #[cfg(feature = "2d")]
 pub(crate) use pipelines_2d;
 
+/// The resource that has the 2D materials which are about to be prepared.
+#[cfg(feature = "2d")]
+macro_rules! extracted_2d {
+    ($material:ty) => {
+        bevy::render::render_asset::ExtractedAssets<bevy::sprite_render::PreparedMaterial2d<$material>>
+    };
+}
+#[cfg(feature = "2d")]
+pub(crate) use extracted_2d;
+
 /// `MaterialExtension::enable_oit` where there is one, as another extension has it.
 macro_rules! same_choice_of_oit {
     ($extension:ty) => {};

@@ -194,6 +194,15 @@ macro_rules! pipelines_2d {
 #[cfg(feature = "2d")]
 pub(crate) use pipelines_2d;
 
+#[cfg(feature = "2d")]
+macro_rules! extracted_2d {
+    ($material:ty) => {
+        bevy::render::erased_render_asset::ExtractedAssets<MeshMaterial2d<$material>>
+    };
+}
+#[cfg(feature = "2d")]
+pub(crate) use extracted_2d;
+
 macro_rules! same_choice_of_oit {
     ($extension:ty) => {
         fn enable_oit() -> bool {

@@ -4,10 +4,10 @@ use bevy::prelude::*;
 use bevy_shaderworks::prelude::*;
 
 use super::{Counted, in_view, scatter};
-use crate::side::Scene;
+use crate::side::{Scene, scale_factor};
 
 const COUNT: usize = 10_000;
-/// As many as our arcs have at this size, which keeps them within a quarter of a pixel.
+/// As many as our arcs have at a scale factor of 1, which keeps them within a quarter of a pixel.
 const SEGMENTS: f32 = 12.0;
 
 /// Its ends and its phase.
@@ -82,7 +82,7 @@ pub const GIZMOS: Scene = Scene {
 
 fn draw_tails(mut gizmos: Gizmos, time: Res<Time>, routes: Res<Routes>) {
     let look = FlyLine::new(default());
-    let (color, steps) = (look.color.to_linear(), (look.tail * SEGMENTS).ceil());
+    let (color, steps) = (look.color.to_linear(), (look.tail * SEGMENTS * scale_factor().sqrt()).ceil());
     for &(from, to, phase, rate) in &routes.0 {
         let (head, rise) = ((time.elapsed_secs() * rate + phase).fract(), Vec3::Y * from.distance(to));
         // The tail of the flight before is still leaving the far end.

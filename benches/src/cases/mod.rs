@@ -20,7 +20,7 @@ use bevy_shaderworks::prelude::*;
 
 pub use upkeep::shrink_view;
 
-use crate::side::{SIZE, Scene};
+use crate::side::{SIZE, Scene, scale_factor};
 
 pub struct Case {
     pub name: &'static str,
@@ -112,10 +112,11 @@ pub fn in_view(share: Vec2) -> Vec3 {
     ((share - 0.5) * Vec2::new(19.0, 10.5)).extend(0.0)
 }
 
+/// Theirs is in physical pixels.
 fn set_gizmo_width(world: &mut World, width: LineWidth) {
     if let LineWidth::Pixels(pixels) = width {
         world.resource_mut::<GizmoConfigStore>().config_mut::<DefaultGizmoConfigGroup>().0.line.width =
-            pixels;
+            pixels * scale_factor();
     }
 }
 

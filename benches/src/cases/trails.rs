@@ -6,12 +6,12 @@ use bevy::prelude::*;
 use bevy_shaderworks::prelude::*;
 
 use super::{Counted, in_view, scatter, set_gizmo_width};
-use crate::side::{LeadIn, Scene};
+use crate::side::{LeadIn, Scene, scale_factor};
 
 /// The frames in a default trail's lifetime.
 const HISTORY: usize = 36;
-/// Ours are drawn through every third place at this size, which keeps them within a quarter of a pixel.
-const STRIDE: usize = 3;
+/// Ours are drawn through every third place at a scale factor of 1, which keeps them within a quarter of a pixel.
+const STRIDE: f32 = 3.0;
 
 #[derive(Component)]
 #[require(Transform)]
@@ -52,9 +52,10 @@ fn draw(mut gizmos: Gizmos, mut movers: Query<(&Transform, &mut History)>) {
     let ramp = MotionTrail::default().ramp;
     let colors: Vec<_> =
         (0..=HISTORY).map(|age| ramp.sample(age as f32 / HISTORY as f32).to_linear()).collect();
+    let stride = (STRIDE / scale_factor().sqrt()).round() as usize;
     for (place, mut history) in &mut movers {
         history.0.truncate(HISTORY);
         history.0.push_front(place.translation);
-        gizmos.linestrip_gradient(history.0.iter().copied().zip(colors.iter().copied()).step_by(STRIDE));
+        gizmos.linestrip_gradient(history.0.iter().copied().zip(colors.iter().copied()).step_by(stride));
     }
 }

@@ -4,8 +4,8 @@ use bevy::{camera::primitives::Aabb, prelude::*};
 
 use super::{
     TrailForm,
-    streak::{Point, Streak},
-    wake::Wake,
+    streak::{Measures, Point},
+    wake::{Fitted, Wake},
 };
 use crate::{
     base::sanitize,
@@ -40,20 +40,14 @@ impl ShapeShader for Wake {
     }
 }
 
-#[derive(Default)]
-pub(super) struct Written {
-    streak: Streak,
-    /// With the edition of the settings that it is from.
-    ramp: Option<(u32, Slot)>,
-}
-
 impl Shape for Wake {
     /// Behind the sprite that leaves it.
     const SORT_BIAS: f32 = -1.0e-3;
-    type State = Written;
+    /// Its ramp, with the edition of the settings that it is from.
+    type State = Option<(u32, Slot)>;
     type Param = ();
 
-    fn pack(&self, Written { streak, ramp }: &mut Written, packing: &mut Packing, _: &()) -> Option<Form> {
+    fn pack(&self, ramp: &mut Self::State, packing: &mut Packing, _: &()) -> Option<Form> {
         if packing.unedited.is_some() {
             return packing.unedited;
         }
@@ -63,7 +57,7 @@ impl Shape for Wake {
             trail.ramp.problem().into_iter().for_each(|problem| packing.warnings.once(problem));
             *ramp = Some((self.edition, packing.curves.ramp(&trail.ramp, packing.table)?));
         }
-        let first_new = streak.follow(&self.history, lifetime);
+        let Fitted { streak, first_new, measures } = &self.fitted;
         let (count, is_blade) = (streak.points.len(), trail.form != TrailForm::Ribbon);
         let per_point = 1 + usize::from(is_blade);
 
@@ -83,8 +77,9 @@ impl Shape for Wake {
             packing.table.write(address + offset as u32, &edge[..per_point]);
         }
 
-        let places = streak.points.iter().flat_map(|point| &point.place.edge[..per_point]);
-        let core = Aabb::enclosing(places.map(|point| *point - self.origin)).unwrap_or_default();
+        let Measures { min, max, roughness } =
+            measures.unwrap_or(Measures { min: self.origin, max: self.origin, roughness: 0.0 });
+        let core = Aabb::from_min_max(min - self.origin, max - self.origin);
         let width = trail.width.packed();
         let head = (streak.expired + count + NUMBERS - 1) % NUMBERS + NUMBERS;
         let added = f32::from(trail.blending == Blending::Additive);
@@ -92,12 +87,7 @@ impl Shape for Wake {
             Vec4::new(width.x, width.y, sanitize::fraction(trail.taper), sanitize::fraction(trail.softness)),
             Vec4::new(count as f32, head as f32, ramp.as_ref()?.1.address() as f32, added),
             self.origin.extend(phase(self.history.now)),
-            Vec4::new(
-                room as f32,
-                streak.roughness(),
-                core.center.length() + core.half_extents.length(),
-                0.0,
-            ),
+            Vec4::new(room as f32, roughness, core.center.length() + core.half_extents.length(), 0.0),
         ];
         packing.table.write(address, &header);
         Some(Form {

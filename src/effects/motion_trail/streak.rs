@@ -23,6 +23,15 @@ pub(super) struct Point {
     swerve: f32,
 }
 
+#[derive(Clone, Copy)]
+pub(super) struct Measures {
+    /// The corners of its box in the world.
+    pub(super) min: Vec3,
+    pub(super) max: Vec3,
+    /// In world units. Through only every `n`th point, it would be off by at most `n²` times this.
+    pub(super) roughness: f32,
+}
+
 #[derive(Default)]
 pub(super) struct Streak {
     /// Oldest first.
@@ -61,13 +70,21 @@ impl Streak {
         fresh.max(self.expired)
     }
 
-    /// In world units. Through only every `n`th point, it would be off by at most `n²` times this.
-    pub(super) fn roughness(&self) -> f32 {
-        let pairs = self.points.iter().zip(self.points.iter().skip(1));
-        let most = pairs.fold(Vec2::ZERO, |most, (older, newer)| {
-            most.max(Vec2::new((newer.place.time - older.place.time) as f32, newer.swerve))
+    pub(super) fn measure(&self) -> Option<Measures> {
+        let oldest = self.points.front()?.place;
+        let [base, tip] = oldest.edge.map(Vec3A::from);
+        let (mut min, mut max, mut time, mut most) = (base.min(tip), base.max(tip), oldest.time, Vec2::ZERO);
+        self.points.range(1..).for_each(|Point { place, swerve, .. }| {
+            let (base, tip) = (Vec3A::from(place.edge[0]), Vec3A::from(place.edge[1]));
+            (min, max) = (min.min(base.min(tip)), max.max(base.max(tip)));
+            most =
+                most.max(Vec2::new((place.time - core::mem::replace(&mut time, place.time)) as f32, *swerve));
         });
-        (most.element_product() / 8.0).min(f32::MAX)
+        Some(Measures {
+            min: min.into(),
+            max: max.into(),
+            roughness: (most.element_product() / 8.0).min(f32::MAX),
+        })
     }
 
     fn next_number(&self) -> usize {

@@ -93,12 +93,17 @@ fn animate<E: FlatEffect>(
     mut table: Option<ResMut<MaterialTable>>,
     mut texels: Local<HashMap<AssetId<E>, Slot>>,
     mut memories: Local<HashMap<AssetId<E>, Memory>>,
+    mut events: MessageReader<AssetEvent<E>>,
 ) -> Moving<E> {
+    let added = |event: &AssetEvent<E>| if let AssetEvent::Added { id } = event { Some(*id) } else { None };
+    let announced: HashSet<_> = events.read().filter_map(added).collect();
     texels.retain(|id, _| materials.contains(*id));
     memories.retain(|id, _| materials.contains(*id));
     let mut moving = Moving::new();
     for id in materials.ids().collect::<Vec<_>>() {
         let Some(mut material) = materials.get_mut(id) else { continue };
+        // The renderer has yet to hear of it, so its address is no edit, which would make its variants again.
+        let is_new = !memories.contains_key(&id) && !announced.contains(&id);
         let (effect, memory) = (material.bypass_change_detection(), memories.entry(id).or_default());
         Playback::find_mut(effect).into_iter().for_each(|playback| memory.resume(playback, false));
         let stepped = step(effect, &clocks, unseen.contains(&id));
@@ -112,7 +117,8 @@ fn animate<E: FlatEffect>(
         table.write(address, &[value]);
         // A copy of another material comes with that one's address.
         if live_address(&*material) != address
-            && let Some(playback) = Playback::find_mut(&mut *material)
+            && let Some(playback) =
+                Playback::find_mut(if is_new { material.bypass_change_detection() } else { &mut *material })
         {
             playback.playhead.address = address;
             clocks.frames.request_another();

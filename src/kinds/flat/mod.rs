@@ -147,6 +147,12 @@ where
         #[cfg(feature = "2d")]
         {
             render::material::add_material_2d::<E>(app);
+            if app.draws_2d() {
+                render::on_demand::prepare_on_demand::<MeshMaterial2d<E>, crate::version::extracted_2d!(E)>(
+                    app,
+                    |queue| &mut queue.extracted,
+                );
+            }
             preset::apply_to_material::<MeshMaterial2d<E>, E>(app, |material| material);
         }
         #[cfg(feature = "ui")]

@@ -5,12 +5,14 @@
 
 use bevy::{
     prelude::*,
-    render::{Extract, RenderApp},
-    ui_render::{ExtractedUiMaterialNodes, extract_ui_material_nodes},
+    render::{Extract, RenderApp, render_asset::ExtractedAssets},
+    ui_render::{ExtractedUiMaterialNodes, PreparedUiMaterial, extract_ui_material_nodes},
 };
 
 use super::material::FlatMaterial;
-use crate::{base::sanitize, settings::Progress, version::node_borders};
+use crate::{
+    base::sanitize, render::on_demand::prepare_on_demand, settings::Progress, version::node_borders,
+};
 
 /// Mirrors canvas.wgsl. No border is this wide.
 const BYTE: f32 = 2048.0;
@@ -19,6 +21,9 @@ pub(super) fn add<E: FlatMaterial>(app: &mut App) {
     let any_node = |nodes: Extract<Query<(), With<MaterialNode<E>>>>| !nodes.is_empty();
     let carry = carry_progress::<E>.run_if(any_node).after(extract_ui_material_nodes::<E>);
     app.sub_app_mut(RenderApp).add_systems(ExtractSchedule, carry);
+    prepare_on_demand::<MaterialNode<E>, ExtractedAssets<PreparedUiMaterial<E>>>(app, |queue| {
+        &mut queue.extracted
+    });
 }
 
 fn carry_progress<E: FlatMaterial>(

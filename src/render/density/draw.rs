@@ -15,7 +15,7 @@ use bevy::{
 };
 
 use super::{Phase, Tallies, Tally};
-use crate::version::ViewDepth;
+use crate::{render::timing::timed, version::ViewDepth};
 
 pub(super) fn add_up<P: Phase>(
     world: &World,
@@ -28,47 +28,52 @@ pub(super) fn add_up<P: Phase>(
     let mut functions = world.resource::<DrawFunctions<P>>().write();
     functions.prepare(world);
     for tally in world.resource::<Tallies<P>>().0.iter().filter(|tally| tally.view.0 == entity) {
-        let mut draw_meshes = |pipeline, color_attachments: &[_], depth: RenderPassDepthStencilAttachment| {
+        timed(&mut context, "tally", |context| {
+            let mut draw_meshes =
+                |pipeline, color_attachments: &[_], depth: RenderPassDepthStencilAttachment| {
+                    let mut pass = context.begin_tracked_render_pass(RenderPassDescriptor {
+                        label: Some("tally"),
+                        color_attachments,
+                        depth_stencil_attachment: Some(depth),
+                        ..default()
+                    });
+                    viewport.iter().for_each(|viewport| pass.set_camera_viewport(viewport));
+                    for (_, item) in &tally.batches {
+                        let item = item.drawn_by(pipeline, item.draw_function());
+                        let drawn = functions
+                            .get_mut(item.draw_function())
+                            .map(|own| own.draw(world, &mut pass, entity, &item));
+                        if let Some(Err(error)) = drawn {
+                            error!("could not add up a mesh's density: {error}");
+                        }
+                    }
+                };
+            let resolved = tally.textures.samples.as_ref().map(|_| &tally.textures.sum);
+            let sum = cleared(tally.textures.samples.as_ref().unwrap_or(&tally.textures.sum), resolved);
+            draw_meshes(tally.pipelines.tally, &[Some(sum)], depth.get_attachment(StoreOp::Store));
+            if let Some((pipeline, nearest)) = tally.pipelines.nearest.zip(tally.textures.nearest.as_ref()) {
+                let depth_ops = Some(Operations { load: LoadOp::Clear(0.0), store: StoreOp::Store });
+                let view = &nearest.default_view;
+                draw_meshes(
+                    pipeline,
+                    &[],
+                    RenderPassDepthStencilAttachment { view, depth_ops, stencil_ops: None },
+                );
+            }
+
             let mut pass = context.begin_tracked_render_pass(RenderPassDescriptor {
-                label: Some("tally"),
-                color_attachments,
-                depth_stencil_attachment: Some(depth),
+                label: Some("tally_meter"),
+                color_attachments: &[Some(cleared(&tally.textures.meter, None))],
                 ..default()
             });
-            viewport.iter().for_each(|viewport| pass.set_camera_viewport(viewport));
-            for (_, item) in &tally.batches {
-                let item = item.drawn_by(pipeline, item.draw_function());
-                let drawn = functions
-                    .get_mut(item.draw_function())
-                    .map(|own| own.draw(world, &mut pass, entity, &item));
-                if let Some(Err(error)) = drawn {
-                    error!("could not add up a mesh's density: {error}");
-                }
+            if let Some(pipeline) =
+                world.resource::<PipelineCache>().get_render_pipeline(tally.pipelines.meter)
+            {
+                pass.set_render_pipeline(pipeline);
+                pass.set_bind_group(0, &tally.textures.groups[0], &[]);
+                pass.draw(0..3, 0..1);
             }
-        };
-        let resolved = tally.textures.samples.as_ref().map(|_| &tally.textures.sum);
-        let sum = cleared(tally.textures.samples.as_ref().unwrap_or(&tally.textures.sum), resolved);
-        draw_meshes(tally.pipelines.tally, &[Some(sum)], depth.get_attachment(StoreOp::Store));
-        if let Some((pipeline, nearest)) = tally.pipelines.nearest.zip(tally.textures.nearest.as_ref()) {
-            let depth_ops = Some(Operations { load: LoadOp::Clear(0.0), store: StoreOp::Store });
-            let view = &nearest.default_view;
-            draw_meshes(
-                pipeline,
-                &[],
-                RenderPassDepthStencilAttachment { view, depth_ops, stencil_ops: None },
-            );
-        }
-
-        let mut pass = context.begin_tracked_render_pass(RenderPassDescriptor {
-            label: Some("tally_meter"),
-            color_attachments: &[Some(cleared(&tally.textures.meter, None))],
-            ..default()
         });
-        if let Some(pipeline) = world.resource::<PipelineCache>().get_render_pipeline(tally.pipelines.meter) {
-            pass.set_render_pipeline(pipeline);
-            pass.set_bind_group(0, &tally.textures.groups[0], &[]);
-            pass.draw(0..3, 0..1);
-        }
     }
 }
 

@@ -62,6 +62,7 @@ enum Step {
         resolved: Option<TextureView>,
     },
     Triangle {
+        name: &'static str,
         pipeline: CachedRenderPipelineId,
         group: BindGroup,
         onto: Onto,
@@ -71,6 +72,17 @@ enum Step {
     Copy(Texture),
     /// These of the view's blended meshes, which Bevy then leaves out.
     Early(Vec<Range<usize>>),
+}
+
+impl Step {
+    fn name(&self) -> &'static str {
+        match self {
+            Self::Meshes { .. } => "redraw",
+            Self::Triangle { name, .. } => name,
+            Self::Copy(_) => "picture_copy",
+            Self::Early(_) => "early_blended_meshes",
+        }
+    }
 }
 
 /// One triangle over the view.
@@ -354,7 +366,8 @@ impl Plan<'_, '_, '_> {
             })
         });
         let pipeline = compiler.choose(self.place.0, pass.shader, pipeline);
-        self.push(Step::Triangle { pipeline, group, onto: pass.onto, tonemapping: self.tonemapping });
+        let name = pass.shader.rsplit(['/', '.']).nth(1).unwrap_or(pass.shader);
+        self.push(Step::Triangle { name, pipeline, group, onto: pass.onto, tonemapping: self.tonemapping });
     }
 
     fn push(&mut self, step: Step) {

@@ -24,6 +24,7 @@ use crate::{
     render::{
         Stage,
         redraw::{self, Output},
+        timing::timed,
         view_bindings::ViewBinder,
     },
     version::{ViewDepth, depth_view},
@@ -76,75 +77,86 @@ fn run(stage: Stage, world: &World, view: ViewQuery<Target>, binder: ViewBinder,
     let viewport = Viewport::from_viewport_and_override(camera.viewport.as_ref(), resolution);
     let mut cleared = Vec::new();
     for step in world.resource::<Plans>().0.get(&(entity, stage)).into_iter().flatten() {
-        match step {
-            Step::Meshes { job, depth, color, resolved } => {
-                let is_first = color.as_ref().is_some_and(|color| !cleared.contains(&color.id()));
-                cleared.extend(color.as_ref().map(TextureView::id));
-                let colors = color.as_ref().map(|color| RenderPassColorAttachment {
-                    resolve_target: resolved.as_deref(),
-                    ..color_attachment(color, is_first.then_some(LinearRgba::WHITE))
-                });
-                let mut pass = context.begin_tracked_render_pass(RenderPassDescriptor {
-                    label: Some("redraw"),
-                    color_attachments: colors.map(Some).as_slice(),
-                    depth_stencil_attachment: Some(depth_attachment(depth, job.output == Output::Depth)),
-                    ..default()
-                });
-                viewport.iter().for_each(|viewport| pass.set_camera_viewport(viewport));
-                redraw::draw(world, entity, *job, &mut pass);
-            }
-            Step::Copy(copy) => {
-                let picture = target.main_texture().as_image_copy();
-                context.command_encoder().copy_texture_to_texture(picture, copy.as_image_copy(), copy.size());
-            }
-            Step::Early(items) => {
-                let phases = world.resource::<ViewSortedRenderPhases<Transparent3d>>();
-                let Some(phase) = phases.get(&extracted.retained_view_entity) else { continue };
-                let mut pass = context.begin_tracked_render_pass(RenderPassDescriptor {
-                    label: Some("early_blended_meshes"),
-                    color_attachments: &[Some(target.get_color_attachment())],
-                    depth_stencil_attachment: Some(depth_attachment(depth_view(scene_depth), false)),
-                    ..default()
-                });
-                viewport.iter().for_each(|viewport| pass.set_camera_viewport(viewport));
-                let draw = |items: &Range<usize>| phase.render_range(&mut pass, world, entity, items.clone());
-                if let Err(error) = items.iter().try_for_each(draw) {
-                    error!("could not draw a blended mesh early: {error}");
+        let is_drawn = timed(&mut context, step.name(), |context| {
+            match step {
+                Step::Meshes { job, depth, color, resolved } => {
+                    let is_first = color.as_ref().is_some_and(|color| !cleared.contains(&color.id()));
+                    cleared.extend(color.as_ref().map(TextureView::id));
+                    let colors = color.as_ref().map(|color| RenderPassColorAttachment {
+                        resolve_target: resolved.as_deref(),
+                        ..color_attachment(color, is_first.then_some(LinearRgba::WHITE))
+                    });
+                    let mut pass = context.begin_tracked_render_pass(RenderPassDescriptor {
+                        label: Some(step.name()),
+                        color_attachments: colors.map(Some).as_slice(),
+                        depth_stencil_attachment: Some(depth_attachment(depth, job.output == Output::Depth)),
+                        ..default()
+                    });
+                    viewport.iter().for_each(|viewport| pass.set_camera_viewport(viewport));
+                    redraw::draw(world, entity, *job, &mut pass);
+                }
+                Step::Copy(copy) => {
+                    let picture = target.main_texture().as_image_copy();
+                    context.command_encoder().copy_texture_to_texture(
+                        picture,
+                        copy.as_image_copy(),
+                        copy.size(),
+                    );
+                }
+                Step::Early(items) => {
+                    let phases = world.resource::<ViewSortedRenderPhases<Transparent3d>>();
+                    let Some(phase) = phases.get(&extracted.retained_view_entity) else { return true };
+                    let mut pass = context.begin_tracked_render_pass(RenderPassDescriptor {
+                        label: Some(step.name()),
+                        color_attachments: &[Some(target.get_color_attachment())],
+                        depth_stencil_attachment: Some(depth_attachment(depth_view(scene_depth), false)),
+                        ..default()
+                    });
+                    viewport.iter().for_each(|viewport| pass.set_camera_viewport(viewport));
+                    let draw =
+                        |items: &Range<usize>| phase.render_range(&mut pass, world, entity, items.clone());
+                    if let Err(error) = items.iter().try_for_each(draw) {
+                        error!("could not draw a blended mesh early: {error}");
+                    }
+                }
+                Step::Triangle { name, pipeline, group, onto, tonemapping } => {
+                    let picture = matches!(onto, Onto::Textures(_)).then(|| target.main_texture_view());
+                    let (Some(pipeline), Some(view_group)) = (
+                        world.resource::<PipelineCache>().get_render_pipeline(*pipeline),
+                        binder.bind(&world.resource::<Kit>().view_layout, picture, tonemapping.as_ref()),
+                    ) else {
+                        return false;
+                    };
+                    let colors: Vec<_> = match onto {
+                        Onto::Picture(_) | Onto::Replacing => vec![Some(target.get_color_attachment())],
+                        _ => onto
+                            .textures()
+                            .iter()
+                            .map(|to| Some(color_attachment(&to.default_view, Some(LinearRgba::NONE))))
+                            .collect(),
+                    };
+                    let is_tested = matches!(onto, Onto::Picture(Some(_)));
+                    let mut pass = context.begin_tracked_render_pass(RenderPassDescriptor {
+                        label: Some(name),
+                        color_attachments: &colors,
+                        depth_stencil_attachment: is_tested
+                            .then(|| depth_attachment(depth_view(scene_depth), false)),
+                        ..default()
+                    });
+                    if let Some(viewport) = viewport.as_ref().filter(|_| !matches!(onto, Onto::Tiles(_))) {
+                        pass.set_camera_viewport(viewport);
+                    }
+                    pass.set_render_pipeline(pipeline);
+                    pass.set_bind_group(0, &view_group, &[offset.offset]);
+                    pass.set_bind_group(1, group, &[]);
+                    pass.draw(0..3, 0..1);
                 }
             }
-            Step::Triangle { pipeline, group, onto, tonemapping } => {
-                let picture = matches!(onto, Onto::Textures(_)).then(|| target.main_texture_view());
-                // The passes after this one need its result.
-                let (Some(pipeline), Some(view_group)) = (
-                    world.resource::<PipelineCache>().get_render_pipeline(*pipeline),
-                    binder.bind(&world.resource::<Kit>().view_layout, picture, tonemapping.as_ref()),
-                ) else {
-                    return;
-                };
-                let colors: Vec<_> = match onto {
-                    Onto::Picture(_) | Onto::Replacing => vec![Some(target.get_color_attachment())],
-                    _ => onto
-                        .textures()
-                        .iter()
-                        .map(|to| Some(color_attachment(&to.default_view, Some(LinearRgba::NONE))))
-                        .collect(),
-                };
-                let is_tested = matches!(onto, Onto::Picture(Some(_)));
-                let mut pass = context.begin_tracked_render_pass(RenderPassDescriptor {
-                    label: Some("shaderworks_pass"),
-                    color_attachments: &colors,
-                    depth_stencil_attachment: is_tested
-                        .then(|| depth_attachment(depth_view(scene_depth), false)),
-                    ..default()
-                });
-                if let Some(viewport) = viewport.as_ref().filter(|_| !matches!(onto, Onto::Tiles(_))) {
-                    pass.set_camera_viewport(viewport);
-                }
-                pass.set_render_pipeline(pipeline);
-                pass.set_bind_group(0, &view_group, &[offset.offset]);
-                pass.set_bind_group(1, group, &[]);
-                pass.draw(0..3, 0..1);
-            }
+            true
+        });
+        // The passes after this one need its result.
+        if !is_drawn {
+            return;
         }
     }
 }

@@ -9,10 +9,7 @@ mod scale;
 mod upload;
 mod view;
 
-use std::{
-    collections::BTreeSet,
-    sync::{Arc, Mutex},
-};
+use std::sync::{Arc, Mutex};
 
 use bevy::{
     asset::uuid_handle,
@@ -101,7 +98,8 @@ pub(crate) struct Table<const GROWS: bool> {
     texels: Vec<Vec4>,
     pages: Pages,
     freed: Freed,
-    dirty_rows: BTreeSet<u32>,
+    /// Whether each has changed since it was uploaded. Those past the end have not.
+    dirty_rows: Vec<bool>,
     max_rows: u32,
     texture_rows: u32,
     resized: bool,
@@ -185,7 +183,9 @@ impl<const GROWS: bool> Table<GROWS> {
         let texels = &mut self.texels[address as usize..][..values.len()];
         if texels != values {
             texels.copy_from_slice(values);
-            self.dirty_rows.extend(address / WIDTH..(address + values.len() as u32).div_ceil(WIDTH));
+            let rows = (address / WIDTH) as usize..(address + values.len() as u32).div_ceil(WIDTH) as usize;
+            self.dirty_rows.resize(self.dirty_rows.len().max(rows.end), false);
+            self.dirty_rows[rows].fill(true);
         }
     }
 }
@@ -212,12 +212,12 @@ fn fit_texture<const GROWS: bool>(
         table.texture_rows = rows;
         table.texels.truncate((used * WIDTH) as usize);
         table.texels.shrink_to_fit();
-        table.dirty_rows = (0..table.rows()).collect();
+        table.dirty_rows = vec![true; table.rows() as usize];
     }
     // Rows past the texture can only have been taken and freed again within this frame.
     let kept = table.rows().min(rows);
     table.texels.truncate((kept * WIDTH) as usize);
-    table.dirty_rows.split_off(&kept);
+    table.dirty_rows.truncate(kept as usize);
     Ok(())
 }
 

@@ -39,7 +39,7 @@ struct PendingRows<const GROWS: bool> {
 }
 
 fn measure(materials: Res<MaterialTable>, shapes: Res<ShapeTable>, mut diagnostics: Diagnostics) {
-    let rows = materials.dirty_rows.len() + shapes.dirty_rows.len();
+    let rows = materials.dirty_rows.iter().chain(&shapes.dirty_rows).filter(|is_dirty| **is_dirty).count();
     diagnostics.add_measurement(&UPLOADED_BYTES, || (rows * WIDTH as usize * size_of::<Vec4>()) as f64);
 }
 
@@ -50,10 +50,13 @@ fn extract_rows<const GROWS: bool>(
     let mut table = main_world.resource_mut::<Table<GROWS>>();
     if core::mem::take(&mut pending.needs_all) || pending.texture_rows != table.texture_rows {
         pending.rows.clear();
-        table.dirty_rows = (0..table.rows()).collect();
+        table.dirty_rows = vec![true; table.rows() as usize];
     }
     pending.texture_rows = table.texture_rows;
-    let dirty: Vec<_> = core::mem::take(&mut table.dirty_rows).into_iter().collect();
+    let dirty: Vec<_> = (0..)
+        .zip(table.dirty_rows.drain(..))
+        .filter_map(|(row, is_dirty): (u32, _)| is_dirty.then_some(row))
+        .collect();
     for run in dirty.chunk_by(|row, next| row + 1 == *next) {
         let texels = &table.texels[(run[0] * WIDTH) as usize..][..run.len() * WIDTH as usize];
         pending.rows.push((run[0], texels.to_vec()));
