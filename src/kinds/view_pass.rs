@@ -37,6 +37,7 @@ use crate::{
         compilation::PassPipelines,
         on_demand::prepare_on_demand,
         pass_order::add_filter,
+        plan::Plans,
         timing::timed,
         view_bindings::{UNFILTERED, ViewBinder, scratch_texture, tonemapping_defs, view_layout},
     },
@@ -337,9 +338,12 @@ fn draw<M: ViewEffect>(
     layouts: Res<ViewPipeline<M>>,
     cache: Res<PipelineCache>,
     passes: Res<PassPipelines>,
+    plans: Option<Res<Plans>>,
     binder: ViewBinder,
     mut context: RenderContext,
 ) {
+    let is_resolved_later = layouts.placement == Placement::Sky
+        && plans.is_some_and(|plans| plans.resolve_the_sky(view.entity(), &cache));
     let pipeline = passes.chosen(view.entity(), M::label());
     let (effect, camera, target, depth, offset, tonemapping, resolution) = view.into_inner();
     let (Some(pipeline), Some(material)) =
@@ -355,7 +359,7 @@ fn draw<M: ViewEffect>(
             encoder.copy_texture_to_texture(main.as_image_copy(), copy.texture.as_image_copy(), main.size());
         }
 
-        let (picture, color, depth, viewport) = match layouts.placement {
+        let (picture, mut color, depth, viewport) = match layouts.placement {
             Placement::Background | Placement::Sky => (
                 effect.copy.as_ref().map(|copy| &copy.default_view),
                 target.get_color_attachment(),
@@ -374,6 +378,7 @@ fn draw<M: ViewEffect>(
                 (Some(swap.source), color, None, None)
             }
         };
+        color.resolve_target.take_if(|_| is_resolved_later);
         let Some(view_group) = binder.bind(&layouts.view_layout, picture, tonemapping) else { return };
         let mut pass = context.begin_tracked_render_pass(RenderPassDescriptor {
             label: Some(M::label()),

@@ -139,6 +139,9 @@ fn plan(inking: Res<Inking>, surveys: Res<Surveys>, mut planner: Planner) {
         let findings = surveys.views.get(&view).and_then(|survey| survey.findings.as_ref());
         let Some((findings, mut plan)) = findings.zip(planner.plan(view, Stage::Lines)) else { continue };
         let uniform = &plan.uniform(&lines.uniform(&inking.hands, findings.samples() == plan.samples));
+        if lines.lines.color_on_black.is_fully_transparent() {
+            plan.ignore_sky();
+        }
         let marks = plan.texture("line_marks", plan.size, MARK_FORMAT, 1);
         let inks = plan.texture("line_inks", plan.size, plan.format, 1);
         let [counts, tiles] = [(); 2]

@@ -117,10 +117,9 @@ fn scene_response(point: Point, toward_light: vec3<f32>, shininess: f32) -> Shar
 
 fn add_lamp(sum: ptr<function, Received>, point: Point, id: u32, is_spot: bool, shininess: f32, ceiling: f32) {
     let light = &clustered_lights.data[id];
-    let color = (*light).color_inverse_square_range;
     let flags = (*light).flags;
     let offset = (*light).position_radius.xyz - point.position;
-    let reach = lamp_reach(offset, color.w);
+    let reach = lamp_reach(offset, (*light).color_inverse_square_range.w);
     let toward = reach.toward;
     let live = unbaked(flags, types::POINT_LIGHT_FLAGS_AFFECTS_LIGHTMAPPED_MESH_DIFFUSE_BIT);
     let shares = scene_response(point, toward, shininess);
@@ -132,19 +131,23 @@ fn add_lamp(sum: ptr<function, Received>, point: Point, id: u32, is_spot: bool, 
         let cone = saturate(data.w - data.z * dot(axis, toward));
         strength *= cone * cone;
     }
-#ifdef LAMP_CEILING
-    strength = min(strength, ceiling / max(luminance(color.rgb), 1.0e-9));
-#endif
+    var share = 1.0;
 #ifdef LIGHT_TEXTURES
-    strength *= through_lamp_texture(id, point.position, is_spot);
+    share = through_lamp_texture(id, point.position, is_spot);
 #endif
     if (flags & types::POINT_LIGHT_FLAGS_SHADOWS_ENABLED_BIT) != 0u && point.receives_shadows && strength > 0.0 {
-        strength *= past_lamp_shadow(point, id, offset, toward, axis, is_spot);
+        share *= past_lamp_shadow(point, id, offset, toward, axis, is_spot);
     }
-    (*sum).lamps_nearby += color.rgb * (strength * live);
+    // Read only now, so that it takes no registers from the shadow's filter.
+    let color = (*light).color_inverse_square_range.rgb;
+#ifdef LAMP_CEILING
+    strength = min(strength, ceiling / max(luminance(color), 1.0e-9));
+#endif
+    strength *= share;
+    (*sum).lamps_nearby += color * (strength * live);
     strength *= past_contacts(point, toward, strength * shares.diffuse > 0.0 && (flags & types::POINT_LIGHT_FLAGS_CONTACT_SHADOWS_ENABLED_BIT) != 0u);
-    (*sum).specular += glint_color(color.rgb) * (strength * shares.specular);
-    (*sum).lamps += color.rgb * (strength * shares.diffuse * live);
+    (*sum).specular += glint_color(color) * (strength * shares.specular);
+    (*sum).lamps += color * (strength * shares.diffuse * live);
 }
 
 // Under LAMP_CEILING, no lamp gives more luminance than `ceiling`, however near it is.

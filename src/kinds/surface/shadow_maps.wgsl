@@ -17,6 +17,10 @@ fn shadow_probe(point: Point, toward_light: vec3<f32>) -> vec4<f32> {
     return vec4(point.position + point.clearance * toward_light, 1.0);
 }
 
+fn longest_axis(offset: vec3<f32>) -> f32 {
+    return max(max(abs(offset.x), abs(offset.y)), abs(offset.z));
+}
+
 fn past_cascade(point: Point, index: u32, cascade: u32) -> f32 {
     let sun = &lights.directional_lights[index];
     let probe = shadow_probe(point, (*sun).direction_to_light);
@@ -27,7 +31,7 @@ fn past_cascade(point: Point, index: u32, cascade: u32) -> f32 {
     let bias = (*sun).shadow_normal_bias * texel_size * point.mesh_normal + (*sun).shadow_depth_bias * (*sun).direction_to_light;
     // A sun's projection is orthographic.
     let place = ((*sun).cascades[cascade].clip_from_world * vec4(probe.xyz + bias, 1.0)).xyz;
-    if max(max(abs(place.x), abs(place.y)), abs(2.0 * place.z - 1.0)) > 1.0 {
+    if longest_axis(vec3(place.xy, 2.0 * place.z - 1.0)) > 1.0 {
         return 1.0;
     }
     return sample_shadow_map(place.xy * vec2(0.5, -0.5) + 0.5, place.z, i32((*sun).depth_texture_base_index + cascade), point.frag_coord, texel_size);
@@ -48,10 +52,6 @@ fn past_sun_shadow(point: Point, index: u32) -> f32 {
         }
     }
     return share;
-}
-
-fn longest_axis(offset: vec3<f32>) -> f32 {
-    return max(max(abs(offset.x), abs(offset.y)), abs(offset.z));
 }
 
 // `offset` is from the point to the lamp, and `toward` is that way. `axis` is the way that a spot shines.

@@ -9,7 +9,7 @@ use core::ops::Range;
 
 use bevy::{
     core_pipeline::{FullscreenShader, core_3d::CORE_3D_DEPTH_FORMAT, tonemapping::Tonemapping},
-    ecs::system::SystemParam,
+    ecs::{entity::EntityHashSet, system::SystemParam},
     platform::collections::HashMap,
     prelude::*,
     render::{
@@ -39,7 +39,10 @@ pub(crate) struct PlanPlugin;
 impl Plugin for PlanPlugin {
     fn build(&self, app: &mut App) {
         let render_app = app.add_plugins((RedrawPlugin, run::plugin)).sub_app_mut(RenderApp);
-        let forget = |mut plans: ResMut<Plans>| plans.0.clear();
+        let forget = |mut plans: ResMut<Plans>| {
+            plans.steps.clear();
+            plans.ignoring_sky.clear();
+        };
         render_app
             .init_resource::<Plans>()
             .add_systems(RenderStartup, init_kit)
@@ -48,10 +51,27 @@ impl Plugin for PlanPlugin {
 }
 
 #[derive(Resource, Default)]
-struct Plans(HashMap<(Entity, Stage), Vec<Step>>);
+pub(crate) struct Plans {
+    steps: HashMap<(Entity, Stage), Vec<Step>>,
+    /// The views whose lines are the same over any sky.
+    ignoring_sky: EntityHashSet,
+}
+
+impl Plans {
+    /// Whether a sky may leave its samples for the lines to resolve, since nothing reads it before they are drawn.
+    pub(crate) fn resolve_the_sky(&self, view: Entity, cache: &PipelineCache) -> bool {
+        let is_ready = |step: &Step| match step {
+            Step::Triangle { pipeline, .. } => cache.get_render_pipeline(*pipeline).is_some(),
+            _ => true,
+        };
+        self.ignoring_sky.contains(&view)
+            && !self.steps.contains_key(&(view, Stage::Press))
+            && self.steps.get(&(view, Stage::Lines)).is_some_and(|steps| steps.iter().all(is_ready))
+    }
+}
 
 fn any_plan(plans: Res<Plans>) -> bool {
-    !plans.0.is_empty()
+    !plans.steps.is_empty()
 }
 
 enum Step {
@@ -246,18 +266,23 @@ impl Plan<'_, '_, '_> {
         self.place.1 = stage;
     }
 
+    /// Says that the view's lines do not mind whether its sky has been printed.
+    pub(crate) fn ignore_sky(&mut self) {
+        self.planner.plans.ignoring_sky.insert(self.place.0);
+    }
+
     /// Drops these stages, unless every pass of theirs can be drawn in this frame.
     pub(crate) fn all_or_none(&mut self, stages: &[Stage]) {
         let Planner { plans, compiler, .. } = &mut *self.planner;
         let places = || stages.iter().map(|stage| (self.place.0, *stage));
         let mut is_ready = true;
-        for step in places().filter_map(|place| plans.0.get(&place)).flatten() {
+        for step in places().filter_map(|place| plans.steps.get(&place)).flatten() {
             if let Step::Triangle { pipeline, .. } = *step {
                 compiler.expect(pipeline, true);
                 is_ready &= compiler.cache().get_render_pipeline(pipeline).is_some();
             }
         }
-        places().filter(|_| !is_ready).for_each(|place| _ = plans.0.remove(&place));
+        places().filter(|_| !is_ready).for_each(|place| _ = plans.steps.remove(&place));
     }
 
     /// The picture as it is by now. The view's main textures must allow `COPY_SRC`.
@@ -371,6 +396,6 @@ impl Plan<'_, '_, '_> {
     }
 
     fn push(&mut self, step: Step) {
-        self.planner.plans.0.entry(self.place).or_default().push(step);
+        self.planner.plans.steps.entry(self.place).or_default().push(step);
     }
 }

@@ -53,7 +53,7 @@ fn leave_out_what_was_early(
     plans: Res<Plans>,
     mut phases: ResMut<ViewSortedRenderPhases<Transparent3d>>,
 ) {
-    let steps = plans.0.get(&(view.entity(), Stage::Lift));
+    let steps = plans.steps.get(&(view.entity(), Stage::Lift));
     let Some(phase) = phases.get_mut(&view.into_inner().retained_view_entity) else { return };
     for step in steps.into_iter().flatten() {
         if let Step::Early(items) = step {
@@ -76,7 +76,7 @@ fn run(stage: Stage, world: &World, view: ViewQuery<Target>, binder: ViewBinder,
     let (camera, target, scene_depth, offset, extracted, resolution) = view.into_inner();
     let viewport = Viewport::from_viewport_and_override(camera.viewport.as_ref(), resolution);
     let mut cleared = Vec::new();
-    for step in world.resource::<Plans>().0.get(&(entity, stage)).into_iter().flatten() {
+    for step in world.resource::<Plans>().steps.get(&(entity, stage)).into_iter().flatten() {
         let is_drawn = timed(&mut context, step.name(), |context| {
             match step {
                 Step::Meshes { job, depth, color, resolved } => {

@@ -28,8 +28,7 @@ use pages::{Pages, Run};
 
 // These mirror table.wgsl.
 const WIDTH: u32 = 2048;
-const SCALE_FACTOR_ADDRESS: u32 = 1;
-const VIEW_ADDRESS: u32 = 2;
+const VIEW_ADDRESS: u32 = 1;
 
 /// Texel 0 stays zero and means "no slot"; the fixed addresses follow it.
 const RESERVED: u32 = 8;

@@ -6,6 +6,7 @@
 use bevy::{
     camera::{CameraUpdateSystems, RenderTarget},
     core_pipeline::{Core2d, Core2dSystems, Core3d, Core3dSystems, upscaling::upscaling},
+    ecs::entity::EntityHashMap,
     prelude::*,
     render::{
         Extract, RenderApp,
@@ -16,16 +17,17 @@ use bevy::{
     },
 };
 
-use super::{MaterialTable, SCALE_FACTOR_ADDRESS, ShapeTable, view::write_between_passes};
+use super::{MaterialTable, ShapeTable, VIEW_ADDRESS, upload::write_between_passes};
 use crate::base::{ShaderworksSystems, sanitize};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(PostUpdate, write_usual.after(CameraUpdateSystems).after(ShaderworksSystems::Effects));
     let around = |first_pass: bevy::ecs::schedule::InternedSystemSet| {
-        (write::<true>.before(first_pass), write::<false>.after(upscaling))
-            .run_if(any_with_component::<UnusualScale>)
+        (write::<true>.in_set(WriteScale).before(first_pass), write::<false>.after(upscaling))
+            .run_if(|scales: Res<Scales>| !scales.unusual.is_empty())
     };
     app.sub_app_mut(RenderApp)
+        .init_resource::<Scales>()
         .add_systems(ExtractSchedule, extract)
         .add_systems(Core3d, around(Core3dSystems::Prepass.intern()))
         .add_systems(Core2d, around(Core2dSystems::MainPass.intern()));
@@ -46,43 +48,45 @@ fn write_usual(
     mut shapes: ResMut<ShapeTable>,
 ) {
     let last = cameras.iter().filter(|(camera, _)| camera.is_active).max_by_key(|(camera, _)| camera.order);
-    let usual = [Vec4::splat(last.map_or(1.0, |(camera, target)| pixel_ratio(camera, target)))];
-    materials.write(SCALE_FACTOR_ADDRESS, &usual);
-    shapes.write(SCALE_FACTOR_ADDRESS, &usual);
+    let usual = [Vec4::X * last.map_or(1.0, |(camera, target)| pixel_ratio(camera, target))];
+    materials.write(VIEW_ADDRESS, &usual);
+    shapes.write(VIEW_ADDRESS, &usual);
 }
 
-#[derive(Component)]
-struct UnusualScale {
-    own: f32,
+#[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) struct WriteScale;
+
+#[derive(Resource, Default)]
+pub(super) struct Scales {
     usual: f32,
+    unusual: EntityHashMap<f32>,
+}
+
+impl Scales {
+    pub(super) fn of(&self, view: Entity) -> f32 {
+        self.unusual.get(&view).copied().unwrap_or(self.usual)
+    }
 }
 
 fn extract(
-    mut commands: Commands,
     cameras: Extract<Query<(RenderEntity, &Camera, &RenderTarget)>>,
     table: Extract<Res<MaterialTable>>,
-    earlier: Query<Entity, With<UnusualScale>>,
+    mut scales: ResMut<Scales>,
 ) {
-    for view in &earlier {
-        commands.entity(view).try_remove::<UnusualScale>();
-    }
-    let usual = table.read(SCALE_FACTOR_ADDRESS).x;
-    for (view, camera, target) in &cameras {
-        let own = pixel_ratio(camera, target);
-        if own != usual {
-            commands.entity(view).try_insert(UnusualScale { own, usual });
-        }
-    }
+    let usual = table.read(VIEW_ADDRESS).x;
+    let own = cameras.iter().map(|(view, camera, target)| (view, pixel_ratio(camera, target)));
+    *scales = Scales { usual, unusual: own.filter(|(_, own)| *own != usual).collect() };
 }
 
 fn write<const BEGINS: bool>(
-    view: ViewQuery<&UnusualScale>,
+    view: ViewQuery<()>,
+    scales: Res<Scales>,
     images: Res<RenderAssets<GpuImage>>,
     mut context: RenderContext,
 ) {
-    let scale = view.into_inner();
-    let texel = [Vec4::splat(if BEGINS { scale.own } else { scale.usual })];
+    let Some(&own) = scales.unusual.get(&view.entity()) else { return };
+    let texel = [Vec4::X * if BEGINS { own } else { scales.usual }];
     for table in [MaterialTable::IMAGE, ShapeTable::IMAGE].iter().filter_map(|table| images.get(table)) {
-        write_between_passes(&mut context, table, SCALE_FACTOR_ADDRESS, &texel);
+        write_between_passes(&mut context, table, VIEW_ADDRESS, &texel);
     }
 }

@@ -13,8 +13,8 @@ var<private> table_index: u32;
 
 const WIDTH: u32 = 2048u;
 const TAG_MARK: u32 = 0xb6u;
-const SCALE_FACTOR_ADDRESS: u32 = 1u;
-const VIEW_ADDRESS: u32 = 2u;
+// All that a lit material usually needs of its view is in this one texel, since each read of a bindless table is dear.
+const VIEW_ADDRESS: u32 = 1u;
 
 fn texel(address: u32) -> vec4<f32> {
     let place = vec2(address % WIDTH, address / WIDTH);
@@ -40,12 +40,16 @@ fn stored_ramp(address: u32, at: f32) -> vec4<f32> {
 
 // Physical pixels in a logical one.
 fn scale_factor() -> f32 {
-    return texel(SCALE_FACTOR_ADDRESS).x;
+    return texel(VIEW_ADDRESS).x;
 }
 
 // These read the `ViewValues` of the camera being drawn, or zeroes if it has none.
 fn view_wants_exact_colors() -> bool {
-    return texel(VIEW_ADDRESS).x != 0.0;
+    return texel(VIEW_ADDRESS).y != 0.0;
+}
+
+fn view_surroundings() -> vec2<f32> {
+    return texel(VIEW_ADDRESS).zw;
 }
 
 fn view_setting(index: u32) -> vec4<f32> {

@@ -6,8 +6,10 @@ use bevy::{
     render::{
         MainWorld, Render, RenderApp, RenderStartup, RenderSystems,
         render_asset::RenderAssets,
-        render_resource::{Extent3d, TexelCopyBufferLayout},
-        renderer::RenderQueue,
+        render_resource::{
+            BufferInitDescriptor, BufferUsages, Extent3d, TexelCopyBufferInfo, TexelCopyBufferLayout,
+        },
+        renderer::{RenderContext, RenderQueue},
         texture::GpuImage,
     },
 };
@@ -80,4 +82,25 @@ fn write_rows<const GROWS: bool>(
             Extent3d { width: WIDTH, height: texels.len() as u32 / WIDTH, ..default() },
         );
     }
+}
+
+/// Writing through the queue would not do: that lands before the whole frame.
+pub(super) fn write_between_passes(
+    context: &mut RenderContext,
+    table: &GpuImage,
+    address: u32,
+    texels: &[Vec4],
+) {
+    let buffer = context.render_device().create_buffer_with_data(&BufferInitDescriptor {
+        label: Some("view_values"),
+        contents: bytemuck::cast_slice(texels),
+        usage: BufferUsages::COPY_SRC,
+    });
+    let mut destination = table.texture.as_image_copy();
+    destination.origin.x = address;
+    context.command_encoder().copy_buffer_to_texture(
+        TexelCopyBufferInfo { buffer: &buffer, layout: default() },
+        destination,
+        Extent3d { width: texels.len() as u32, ..default() },
+    );
 }

@@ -10,21 +10,25 @@ use bevy::{
         Render, RenderApp, RenderSystems,
         camera::ExtractedCamera,
         render_asset::RenderAssets,
-        render_resource::{BufferInitDescriptor, BufferUsages, Extent3d, TexelCopyBufferInfo},
         renderer::{RenderContext, ViewQuery},
         texture::GpuImage,
     },
 };
 
-use super::{MaterialTable, VIEW_ADDRESS};
+use super::{
+    MaterialTable, VIEW_ADDRESS,
+    scale::{Scales, WriteScale},
+    upload::write_between_passes,
+};
 
 /// On a 3D view in the render world.
 #[derive(Component, Clone, Copy, Default)]
 pub(crate) struct ViewValues {
     /// Materials with the def `EXACT_ON_REQUEST` are not tonemapped.
     pub(crate) exact_colors: bool,
-    /// For `view_setting` in table.wgsl.
-    pub(crate) settings: [Vec4; 3],
+    /// These are for `view_surroundings` and `view_setting` in table.wgsl.
+    pub(crate) surroundings: Vec2,
+    pub(crate) settings: [Vec4; 2],
 }
 
 impl ViewValues {
@@ -46,7 +50,7 @@ pub(super) fn plugin(app: &mut App) {
         .add_systems(
             Core3d,
             (
-                write::<true>.before(Core3dSystems::Prepass),
+                write::<true>.after(WriteScale).before(Core3dSystems::Prepass),
                 write::<false>.in_set(Core3dSystems::EarlyPostProcess),
             )
                 .run_if(any_with_component::<ViewValues>),
@@ -71,33 +75,15 @@ fn skip_tonemapping_pass(mut views: Query<(&ViewValues, &ExtractedCamera, &mut T
 
 fn write<const BEGINS: bool>(
     view: ViewQuery<&ViewValues>,
+    scales: Res<Scales>,
     images: Res<RenderAssets<GpuImage>>,
     mut context: RenderContext,
 ) {
-    let values = if BEGINS { *view.into_inner() } else { default() };
-    let texels = [&[Vec4::X * f32::from(values.exact_colors)][..], &values.settings].concat();
+    let scale = scales.of(view.entity());
+    let ViewValues { exact_colors, surroundings, settings: [first, second] } =
+        if BEGINS { *view.into_inner() } else { default() };
+    let texels = [Vec4::new(scale, f32::from(exact_colors), surroundings.x, surroundings.y), first, second];
     if let Some(table) = images.get(&MaterialTable::IMAGE) {
         write_between_passes(&mut context, table, VIEW_ADDRESS, &texels);
     }
-}
-
-/// Writing through the queue would not do: that lands before the whole frame.
-pub(super) fn write_between_passes(
-    context: &mut RenderContext,
-    table: &GpuImage,
-    address: u32,
-    texels: &[Vec4],
-) {
-    let buffer = context.render_device().create_buffer_with_data(&BufferInitDescriptor {
-        label: Some("view_values"),
-        contents: bytemuck::cast_slice(texels),
-        usage: BufferUsages::COPY_SRC,
-    });
-    let mut destination = table.texture.as_image_copy();
-    destination.origin.x = address;
-    context.command_encoder().copy_buffer_to_texture(
-        TexelCopyBufferInfo { buffer: &buffer, layout: default() },
-        destination,
-        Extent3d { width: texels.len() as u32, ..default() },
-    );
 }

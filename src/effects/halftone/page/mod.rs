@@ -136,7 +136,7 @@ fn extract(
             f32::from(page.inks.is_some()),
         );
         ViewValues::edit(commands.entity(view), move |values| {
-            (values.exact_colors, values.settings[0], values.settings[1]) = (true, horizon, dots);
+            (values.exact_colors, values.settings) = (true, [horizon, dots]);
         });
     }
 }

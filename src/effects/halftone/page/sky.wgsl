@@ -77,7 +77,10 @@ fn dotted_sky(light: vec3<f32>, frag_coord: vec2<f32>) -> vec3<f32> {
     var dots = fract(steps);
     if !sky.is_smooth {
         // The margin keeps rounding errors from speckling a flat step.
-        dots = inked_evenly(place_of_sky(frag_coord), sky.screen, ROUND, saturate(dots * 1.08 - 0.04));
+        dots = saturate(dots * 1.08 - 0.04);
+        if fract(dots) > 0.0 {
+            dots = inked_evenly(place_of_sky(frag_coord), sky.screen, ROUND, dots);
+        }
     }
     return at_level(color, max(base + STEP * (floor(steps) + dots), 0.0));
 }

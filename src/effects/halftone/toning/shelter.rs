@@ -189,7 +189,7 @@ fn extract(mut commands: Commands, eyes: Extract<Res<Eyes>>, views: Extract<Quer
     for (camera, eye) in &eyes.0 {
         let shelter = (eye.found.0 - eye.lag).clamp(0.0, 1.0);
         if let Some(view) = views.get(*camera).ok().filter(|_| shelter > 0.0) {
-            ViewValues::edit(commands.entity(view), move |values| values.settings[2].x = shelter);
+            ViewValues::edit(commands.entity(view), move |values| values.surroundings.x = shelter);
         }
     }
 }

@@ -4,7 +4,7 @@
 
 #import bevy_pbr::mesh_view_bindings::view
 #import bevy_render::maths::PI
-#import bevy_shaderworks::{color::luminance, lights::{Daylight, Received}, table::{texel, view_setting}}
+#import bevy_shaderworks::{color::luminance, lights::{Daylight, Received}, table::{texel, view_surroundings}}
 
 // Mirrors `ToningUniform` in toning.rs.
 struct Toning {
@@ -28,8 +28,9 @@ const BRIGHTEST_LAMP: f32 = 2.5;
 
 // Outdoors they are judged against this share of the sun, since they show mostly where it does not reach.
 const SUN_AGAINST_LAMPS: f32 = 0.5;
-// Mirrors zone.rs.
+// These mirror zone.rs.
 const ZONE_TEXELS: u32 = 5u;
+const COUNT_BITS: u32 = 5u;
 
 // What each kind of light is multiplied by, to make the key 1.
 struct Key {
@@ -63,11 +64,11 @@ struct Setting {
 fn setting_at(key_lux: f32, rig_exposure: f32, daylight: Daylight, position: vec3<f32>) -> Setting {
 #ifdef SCENE_LIGHTS
     let per_lux = view.exposure / PI;
-    // How far the camera is indoors, and the address and number of the zones that it sees.
-    let surroundings = view_setting(2u);
+    // How far the camera is indoors, and the zones that it sees.
+    let surroundings = view_surroundings();
 #else
     let per_lux = rig_exposure / PI;
-    let surroundings = vec4(0.0);
+    let surroundings = vec2(0.0);
 #endif
     let set_key = key_lux * per_lux;
     let shelter = select(surroundings.x, 0.0, set_key > 0.0);
@@ -78,8 +79,9 @@ fn setting_at(key_lux: f32, rig_exposure: f32, daylight: Daylight, position: vec
     }
     var lamps = 1.0 / select(key, set_key, set_key > 0.0);
     var zone = vec4(0.0);
-    for (var index = 0u; index < u32(surroundings.z); index++) {
-        let first = u32(surroundings.y) + ZONE_TEXELS * index;
+    let zones = u32(surroundings.y);
+    for (var index = 0u; index < zones % (1u << COUNT_BITS); index++) {
+        let first = (zones >> COUNT_BITS) + ZONE_TEXELS * index;
         let within = vec4(position, 1.0) * mat3x4(texel(first), texel(first + 1u), texel(first + 2u));
         let size = texel(first + 3u);
         let light = texel(first + 4u);

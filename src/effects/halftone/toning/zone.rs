@@ -22,6 +22,8 @@ use crate::{
 /// These mirror toning.wgsl.
 const MOST_IN_VIEW: usize = 16;
 const TEXELS: usize = 5;
+/// A view has the address of its zones above this many bits, which hold their count.
+const COUNT_BITS: u32 = 5;
 
 pub(super) fn plugin(app: &mut App) {
     preset::add_component::<ToningZone>(app);
@@ -158,11 +160,9 @@ fn write(
 /// Read by `setting_at` in toning.wgsl.
 fn extract(mut commands: Commands, seen: Extract<Res<SeenZones>>, views: Extract<Query<RenderEntity>>) {
     for (camera, (slot, count)) in &seen.0 {
-        let zones = (slot.address() as f32, *count as f32);
+        let zones = (slot.address() << COUNT_BITS | *count as u32) as f32;
         if let Ok(view) = views.get(*camera) {
-            ViewValues::edit(commands.entity(view), move |values| {
-                (values.settings[2].y, values.settings[2].z) = zones
-            });
+            ViewValues::edit(commands.entity(view), move |values| values.surroundings.y = zones);
         }
     }
 }
