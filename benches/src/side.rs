@@ -67,6 +67,8 @@ impl Side {
             app.add_plugins(RenderDiagnosticsPlugin);
         }
         app.insert_resource(ClearColor(Color::BLACK)).start();
+        // Bevy drops old messages only after a fixed step.
+        app.insert_resource(Time::<Fixed>::default());
         GpuClock::install(&mut app);
         let world = app.world_mut();
         let target = world.add_asset(headless::target_image(physical_size(), TextureFormat::Rgba8UnormSrgb));

@@ -5,7 +5,8 @@
 #import bevy_render::maths::PI
 #import bevy_shaderworks::{stroke::{SMOOTH, pixels_within}, table::texel, view::clip_position}
 
-const FORMULA_SEGMENTS: f32 = 32.0;
+// Mirrors `DRAWN_SEGMENTS` in path/formula.rs.
+const FORMULA_SEGMENTS: f32 = 16.0;
 // In pixels. A longer segment would have much of its quad outside the tail.
 const LONGEST_SEGMENT: f32 = 24.0;
 // In `goal.w`, where a great circle has its angle.
@@ -43,6 +44,9 @@ fn segment_count(course: Course) -> u32 {
 // its second derivative over `n²`.
 fn fitted_to_view(given: Course, world_from_local: mat4x4<f32>) -> Course {
     var course = given;
+    if is_sampled(course) {
+        return course;
+    }
     let rise = abs(course.start.w);
     var middle = 0.5 * (course.start.xyz + course.goal.xyz);
     var span = distance(course.start.xyz, course.goal.xyz);
@@ -62,7 +66,7 @@ fn fitted_to_view(given: Course, world_from_local: mat4x4<f32>) -> Course {
     let pixels = scale * pixels_within(clip_position((world_from_local * vec4(middle, 1.0)).xyz).w, scale * reach);
     let needed = sqrt(bend * pixels / SMOOTH);
     course.segments = clamp(ceil(max(needed, span * pixels / LONGEST_SEGMENT)), 4.0, FORMULA_SEGMENTS);
-    course.is_coarse = needed > FORMULA_SEGMENTS && !is_sampled(course);
+    course.is_coarse = needed > FORMULA_SEGMENTS;
     return course;
 }
 

@@ -18,7 +18,7 @@ struct Piece {
 
 #ifdef ROUTES
 // These mirror routes/records.rs.
-const RECORD_SEGMENTS: u32 = 32u;
+const RECORD_SEGMENTS: u32 = 16u;
 const RECORD_TEXELS: u32 = 6u;
 
 // The tag is a chunk's address.

@@ -178,7 +178,8 @@ fn extract(
     let sheets: Vec<_> = see_through.filter_map(boxed).collect();
 
     markers.views.clear();
-    markers.unseen = all.iter().map(|(marker, _)| marker.mesh).collect();
+    markers.unseen.clear();
+    markers.unseen.extend(all.iter().map(|(marker, _)| marker.mesh));
     let is_warming = |mesh| warming.contains(helpers.get(mesh).map_or(mesh, |helper| helper.owner));
     let cube = Aabb { center: Vec3A::ZERO, half_extents: Vec3A::ONE };
     for (view, _, frustum, own_layers) in cameras.iter().filter(|(_, camera, ..)| camera.is_active) {

@@ -78,12 +78,12 @@ fn density_is_the_same_under_webgl2_limits() {
 #[test]
 fn an_arc_keeps_to_its_curve_from_close_up() {
     let mut stage = stage();
-    // Each of its 32 segments is 1,500 pixels long, and 18 from its chord in the middle.
+    // Each of its 16 segments is 3,000 pixels long, and 35 from its chord in the middle.
     let radius = 1000.0;
     let ends = [-0.75, 0.75].map(|angle| Quat::from_rotation_z(angle) * Vec3::Y * radius);
     let line = FlyLine { path: FlyPath::great_circle(ends[0], ends[1], 0.0), tail: 1.0, ..plain() };
     let entity = stage.spawn((line, Progress(1.0))).id();
-    for angle in [0.0, 0.004, 0.0234, 0.3] {
+    for angle in [0.0, 0.004, 0.0234, 0.047, 0.3] {
         stage.put(entity, Transform::from_xyz(0.0, -radius, 0.0).with_rotation(Quat::from_rotation_z(angle)));
         let drawn = stage.shot().places(|pixel| pixel.x > 0.5);
         let off = drawn.iter().map(|at| (at.y - 64.0).abs()).fold(0.0, f32::max);

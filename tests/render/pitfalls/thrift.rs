@@ -2,8 +2,10 @@
 
 use bevy::{
     asset::AssetId,
+    diagnostic::{DiagnosticPath, DiagnosticsStore},
     prelude::*,
-    render::{RenderApp, render_asset::RenderAssets, texture::GpuImage},
+    render::{RenderApp, diagnostic::RenderDiagnosticsPlugin, render_asset::RenderAssets, texture::GpuImage},
+    ui_render::PreparedUiMaterial,
 };
 use bevy_shaderworks::prelude::*;
 
@@ -42,6 +44,67 @@ fn a_fluid_takes_next_to_no_memory_until_it_is_seen() {
     stage.get_mut::<Fluid>(dye).unwrap().splash(Splash { scale: 3.0, ..default() });
     assert!(stage.frame(1.0 / 30.0).at(CENTER).distance(clean.at(CENTER)) > 0.2);
     assert!(image_memory(&stage) > empty + 8.0);
+}
+
+#[test]
+fn a_flat_material_is_bound_for_nodes_only_while_one_shows_it_and_misses_no_edit() {
+    let for_nodes = |stage: &Stage| {
+        let world = stage.app.sub_app(RenderApp).world();
+        world.resource::<RenderAssets<PreparedUiMaterial<GradientMaterial>>>().iter().count()
+    };
+    let plain = |color: Color| GradientMaterial { ramp: Ramp::even([color]), ..default() };
+    let mut stage = Stage::new();
+    let camera = stage.camera_2d();
+    let materials: Vec<Handle<_>> =
+        (0..20).map(|_| stage.add_asset::<GradientMaterial>(plain(Color::WHITE))).collect();
+    stage.shot();
+    assert_eq!(for_nodes(&stage), 0);
+
+    let whole = Node { width: percent(100), height: percent(100), ..default() };
+    for color in [LinearRgba::RED, LinearRgba::BLUE] {
+        stage.resource_mut::<Assets<_>>().insert(&materials[0], plain(color.into())).unwrap();
+        stage.shot();
+        for is_node in [true, false] {
+            let shown = match is_node {
+                true => stage
+                    .spawn((whole.clone(), UiTargetCamera(camera), MaterialNode(materials[0].clone())))
+                    .id(),
+                false => {
+                    let quad = Mesh2d(stage.add_asset(Rectangle::from_length(50.0)));
+                    stage.spawn((quad, MeshMaterial2d(materials[0].clone()))).id()
+                }
+            };
+            assert!(stage.shot().at(CENTER).distance(color.to_vec3()) < 0.02, "{color:?} {is_node}");
+            assert_eq!(for_nodes(&stage), 1);
+            stage.despawn(shown);
+        }
+    }
+}
+
+#[test]
+fn a_new_marker_is_not_edited_by_being_given_its_clock() {
+    let mut stage = Stage::sized(16, 16);
+    stage.camera();
+    let marker = stage.quad(RingMaterial::default());
+    stage.put(marker, OnGround::default());
+    stage.shot();
+    let messages = stage.resource::<Messages<AssetEvent<RingMaterial>>>();
+    let events: Vec<_> = messages.get_cursor().read(messages).copied().collect();
+    assert!(matches!(events[..], [AssetEvent::Added { .. }]), "{events:?}");
+}
+
+#[test]
+fn a_page_lists_its_passes_among_the_render_diagnostics() {
+    let plugins = |app: &mut App| _ = app.add_plugins((ShaderworksPlugins, RenderDiagnosticsPlugin));
+    let mut stage = Stage::with(Setup { plugins, ..default() });
+    let camera = stage.camera();
+    stage.put(camera, PrintPage::comic());
+    stage.shot();
+    stage.shot();
+    for pass in ["SkyMaterial", "find_edges", "draw_lines"] {
+        let path = DiagnosticPath::new(format!("render/{pass}/elapsed_cpu"));
+        assert!(stage.resource::<DiagnosticsStore>().get_measurement(&path).is_some(), "{pass}");
+    }
 }
 
 #[test]

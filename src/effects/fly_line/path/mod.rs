@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{base::sanitize, kinds::shape::Space, settings::BeamEnd, version::CurveExt};
 pub(super) use formula::Formula;
-use formula::{Bend, SEGMENTS};
+use formula::{Bend, DRAWN_SEGMENTS, SEGMENTS};
 
 pub(super) const MAX_POINTS: usize = 4096;
 /// A span is halved while its middle strays from its chord by more than this share of it,
@@ -227,10 +227,10 @@ impl FlyPath {
         self.following.iter().flat_map(|following| following.ends).filter_map(BeamEnd::entity)
     }
 
-    /// 0 if it cannot be drawn.
+    /// The most that it is drawn in: 0 if it cannot be.
     pub(super) fn segments(&self) -> usize {
         match &self.course {
-            Course::Formula(_) => SEGMENTS,
+            Course::Formula(_) => DRAWN_SEGMENTS,
             Course::Sampled { points, .. } => points.len() - 1,
             Course::Faulty(..) => 0,
         }

@@ -1,4 +1,4 @@
-//! Lays routes out as records, each of up to 32 segments, with no gaps between them.
+//! Lays routes out as records, each of up to 16 segments, with no gaps between them.
 
 use bevy::{
     camera::primitives::Aabb,
@@ -20,7 +20,7 @@ use crate::{
 };
 
 // These mirror piece.wgsl and course.wgsl.
-pub(super) const RECORD_SEGMENTS: usize = 32;
+pub(super) const RECORD_SEGMENTS: usize = 16;
 pub(super) const RECORD_TEXELS: usize = 6;
 const SAMPLED: f32 = -2.0;
 const LOOKS_COLOR: Vec4 = Vec4::NEG_ONE;
