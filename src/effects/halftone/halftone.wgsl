@@ -1,22 +1,22 @@
 // Halftone: a lit colour, perhaps printed in inks, under layers of dots.
 
-#import bevy_render::maths::PI
 #import bevy_shaderworks::{
     bands::{banded, eased_steps, stepped},
     color::luminance,
     dot_anchor::dot_place,
-    dot_screen::{DotPlace, DotScreen, first_inked, inked},
-    dots::{ROUND, SMALL_ROUND},
+    dot_layers::{layer_tones, under_layers},
+    dot_screen::DotPlace,
     figures::{SKIN_SHADE, flatter, skin_share},
-    inks::{Inks, aglow},
+    halftone_style::{own, styles},
+    inks::aglow,
     lights::{MATTE, Received, rig_daylight},
     mesh_vertex::Varyings,
     page_sky::{dotted_sky, page_sky, place_of_sky, smooth_sky},
     shine,
     surface::{SurfaceSample, finish_surface, grazing_share, highlight_for, receive_light, receive_light_within, sample_surface},
-    surface_bindings::{base_color_map, lit, style_index},
+    surface_bindings::{base_color_map, lit},
     table::{scale_factor, view_wants_exact_colors},
-    toning::{BRIGHTEST_LAMP, Toning, against_key, key_for, setting_at, toned_color, toned_light},
+    toning::{BRIGHTEST_LAMP, against_key, key_for, setting_at, toned_color, toned_light},
 }
 
 #ifdef SCENE_LIGHTS
@@ -25,42 +25,6 @@
 #ifdef INKS
 #import bevy_shaderworks::inks::{CYAN_SLIP, MAGENTA_SLIP, Proofs, YELLOW_SLIP, kept_as_tone, print_tones, tones_of}
 #endif
-
-// Mirrors `LayerUniform` in layer.rs.
-struct Layer {
-    color: vec4<f32>,
-    screen: DotScreen,
-    weights: vec4<f32>,
-}
-
-// Mirrors `HalftoneUniform` in mod.rs.
-struct Halftone {
-    layers: array<Layer, 4>,
-    press: Inks,
-    tones: Toning,
-    highlight: vec4<f32>,
-    rim: vec3<f32>,
-    rim_width: f32,
-    bands: f32,
-    flatten: f32,
-    sheen: f32,
-    shininess: f32,
-}
-
-// Each setting is read where it is used. A copy made at the start would take up registers through the lights' loops.
-#ifdef BINDLESS
-@group(#{MATERIAL_BIND_GROUP}) @binding(10) var<storage> styles: array<Halftone>;
-#else
-@group(#{MATERIAL_BIND_GROUP}) @binding(0) var<uniform> styles: array<Halftone, 1>;
-#endif
-
-fn own() -> u32 {
-#ifdef BINDLESS
-    return style_index;
-#else
-    return 0u;
-#endif
-}
 
 // The surface's colour is `color × illumination`, and `light` is what drives the layers.
 struct Shaded {
@@ -127,73 +91,6 @@ fn shade(surface: SurfaceSample, shininess: f32) -> Shaded {
     return Shaded(surface.color.rgb, light.ambient + direct, light, 0.0);
 }
 #endif
-
-const BY_DIRECTION: u32 = 0u;
-const BY_SHADE: u32 = 1u;
-
-// A byte for each layer, from `DotLayer::form`.
-const FORMS: u32 = #{LAYER_FORMS}u;
-
-fn drive_of(layer: u32) -> u32 {
-    return (FORMS >> (8u * layer + 4u)) & 3u;
-}
-
-fn shape_of(layer: u32) -> u32 {
-    let shape = (FORMS >> (8u * layer)) & 15u;
-    return select(shape, SMALL_ROUND, shape == ROUND && drive_of(layer) == BY_DIRECTION);
-}
-
-fn tone_of(layer: u32, normal: vec3<f32>, light: Received) -> f32 {
-    let weights = styles[own()].layers[layer].weights;
-    if drive_of(layer) == BY_DIRECTION {
-        let diameter = smoothstep(0.0, 1.0, dot(weights, vec4(normal, 1.0)));
-        return 0.25 * PI * diameter * diameter;
-    }
-    return saturate(dot(weights, vec4(select(light.specular, light.ambient + light.diffuse, drive_of(layer) == BY_SHADE), 1.0)));
-}
-
-fn layer_tones(normal: vec3<f32>, light: Received) -> vec4<f32> {
-    var tones = vec4(0.0);
-#ifdef FIRST_LAYER
-    tones.x = tone_of(0u, normal, light);
-#endif
-#ifdef SECOND_LAYER
-    tones.y = tone_of(1u, normal, light);
-#endif
-#ifdef THIRD_LAYER
-    tones.z = tone_of(2u, normal, light);
-#endif
-#ifdef FOURTH_LAYER
-    tones.w = tone_of(3u, normal, light);
-#endif
-    return tones;
-}
-
-fn under_layers(bare: vec3<f32>, place: DotPlace, tones: vec4<f32>) -> vec3<f32> {
-    var color = bare;
-    for (var left = tones; any(left > vec4(0.0)); ) {
-        let turn = first_inked(left);
-        // Spelt out, so that a compiler sees when there is only one shape.
-        var index = 0u;
-        var shape = shape_of(0u);
-#ifdef SECOND_LAYER
-        index = u32(dot(turn, vec4(0.0, 1.0, 2.0, 3.0)));
-        shape = select(shape, shape_of(1u), index == 1u);
-#endif
-#ifdef THIRD_LAYER
-        shape = select(shape, shape_of(2u), index == 2u);
-#endif
-#ifdef FOURTH_LAYER
-        shape = select(shape, shape_of(3u), index == 3u);
-#endif
-        let layer = &styles[own()].layers[index];
-        let ink = (*layer).color;
-        let multiplies = ((FORMS >> (8u * index)) & 64u) != 0u;
-        color = mix(color, select(ink.rgb, ink.rgb * color, multiplies), ink.a * inked(place, (*layer).screen, shape, dot(turn, left)));
-        left *= 1.0 - turn;
-    }
-    return color;
-}
 
 #ifdef MISREGISTERED
 fn textured(surface: SurfaceSample, uvs: vec4<f32>) -> vec3<f32> {

@@ -64,7 +64,7 @@ impl Default for DotLayer {
     }
 }
 
-/// Mirrors `Layer` in halftone.wgsl.
+/// Mirrors `Layer` in style.wgsl.
 #[derive(ShaderType, Clone, Default)]
 pub struct LayerUniform {
     color: Vec4,
@@ -74,7 +74,7 @@ pub struct LayerUniform {
 }
 
 impl DotLayer {
-    /// The byte that specialises the shader for this layer; see `add_layer` in halftone.wgsl.
+    /// The byte that specialises the shader for this layer; see `FORMS` in layers.wgsl.
     pub(super) fn form(&self) -> u32 {
         let drive = match self.drive {
             DotDrive::Direction(_) => 0,

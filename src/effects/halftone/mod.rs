@@ -53,7 +53,9 @@ impl Plugin for HalftonePlugin {
                 "filter.wgsl",
                 "halftone.wgsl",
                 "inks.wgsl",
-                "shine.wgsl"
+                "layers.wgsl",
+                "shine.wgsl",
+                "style.wgsl"
             );
             add_view_effect(app, Placement::Filter, filter::FilterMaterial::new);
         }
@@ -122,7 +124,7 @@ pub struct Halftone {
     pub _private: Private,
 }
 
-/// Mirrors `Halftone` in halftone.wgsl.
+/// Mirrors `Halftone` in style.wgsl.
 #[derive(ShaderType)]
 pub struct HalftoneUniform {
     layers: [layer::LayerUniform; MAX_LAYERS],
