@@ -49,11 +49,9 @@ fn is_orthographic() -> bool {
     return view.clip_from_view[3].w == 1.0;
 }
 
+// Not an `if`: Mesa 22 compiles a marker on the ground again for every draw if it branches on the view here.
 fn toward_camera(world_position: vec3<f32>) -> vec3<f32> {
-    if is_orthographic() {
-        return camera_back();
-    }
-    return safe_normalize(view.world_position - world_position);
+    return select(safe_normalize(view.world_position - world_position), camera_back(), is_orthographic());
 }
 
 // The direction in the world that a perspective camera sees at this point of its view.
