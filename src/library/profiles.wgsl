@@ -52,9 +52,14 @@ fn ring_reach(rings: Rings, pixel: f32) -> f32 {
 
 // The ring nearest to `point`.
 fn ring_at(point: vec2<f32>, rings: Rings, progress: f32, inward: bool) -> NearestRing {
+    return nearest_ring(point, rings, progress, inward, rings.count > 1.0);
+}
+
+// The same, for a shader that knows whether there are several.
+fn nearest_ring(point: vec2<f32>, rings: Rings, progress: f32, inward: bool, are_several: bool) -> NearestRing {
     let pixel = radial_pixel(point);
     let way = select(length(point), 1.0 - length(point), inward);
-    if rings.count <= 1.0 {
+    if !are_several {
         return NearestRing(rings.count * ring_strength(way - progress, rings, pixel), progress);
     }
     let first = lead(rings, progress);

@@ -159,7 +159,9 @@ impl FlatEffect for RingMaterial {
     }
 
     fn defs(&self, defs: ShaderDefs) -> ShaderDefs {
-        defs.number("RAMP_STOPS", self.ramp.stop_count()).number("LIFE_STOPS", self.life.stop_count())
+        defs.number("RAMP_STOPS", self.ramp.stop_count())
+            .number("LIFE_STOPS", self.life.stop_count())
+            .flag("SEVERAL_RINGS", self.count > 1)
     }
 
     fn problem(&self) -> Option<String> {

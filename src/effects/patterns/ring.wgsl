@@ -3,7 +3,7 @@
 #import bevy_shaderworks::{
     canvas::{Fragment, present, read_canvas},
     ramp::{Ramp, ramp_color},
-    profiles::{ring_at, unpack_rings},
+    profiles::{nearest_ring, unpack_rings},
 }
 
 // Mirrors `RingUniform` in ring.rs.
@@ -16,10 +16,16 @@ struct Ring {
 
 @group(#{MATERIAL_BIND_GROUP}) @binding(0) var<uniform> ring: Ring;
 
+#ifdef SEVERAL_RINGS
+const ARE_SEVERAL: bool = true;
+#else
+const ARE_SEVERAL: bool = false;
+#endif
+
 @fragment
 fn fragment(in: Fragment) -> @location(0) vec4<f32> {
     let canvas = read_canvas(in);
-    let found = ring_at(canvas.point, unpack_rings(ring.shape), canvas.progress, ring.inward == 1u);
+    let found = nearest_ring(canvas.point, unpack_rings(ring.shape), canvas.progress, ring.inward == 1u, ARE_SEVERAL);
     let life = ramp_color(ring.life, #{LIFE_STOPS}u, found.travelled, 0.0);
     let strength = found.strength * life.a;
     let color = ramp_color(ring.colors, #{RAMP_STOPS}u, strength, min(fwidth(strength), 0.25));
