@@ -6,7 +6,8 @@ use std::{
     time::Instant,
 };
 
-use bevy::{prelude::*, render::renderer::RenderDevice};
+use bevy::{app::AnimationSystems, camera::CameraUpdateSystems, prelude::*, render::renderer::RenderDevice};
+use bevy_shaderworks::ShaderworksSystems;
 use cap::Cap;
 
 use crate::{
@@ -54,6 +55,22 @@ static DRAWS: DrawCounter = DrawCounter(AtomicUsize::new(0));
 #[derive(Resource, Default)]
 pub struct MainWorldTimes(Option<Instant>, pub Vec<f64>);
 
+/// The part of those that our own steps take.
+#[derive(Resource, Default)]
+struct EffectTimes(Option<Instant>, Vec<f64>);
+
+fn time_effects(app: &mut App) {
+    // Exclusive, as the steps are, so that all three run on one thread.
+    let start = |world: &mut World| world.resource_mut::<EffectTimes>().0 = Some(Instant::now());
+    let stop = |world: &mut World| {
+        let EffectTimes(start, times) = &mut *world.resource_mut::<EffectTimes>();
+        times.extend(start.map(|start| start.elapsed().as_secs_f64() * 1000.0));
+    };
+    let start = start.after(AnimationSystems).after(CameraUpdateSystems).before(ShaderworksSystems::Effects);
+    let stop = stop.after(ShaderworksSystems::Effects).before(TransformSystems::Propagate);
+    app.init_resource::<EffectTimes>().add_systems(PostUpdate, (start, stop));
+}
+
 pub fn time_main_world(app: &mut App) {
     app.init_resource::<MainWorldTimes>();
     app.add_systems(First, |mut times: ResMut<MainWorldTimes>| times.0 = Some(Instant::now()));
@@ -99,13 +116,15 @@ pub fn measure(case: &Case, scale: f32) -> Result {
     side.fill(case.ours, scale)?;
 
     time_main_world(&mut side.app);
-    (0..5).try_for_each(|_| side.frame().map(drop))?;
+    time_effects(&mut side.app);
+    (0..if scale > 1.0 { 5 } else { 25 }).try_for_each(|_| side.frame().map(drop))?;
+    let effects = median(side.app.world().resource::<EffectTimes>().1.clone());
     let main = median(side.app.world().resource::<MainWorldTimes>().1.clone());
     let memory = megabytes(&side);
     let draw_calls = draws(&mut side)?.saturating_sub(empty_draws);
     despawn_counted(&mut side)?;
     println!(
-        "{} size={scale}x main_world_ms={main:.2} draw_calls={draw_calls} mb_over_empty={:.1} mb_over_a_few={:.1} mb_kept={:.1}",
+        "{} size={scale}x main_world_ms={main:.2} effects_ms={effects:.2} draw_calls={draw_calls} mb_over_empty={:.1} mb_over_a_few={:.1} mb_kept={:.1}",
         case.name,
         memory - empty_memory,
         memory - few_memory,

@@ -47,8 +47,6 @@ pub(crate) enum Step {
     Inherit,
     /// Takes away what an effect that has gone, or changed its kind, had put on its entity.
     Clear,
-    /// Fits curves to what has moved.
-    Fit,
     /// Makes materials and geometry, and the helpers that draw them.
     Build,
     /// Despawns the helpers that are no longer wanted.
@@ -83,7 +81,7 @@ impl Plugin for SchedulePlugin {
                 steps.set_executor(SingleThreadedExecutor::new());
                 steps.configure_sets(
                     (
-                        (Load, Presets, Input, Simulate, Inherit, Clear, Fit, Build, Dismiss).chain(),
+                        (Load, Presets, Input, Simulate, Inherit, Clear, Build, Dismiss).chain(),
                         (Bind, Animate, StandIn, Write, Tag, TakeBack, Upload, Report).chain(),
                     )
                         .chain(),

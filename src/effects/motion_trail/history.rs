@@ -111,7 +111,8 @@ impl History {
     fn forget_the_old(&mut self, rules: &Rules) {
         // One place beyond the end stays, for the end to slide towards.
         for stroke in &mut self.strokes {
-            let gone = stroke.partition_point(|place| self.now - place.time >= rules.lifetime);
+            // Few are, so a binary search would only fetch more memory.
+            let gone = stroke.iter().take_while(|place| self.now - place.time >= rules.lifetime).count();
             stroke.drain(..gone.saturating_sub(1));
         }
         // The stroke before a move in doubt may yet go on.

@@ -4,8 +4,8 @@ use bevy::{camera::primitives::Aabb, prelude::*};
 
 use super::{
     TrailForm,
-    streak::{Measures, Point},
-    wake::{Fitted, Wake},
+    streak::{Measures, Point, Streak},
+    wake::Wake,
 };
 use crate::{
     base::sanitize,
@@ -40,14 +40,20 @@ impl ShapeShader for Wake {
     }
 }
 
+#[derive(Default)]
+pub(super) struct Written {
+    streak: Streak,
+    /// With the edition of the settings that it is from.
+    ramp: Option<(u32, Slot)>,
+}
+
 impl Shape for Wake {
     /// Behind the sprite that leaves it.
     const SORT_BIAS: f32 = -1.0e-3;
-    /// Its ramp, with the edition of the settings that it is from.
-    type State = Option<(u32, Slot)>;
+    type State = Written;
     type Param = ();
 
-    fn pack(&self, ramp: &mut Self::State, packing: &mut Packing, _: &()) -> Option<Form> {
+    fn pack(&self, Written { streak, ramp }: &mut Written, packing: &mut Packing, _: &()) -> Option<Form> {
         if packing.unedited.is_some() {
             return packing.unedited;
         }
@@ -57,7 +63,7 @@ impl Shape for Wake {
             trail.ramp.problem().into_iter().for_each(|problem| packing.warnings.once(problem));
             *ramp = Some((self.edition, packing.curves.ramp(&trail.ramp, packing.table)?));
         }
-        let Fitted { streak, first_new, measures } = &self.fitted;
+        let first_new = streak.follow(&self.history, lifetime);
         let (count, is_blade) = (streak.points.len(), trail.form != TrailForm::Ribbon);
         let per_point = 1 + usize::from(is_blade);
 
@@ -78,7 +84,7 @@ impl Shape for Wake {
         }
 
         let Measures { min, max, roughness } =
-            measures.unwrap_or(Measures { min: self.origin, max: self.origin, roughness: 0.0 });
+            streak.measure().unwrap_or(Measures { min: self.origin, max: self.origin, roughness: 0.0 });
         let core = Aabb::from_min_max(min - self.origin, max - self.origin);
         let width = trail.width.packed();
         let head = (streak.expired + count + NUMBERS - 1) % NUMBERS + NUMBERS;

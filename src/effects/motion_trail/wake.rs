@@ -1,15 +1,8 @@
 //! The helper entity that draws a trail, and outlives the entity that left it.
 
-use bevy::{
-    ecs::{batching::BatchingStrategy, entity_disabling::Disabled},
-    prelude::*,
-};
+use bevy::{ecs::entity_disabling::Disabled, prelude::*};
 
-use super::{
-    ClearTrails, MotionTrail, ShiftTrails, TrailForm,
-    history::History,
-    streak::{Measures, Streak},
-};
+use super::{ClearTrails, MotionTrail, ShiftTrails, TrailForm, history::History};
 use crate::{
     base::{EffectSteps, Step, clear_after, ever_spawned, refresh_on_waking, sanitize},
     kinds::shape::{In2d, Space},
@@ -17,15 +10,8 @@ use crate::{
     settings::{Clocks, Stopwatch},
 };
 
-/// Fewer trails than this are not worth another thread.
-const BATCHES: BatchingStrategy = BatchingStrategy::new().min_batch_size(128);
-
 pub(super) fn plugin(app: &mut App) {
-    let systems = (
-        spawn_wakes.in_set(Step::Load),
-        (drop_the_paused, follow, place_helpers).chain().in_set(Step::Simulate),
-        fit.in_set(Step::Fit),
-    );
+    let systems = (spawn_wakes.in_set(Step::Load), (drop_the_paused, follow).chain().in_set(Step::Simulate));
     app.add_systems(EffectSteps, systems.run_if(ever_spawned::<MotionTrail>))
         .add_observer(clear)
         .add_observer(shift);
@@ -46,22 +32,12 @@ pub(super) struct Wake {
     /// Counts the edits to them.
     pub(super) edition: u32,
     pub(super) history: History,
-    pub(super) fitted: Fitted,
     /// Where its entity last was, and so where the helper is.
     pub(super) origin: Vec3,
     pub(super) owner: Entity,
     sight: Sight,
     stopwatch: Stopwatch,
     _lease: Lease,
-}
-
-/// The curve through its history.
-#[derive(Default)]
-pub(super) struct Fitted {
-    pub(super) streak: Streak,
-    /// The number of the first point that the last fit may have changed.
-    pub(super) first_new: usize,
-    pub(super) measures: Option<Measures>,
 }
 
 /// What had become of its entity in the last frame.
@@ -98,7 +74,6 @@ fn spawn_wakes(
             trail: trail.clone(),
             edition: 0,
             history: default(),
-            fitted: default(),
             origin: Vec3::ZERO,
             owner,
             sight: Sight::Shown,
@@ -130,20 +105,20 @@ fn is_shown(entity: Entity, family: &Query<(Option<&Visibility>, Option<&ChildOf
 }
 
 fn follow(
-    commands: ParallelCommands,
+    mut commands: Commands,
     mut wakes: Query<(Entity, &mut Wake, Option<&In2d<Wake>>)>,
     owners: Query<(&MotionTrail, &HasWake, Has<Disabled>)>,
     family: Query<(Option<&Visibility>, Option<&ChildOf>)>,
-    transforms: TransformHelper,
+    mut transforms: ParamSet<(TransformHelper, Query<&mut Transform, With<Wake>>)>,
     clocks: Clocks,
 ) {
-    wakes.par_iter_mut().batching_strategy(BATCHES).for_each(|(entity, mut changed, in_2d)| {
+    for (entity, mut changed, in_2d) in &mut wakes {
         let (wake, space) = (changed.bypass_change_detection(), Space::of(in_2d));
         let owner = owners.get(wake.owner).ok().filter(|(_, has, _)| has.0 == entity);
         // An entity that wakes from a pool is somewhere else, and starts afresh.
         if owner.is_some_and(|(.., is_disabled)| is_disabled) {
             changed.history = default();
-            return;
+            continue;
         }
         let was_empty = wake.history.is_empty();
         let edited = owner.map(|(trail, ..)| trail).filter(|trail| **trail != wake.trail);
@@ -153,8 +128,12 @@ fn follow(
             }
             (wake.trail, wake.edition) = (trail.clone(), wake.edition.wrapping_add(1));
         }
-        let transform = owner.and_then(|_| transforms.compute_global_transform(wake.owner).ok());
-        wake.origin = transform.map(|at| at.translation()).filter(|at| at.is_finite()).unwrap_or(wake.origin);
+        let transform = owner.and_then(|_| transforms.p0().compute_global_transform(wake.owner).ok());
+        let origin = transform.map(|at| at.translation()).filter(|at| at.is_finite() && *at != wake.origin);
+        if let Some(origin) = origin {
+            wake.origin = origin;
+            transforms.p1().get_mut(entity).into_iter().for_each(|mut own| own.translation = origin);
+        }
         let sight = match owner {
             Some(_) if is_shown(wake.owner, &family) => Sight::Shown,
             Some(_) => Sight::Hidden,
@@ -165,8 +144,8 @@ fn follow(
 
         let is_empty = wake.history.is_empty();
         if is_empty && owner.is_none() {
-            commands.command_scope(|mut commands| commands.entity(entity).try_despawn());
-            return;
+            commands.entity(entity).try_despawn();
+            continue;
         }
         if !is_empty && clocks.is_running(wake.trail.clock) {
             clocks.frames.request_another();
@@ -174,21 +153,7 @@ fn follow(
         if !(was_empty && is_empty) || edited.is_some() {
             changed.set_changed();
         }
-    });
-}
-
-fn place_helpers(mut wakes: Query<(&Wake, &mut Transform)>) {
-    for (wake, transform) in &mut wakes {
-        transform.map_unchanged(|transform| &mut transform.translation).set_if_neq(wake.origin);
     }
-}
-
-fn fit(mut wakes: Query<&mut Wake, Changed<Wake>>) {
-    wakes.par_iter_mut().batching_strategy(BATCHES).for_each(|mut wake| {
-        let Wake { trail, history, fitted, .. } = wake.bypass_change_detection();
-        fitted.first_new = fitted.streak.follow(history, trail.seconds());
-        fitted.measures = fitted.streak.measure();
-    });
 }
 
 impl Wake {
