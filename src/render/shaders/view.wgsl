@@ -49,9 +49,16 @@ fn is_orthographic() -> bool {
     return view.clip_from_view[3].w == 1.0;
 }
 
-// Not an `if`: Mesa 22 compiles a marker on the ground again for every draw if it branches on the view here.
 fn toward_camera(world_position: vec3<f32>) -> vec3<f32> {
+#ifdef ON_GROUND
+    // With a branch, Mesa 22 compiles a marker again for every draw. Without one, inks take more registers.
     return select(safe_normalize(view.world_position - world_position), camera_back(), is_orthographic());
+#else
+    if is_orthographic() {
+        return camera_back();
+    }
+    return safe_normalize(view.world_position - world_position);
+#endif
 }
 
 // The direction in the world that a perspective camera sees at this point of its view.
