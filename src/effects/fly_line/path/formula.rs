@@ -7,9 +7,10 @@ use serde::{Deserialize, Serialize};
 
 use super::is_usable;
 
-// These mirror course.wgsl.
 /// In this many an arc is measured and picked.
 pub(super) const SEGMENTS: usize = 32;
+
+// These mirror course.wgsl.
 /// The shader bows each, so it needs fewer.
 pub(super) const DRAWN_SEGMENTS: usize = 16;
 const PARABOLA: f32 = -1.0;
