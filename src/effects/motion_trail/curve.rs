@@ -25,6 +25,18 @@ fn tangent(before: Vec3, middle: Vec3, after: Vec3) -> Option<Vec3> {
         .filter(|_| first * second > 0.0 && arriving.dot(leaving) > CORNER)
 }
 
+/// Whether the span between the middle two points is sure to be one piece, as most are.
+fn is_gentle(points: [Vec3; 4]) -> bool {
+    let [before, own, after] = [0, 1, 2].map(|index| Vec3A::from(points[index + 1] - points[index]));
+    // The sine of the angle at which a circle through one more point leaves the chord.
+    let lean = |next: Vec3A| match next.dot(own) > 0.0 {
+        true => own.cross(next).length() / (next.length() * (own + next).length()),
+        false => 1.0,
+    };
+    // A span at the head has nothing after it, and mirrors its other end.
+    lean(before) + lean(if after == Vec3A::ZERO { before } else { after }) < 0.99 * SMOOTH_TURN
+}
+
 /// The curve between the middle two points, and how far it turns.
 fn span([before, start, end, after]: [Vec3; 4]) -> (CubicSegment<Vec3>, f32) {
     let (way, length) = (end - start).normalize_and_length();
@@ -52,8 +64,11 @@ pub(super) fn resample(stroke: &[Place], end: usize, mut visit: impl FnMut(Place
     let (old, young) = (stroke[end - 1], stroke[end]);
     let around = [end.saturating_sub(2), end - 1, end, (end + 1).min(stroke.len() - 1)];
     let [bases, tips] = [0, 1].map(|side| around.map(|index| stroke[index].edge[side]));
-    let base = span(bases);
     // A ribbon's are the same.
+    if is_gentle(bases) && (tips == bases || is_gentle(tips)) {
+        return visit(young);
+    }
+    let base = span(bases);
     let tip = if tips == bases { base } else { span(tips) };
     let pieces = ((base.1.max(tip.1) / SMOOTH_TURN).ceil() as usize)
         .clamp(1, (MAX_POINTS / stroke.len()).clamp(1, MAX_PIECES));
@@ -62,4 +77,26 @@ pub(super) fn resample(stroke: &[Place], end: usize, mut visit: impl FnMut(Place
         visit(Place { edge: [base.0.position(share), tip.0.position(share)], time });
     }
     visit(young);
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(crate::version::seeded())]
+
+        #[test]
+        fn a_span_is_gentle_if_it_hardly_turns_and_never_if_it_needs_two_pieces(
+            turns in [-0.2_f32..0.2, -0.2_f32..0.2], lengths in [0.1_f32..3.0, 0.1_f32..3.0], is_head: bool,
+        ) {
+            let [before, after] = [0, 1].map(|end| lengths[end] * Vec2::from_angle(turns[end]).extend(0.0));
+            let points = [-before, Vec3::ZERO, Vec3::X, Vec3::X + after * f32::from(!is_head)];
+            let turn = span(points).1;
+            prop_assert!(!is_gentle(points) || turn <= SMOOTH_TURN, "{turn}");
+            prop_assert!(is_gentle(points) || turns[0].abs().max(turns[1].abs()) > 0.4 * SMOOTH_TURN);
+        }
+    }
 }

@@ -175,17 +175,19 @@ impl History {
                 stroke.push(Place { time: frame_before, ..head })
             }
             [.., earlier, head] => {
-                let bend = turn(passed.unwrap_or(earlier).edge, head.edge, place.edge);
+                let bend = || turn(passed.unwrap_or(earlier).edge, head.edge, place.edge);
                 let straight_end =
-                    passed.filter(|passed| bend > KINK + 8.0 * turn(earlier.edge, passed.edge, head.edge));
+                    passed.filter(|passed| bend() > KINK + 8.0 * turn(earlier.edge, passed.edge, head.edge));
                 // The place after a corner holds the straight that follows it.
-                let follows_corner = matches!(stroke[..], [.., first, _, _] if turn(first.edge, earlier.edge, head.edge) > BEND + 2.0 * bend);
-                let is_telling = follows_corner
-                    || straight_end.is_some()
-                    || turn(earlier.edge, head.edge, place.edge) > BEND;
+                let follows_corner = || matches!(stroke[..], [.., first, _, _] if turn(first.edge, earlier.edge, head.edge) > BEND + 2.0 * bend());
+                let is_telling = || {
+                    straight_end.is_some()
+                        || follows_corner()
+                        || turn(earlier.edge, head.edge, place.edge) > BEND
+                };
                 if way(earlier.edge, head.edge).length() < rules.min_spacing {
                     stroke.pop();
-                } else if head.time - earlier.time < interval && !is_telling {
+                } else if head.time - earlier.time < interval && !is_telling() {
                     self.passed = stroke.pop();
                 } else if let Some(passed) = straight_end {
                     stroke.insert(stroke.len() - 1, passed);

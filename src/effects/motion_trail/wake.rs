@@ -107,7 +107,7 @@ fn is_shown(entity: Entity, family: &Query<(Option<&Visibility>, Option<&ChildOf
 fn follow(
     mut commands: Commands,
     mut wakes: Query<(Entity, &mut Wake, Option<&In2d<Wake>>)>,
-    owners: Query<(&MotionTrail, &HasWake, Has<Disabled>)>,
+    owners: Query<(Ref<MotionTrail>, &HasWake, Has<Disabled>)>,
     family: Query<(Option<&Visibility>, Option<&ChildOf>)>,
     mut transforms: ParamSet<(TransformHelper, Query<&mut Transform, With<Wake>>)>,
     clocks: Clocks,
@@ -116,13 +116,14 @@ fn follow(
         let (wake, space) = (changed.bypass_change_detection(), Space::of(in_2d));
         let owner = owners.get(wake.owner).ok().filter(|(_, has, _)| has.0 == entity);
         // An entity that wakes from a pool is somewhere else, and starts afresh.
-        if owner.is_some_and(|(.., is_disabled)| is_disabled) {
+        if owner.as_ref().is_some_and(|(.., is_disabled)| *is_disabled) {
             changed.history = default();
             continue;
         }
         let was_empty = wake.history.is_empty();
-        let edited = owner.map(|(trail, ..)| trail).filter(|trail| **trail != wake.trail);
-        if let Some(trail) = edited {
+        let owner = owner.map(|(trail, ..)| (trail.is_changed(), trail.into_inner()));
+        let edited = owner.filter(|(is_changed, trail)| *is_changed && **trail != wake.trail);
+        if let Some((_, trail)) = edited {
             if (trail.form == TrailForm::Ribbon) != (wake.trail.form == TrailForm::Ribbon) {
                 wake.history = default();
             }
