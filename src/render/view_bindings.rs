@@ -22,7 +22,12 @@ pub(crate) const UNFILTERED: TextureSampleType = TextureSampleType::Float { filt
 
 pub(crate) fn view_layout(picture: BindGroupLayoutEntryBuilder) -> BindGroupLayoutDescriptor {
     let [lut, lut_sampler] = get_lut_bind_group_layout_entries();
-    let entries = (uniform_buffer::<ViewUniform>(true), picture, lut, lut_sampler);
+    let entries = (
+        uniform_buffer::<ViewUniform>(true).visibility(ShaderStages::VERTEX_FRAGMENT),
+        picture,
+        lut,
+        lut_sampler,
+    );
     BindGroupLayoutDescriptor::new(
         "shaderworks_view",
         &BindGroupLayoutEntries::sequential(ShaderStages::FRAGMENT, entries),

@@ -2,8 +2,8 @@
 
 #import bevy_shaderworks::{
     color::luminance,
-    line_marks::{TILE, lines, reach_of, tremor, unpack_mark, unpack_tile, within_margin},
-    view::within_viewport,
+    line_marks::{CELL, TILE, lines, reach_of, tremor, unpack_mark, unpack_tile, within_margin},
+    view::{NOWHERE, clip_from_pixel, within_viewport},
 }
 
 @group(1) @binding(2) var blending: sampler;
@@ -17,6 +17,24 @@ const HALF_LENGTH: f32 = 0.71;
 // are averaged along their length: they turn faint where they would otherwise crawl as dashes.
 const FINE: f32 = 1.3;
 const BLUR: f32 = 2.2;
+
+// A quad for each cell of the picture, unless no line reaches it.
+@vertex
+fn vertex(@builtin(vertex_index) index: u32) -> @builtin(position) vec4<f32> {
+    let columns = (textureDimensions(marks).x + u32(CELL) - 1u) / u32(CELL);
+    let corner = vec2<f32>(vec2(index / 6u % columns, index / 6u / columns)) * f32(CELL);
+    let first = vec2<i32>(within_margin(corner - lines.wobble)) / TILE;
+    let last = vec2<i32>(within_margin(corner + f32(CELL) - 0.5 + lines.wobble)) / TILE;
+    var widest = 0.0;
+    for (var y = first.y; y <= last.y && widest == 0.0; y++) {
+        for (var x = first.x; x <= last.x; x++) {
+            widest = max(widest, unpack_tile(textureLoad(tiles, vec2(x, y), 0)).widest);
+        }
+    }
+    // The bits are the x and the y of its six vertices.
+    let place = (vec2(0x32u, 0x2cu) >> vec2(index % 6u)) & vec2(1u);
+    return select(NOWHERE, clip_from_pixel(corner + f32(CELL) * vec2<f32>(place), 0.0), widest > 0.0);
+}
 
 // A line under a pixel wide is drawn fainter instead.
 fn line_cover(width: f32, distance: f32) -> f32 {

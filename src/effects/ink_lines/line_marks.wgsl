@@ -7,6 +7,7 @@
 // These mirror uniform.rs. Lengths in the view are in physical pixels.
 const WIDEST: f32 = 32.0;
 const TILE: i32 = 8;
+const CELL: i32 = 32;
 
 struct PenFog {
     start: f32,

@@ -12,7 +12,7 @@ use bevy::{
 
 use super::{
     InkLines, Pen,
-    uniform::{Hand, PENS, TILE, ViewLines},
+    uniform::{CELL, Hand, PENS, TILE, ViewLines},
 };
 use crate::{
     base::{Nearest, Warnings},
@@ -146,6 +146,7 @@ fn plan(inking: Res<Inking>, surveys: Res<Surveys>, mut planner: Planner) {
         let inks = plan.texture("line_inks", plan.size, plan.format, 1);
         let [counts, tiles] = [(); 2]
             .map(|()| plan.texture("line_tiles", plan.size.map(|side| side.div_ceil(TILE)), MARK_FORMAT, 1));
+        let cells = plan.size.map(|side| side.div_ceil(CELL)).element_product();
 
         plan.pass(Pass {
             shader: "effects/ink_lines/find_edges.wgsl",
@@ -160,7 +161,7 @@ fn plan(inking: Res<Inking>, surveys: Res<Surveys>, mut planner: Planner) {
         for (shader, textures, onto) in [
             ("effects/ink_lines/count_marks.wgsl", &[&marks][..], Onto::Tiles(counts.clone())),
             ("effects/ink_lines/spread_tiles.wgsl", &[&counts], Onto::Tiles(tiles.clone())),
-            ("effects/ink_lines/draw_lines.wgsl", &[&marks, &inks, &tiles], Onto::Picture(None)),
+            ("effects/ink_lines/draw_lines.wgsl", &[&marks, &inks, &tiles], Onto::Cells(cells)),
         ] {
             plan.pass(Pass { shader, defs: default(), uniform, textures, onto });
         }

@@ -8,6 +8,7 @@ use crate::base::sanitize;
 /// These mirror line_marks.wgsl.
 const WIDEST: f32 = 32.0;
 pub(super) const TILE: u32 = 8;
+pub(super) const CELL: u32 = 32;
 pub(super) const PENS: usize = 128;
 
 /// A character's folds must be this much sharper than the camera asks, unless its pen says otherwise.

@@ -1,21 +1,22 @@
 //! Chains of passes over a 3D view, planned while a frame is prepared and run as it is drawn.
 //!
-//! A pass draws either meshes again or one triangle. The shader of a triangle has the view in group 0, and in
+//! A pass draws either meshes again or triangles, usually one. The shader of those has the view in group 0, and in
 //! group 1 a uniform, a nearest and a smooth sampler, and then its textures.
 
 mod run;
+mod triangles;
 
 use core::ops::Range;
 
 use bevy::{
-    core_pipeline::{FullscreenShader, core_3d::CORE_3D_DEPTH_FORMAT, tonemapping::Tonemapping},
+    core_pipeline::{core_3d::CORE_3D_DEPTH_FORMAT, tonemapping::Tonemapping},
     ecs::{entity::EntityHashSet, system::SystemParam},
     platform::collections::HashMap,
     prelude::*,
     render::{
         Render, RenderApp, RenderStartup, RenderSystems,
         camera::ExtractedCamera,
-        render_resource::{binding_types::*, encase::internal::WriteInto, *},
+        render_resource::{encase::internal::WriteInto, *},
         renderer::RenderDevice,
         texture::{CachedTexture, TextureCache},
         view::ViewTarget,
@@ -27,12 +28,10 @@ use super::{
     compilation::PassCompiler,
     redraw::{Job, RedrawPlugin},
     table::ViewValues,
-    view_bindings::{UNFILTERED, scratch_texture, tonemapping_defs, view_layout},
+    view_bindings::scratch_texture,
 };
-use crate::{
-    base::{load_shader, shader},
-    version::{ViewDepth, depth_texture, depth_view},
-};
+use crate::version::{ViewDepth, depth_texture, depth_view};
+use triangles::{Key, Kit, init_kit};
 
 pub(crate) struct PlanPlugin;
 
@@ -123,6 +122,8 @@ pub(crate) enum Onto {
     Tiles(CachedTexture),
     /// Blended, where the depth that the shader returns compares so with the scene's.
     Picture(Option<CompareFunction>),
+    /// Blended, on this many quads of six vertices each, which the shader's own vertex stage places.
+    Cells(u32),
     /// In place of the picture.
     Replacing,
 }
@@ -132,52 +133,8 @@ impl Onto {
         match self {
             Self::Textures(textures) => textures,
             Self::Tiles(texture) => core::slice::from_ref(texture),
-            Self::Picture(_) | Self::Replacing => &[],
+            Self::Picture(_) | Self::Cells(_) | Self::Replacing => &[],
         }
-    }
-}
-
-#[derive(PartialEq, Eq, Hash)]
-struct Key {
-    shader: &'static str,
-    defs: ShaderDefs,
-    layout: BindGroupLayoutDescriptor,
-    targets: Vec<ColorTargetState>,
-    samples: u32,
-    depth: Option<CompareFunction>,
-    tonemapping: Option<Tonemapping>,
-}
-
-#[derive(Resource)]
-struct Kit {
-    vertex: VertexState,
-    view_layout: BindGroupLayoutDescriptor,
-    /// WebGL2 reads zeros from depth that is loaded without a sampler: a texture's own filter is linear
-    /// there, which depth cannot take.
-    nearest: Sampler,
-    smooth: Sampler,
-    pipelines: HashMap<Key, CachedRenderPipelineId>,
-}
-
-fn init_kit(mut commands: Commands, fullscreen: Res<FullscreenShader>, device: Res<RenderDevice>) {
-    let linear =
-        SamplerDescriptor { mag_filter: FilterMode::Linear, min_filter: FilterMode::Linear, ..default() };
-    commands.insert_resource(Kit {
-        vertex: fullscreen.to_vertex_state(),
-        view_layout: view_layout(texture_2d(UNFILTERED)),
-        nearest: device.create_sampler(&default()),
-        smooth: device.create_sampler(&linear),
-        pipelines: default(),
-    });
-}
-
-fn binding_of(texture: &Texture) -> BindGroupLayoutEntryBuilder {
-    match (texture.format().sample_type(None, None), texture.sample_count() > 1) {
-        (Some(TextureSampleType::Depth), true) => texture_depth_2d_multisampled(),
-        (_, true) => texture_2d_multisampled(UNFILTERED),
-        // WebGL2 can read depth only as a plain float texture.
-        (Some(TextureSampleType::Depth) | None, false) => texture_2d(UNFILTERED),
-        (Some(kind), false) => texture_2d(kind),
     }
 }
 
@@ -329,67 +286,10 @@ impl Plan<'_, '_, '_> {
     }
 
     pub(crate) fn pass(&mut self, pass: Pass) {
-        let fixed = [
-            uniform_buffer_sized(false, None),
-            sampler(SamplerBindingType::NonFiltering),
-            sampler(SamplerBindingType::Filtering),
-        ];
-        let kinds = fixed.into_iter().chain(pass.textures.iter().map(|input| binding_of(&input.texture)));
-        let kinds: Vec<_> =
-            kinds.zip(0..).map(|(kind, index)| kind.build(index, ShaderStages::FRAGMENT)).collect();
-        let layout = BindGroupLayoutDescriptor::new("pass_inputs", &kinds);
-
         let Planner { kit, compiler, device, assets, .. } = &mut *self.planner;
-        let Kit { vertex, view_layout, nearest, smooth, pipelines } = &mut **kit;
-        let fixed = [pass.uniform.as_entire_binding(), (&*nearest).into_binding(), (&*smooth).into_binding()];
-        let resources =
-            fixed.into_iter().chain(pass.textures.iter().map(|input| (&input.default_view).into_binding()));
-        let entries: Vec<_> =
-            resources.zip(0..).map(|(resource, binding)| BindGroupEntry { binding, resource }).collect();
-        let group = device.create_bind_group(
-            "pass_inputs",
-            &compiler.cache().get_bind_group_layout(&layout),
-            &entries,
-        );
-
-        let mut key = Key {
-            shader: pass.shader,
-            defs: pass.defs,
-            layout,
-            targets: pass.onto.textures().iter().map(|target| target.texture.format().into()).collect(),
-            samples: 1,
-            depth: None,
-            tonemapping: self.tonemapping,
-        };
-        if let Onto::Picture(depth) = pass.onto {
-            let blended = ColorTargetState { blend: Some(BlendState::ALPHA_BLENDING), ..self.format.into() };
-            (key.targets, key.samples, key.depth) = (vec![blended], self.samples, depth);
-        } else if let Onto::Replacing = pass.onto {
-            (key.targets, key.samples) = (vec![self.format.into()], self.samples);
-        }
-        let pipeline = *pipelines.entry(key).or_insert_with_key(|key| {
-            let tonemapping = key.tonemapping.into_iter().flat_map(tonemapping_defs);
-            compiler.cache().queue_render_pipeline(RenderPipelineDescriptor {
-                label: Some(key.shader.into()),
-                layout: vec![view_layout.clone(), key.layout.clone()],
-                vertex: vertex.clone(),
-                fragment: Some(FragmentState {
-                    shader: load_shader(assets, shader(key.shader)),
-                    shader_defs: key.defs.clone().key().defs().iter().cloned().chain(tonemapping).collect(),
-                    targets: key.targets.iter().cloned().map(Some).collect(),
-                    ..default()
-                }),
-                depth_stencil: key.depth.map(|compare| DepthStencilState {
-                    format: CORE_3D_DEPTH_FORMAT,
-                    depth_write_enabled: Some(false),
-                    depth_compare: Some(compare),
-                    stencil: default(),
-                    bias: default(),
-                }),
-                multisample: MultisampleState { count: key.samples, ..default() },
-                ..default()
-            })
-        });
+        let key = Key::new(&pass, self.format, self.samples, self.tonemapping);
+        let group = kit.bind(&pass, &key, device, compiler.cache());
+        let pipeline = kit.pipeline(key, compiler.cache(), assets);
         let pipeline = compiler.choose(self.place.0, pass.shader, pipeline);
         let name = pass.shader.rsplit(['/', '.']).nth(1).unwrap_or(pass.shader);
         self.push(Step::Triangle { name, pipeline, group, onto: pass.onto, tonemapping: self.tonemapping });

@@ -140,7 +140,9 @@ fn draw(
                 return false;
             };
             let colors: Vec<_> = match onto {
-                Onto::Picture(_) | Onto::Replacing => vec![Some(target.get_color_attachment())],
+                Onto::Picture(_) | Onto::Cells(_) | Onto::Replacing => {
+                    vec![Some(target.get_color_attachment())]
+                }
                 _ => onto
                     .textures()
                     .iter()
@@ -160,7 +162,7 @@ fn draw(
             pass.set_render_pipeline(pipeline);
             pass.set_bind_group(0, &view_group, &[offset.offset]);
             pass.set_bind_group(1, group, &[]);
-            pass.draw(0..3, 0..1);
+            pass.draw(0..if let Onto::Cells(count) = onto { 6 * count } else { 3 }, 0..1);
         }
     }
     true
