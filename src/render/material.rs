@@ -76,9 +76,21 @@ macro_rules! __bind_drawable {
                     Drawable::key(self)
                 }
 
+                fn bindless_slot_count() -> Option<gpu::BindlessSlabResourceLimit> {
+                    <<Self as Drawable>::Bindings as gpu::AsBindGroup>::bindless_slot_count()
+                }
+
+                fn bindless_supported(device: &RenderDevice) -> bool {
+                    <<Self as Drawable>::Bindings as gpu::AsBindGroup>::bindless_supported(device)
+                }
+
+                fn bindless_descriptor() -> Option<gpu::BindlessDescriptor> {
+                    <<Self as Drawable>::Bindings as gpu::AsBindGroup>::bindless_descriptor()
+                }
+
                 $crate::__bind_through!(|material, device, param, plain| {
                     fits::<Self>(device)?;
-                    (&Drawable::bindings(material), param, plain, None)
+                    (&Drawable::bindings(material), param, plain)
                 });
 
                 fn bind_group_layout_entries(device: &RenderDevice, force_no_bindless: bool) -> Vec<gpu::BindGroupLayoutEntry> {
@@ -125,7 +137,17 @@ where
         app.add_plugins(bevy::sprite_render::Material2dPlugin::<M>::default());
         refresh_on_waking::<MeshMaterial2d<M>>(app);
         super::compilation::watch_2d::<M>(app);
-        crate::version::if_2d_is_erased!(prepare_after_images::<MeshMaterial2d<M>>(app));
+        crate::version::if_2d_is_erased! {
+            prepare_after_images::<MeshMaterial2d<M>>(app),
+            else {
+                use bevy::sprite_render::{Material2dPipeline, init_material_2d_pipeline};
+                let make_plain = |mut pipeline: ResMut<Material2dPipeline<M>>, device: Res<RenderDevice>| {
+                    pipeline.material2d_layout = super::bindless::plain_layout::<M>(&device);
+                };
+                let make_plain = make_plain.after(init_material_2d_pipeline::<M>);
+                app.sub_app_mut(RenderApp).add_systems(bevy::render::RenderStartup, make_plain);
+            }
+        };
     }
 }
 

@@ -1,6 +1,7 @@
 //! What every effect needs of the renderer: tables, pipeline keys, variants of materials, compilation,
 //! overlays, passes and their order, and what each pixel of a view is.
 
+pub(crate) mod bindless;
 #[cfg(any(feature = "2d", feature = "ui"))]
 pub(crate) mod cards;
 pub(crate) mod compilation;

@@ -7,12 +7,14 @@ use bevy::{
         CompositingSpace,
         primitives::{Aabb, MeshAabb},
     },
-    core_pipeline::tonemapping::Tonemapping,
+    core_pipeline::{core_2d::AlphaMask2dBinKey, tonemapping::Tonemapping},
     ecs::system::SystemParamItem,
     mesh::VertexAttributeValues,
     pbr::MeshPipelineKey,
     prelude::*,
-    render::{camera::ExtractedCamera, render_resource::*, renderer::RenderDevice},
+    render::{
+        camera::ExtractedCamera, render_phase::DrawFunctionId, render_resource::*, renderer::RenderDevice,
+    },
     shader::{ShaderDefVal, ShaderRef},
 };
 
@@ -91,10 +93,9 @@ macro_rules! extract_by_cloning {
 }
 pub(crate) use extract_by_cloning;
 
-/// The method of `AsBindGroup` that binds, for a type whose bindings another gives.
+/// The methods of `AsBindGroup` that bind, for a type whose bindings another gives.
 ///
-/// `parts` returns those bindings, their parameter, whether they must not be bindless, and the
-/// bytes of any further uniform with its index.
+/// `parts` returns those bindings, their parameter, and whether they must not be bindless.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __bind_through {
@@ -107,14 +108,71 @@ macro_rules! __bind_through {
             $plain: bool,
         ) -> ::core::result::Result<gpu::UnpreparedBindGroup, gpu::AsBindGroupError> {
             let $material = self;
-            let (bindings, param, plain, more): (_, _, _, Option<(u32, Vec<u8>)>) = $parts;
-            let mut group = gpu::AsBindGroup::unprepared_bind_group(bindings, layout, $device, param, plain)?;
-            let data = |(index, bytes)| (index, gpu::OwnedBindingResource::Data(gpu::OwnedData(bytes)));
-            group.bindings.extend(more.map(data));
+            let (bindings, param, plain) = $parts;
+            gpu::AsBindGroup::unprepared_bind_group(bindings, layout, $device, param, plain)
+        }
+
+        fn as_bind_group(
+            &self,
+            layout: &gpu::BindGroupLayoutDescriptor,
+            $device: &RenderDevice,
+            cache: &gpu::PipelineCache,
+            $param: &mut SystemParamItem<'_, '_, Self::Param>,
+        ) -> ::core::result::Result<gpu::PreparedBindGroup, gpu::AsBindGroupError> {
+            let ($material, $plain) = (self, true);
+            let (bindings, param, _) = $parts;
+            gpu::AsBindGroup::as_bind_group(bindings, layout, $device, cache, param)
+        }
+    };
+}
+
+/// The same for a pair of a uniform, whose index and bytes `data` gives, and other bindings.
+macro_rules! bind_with_data {
+    () => {
+        fn unprepared_bind_group(
+            &self,
+            layout: &BindGroupLayout,
+            device: &RenderDevice,
+            param: &mut SystemParamItem<'_, '_, Self::Param>,
+            plain: bool,
+        ) -> Result<UnpreparedBindGroup, AsBindGroupError> {
+            let (plain, (index, bytes)) = (plain || !Self::bindless_supported(device), self.data());
+            let mut group = self.1.unprepared_bind_group(layout, device, param, plain)?;
+            group.bindings.push((index, OwnedBindingResource::Data(OwnedData(bytes))));
             Ok(group)
         }
     };
 }
+pub(crate) use bind_with_data;
+
+/// The same for `plain` bindings and optional `shared` ones. A group that is asked for at once is never bindless.
+macro_rules! bind_shared_or_plain {
+    () => {
+        fn unprepared_bind_group(
+            &self,
+            layout: &BindGroupLayout,
+            device: &RenderDevice,
+            (first, second): &mut SystemParamItem<'_, '_, Self::Param>,
+            plain: bool,
+        ) -> Result<UnpreparedBindGroup, AsBindGroupError> {
+            match self.shared.as_ref().filter(|_| !plain && Self::bindless_supported(device)) {
+                Some(shared) => shared.unprepared_bind_group(layout, device, second, false),
+                None => self.plain.unprepared_bind_group(layout, device, first, true),
+            }
+        }
+
+        fn as_bind_group(
+            &self,
+            layout: &BindGroupLayoutDescriptor,
+            device: &RenderDevice,
+            cache: &PipelineCache,
+            (first, _): &mut SystemParamItem<'_, '_, Self::Param>,
+        ) -> Result<PreparedBindGroup, AsBindGroupError> {
+            self.plain.as_bind_group(layout, device, cache, first)
+        }
+    };
+}
+pub(crate) use bind_shared_or_plain;
 
 /// The same for a pair of types, whose bindings are joined. Neither is bindless.
 macro_rules! bind_both {
@@ -136,6 +194,15 @@ pub(crate) use bind_both;
 
 /// What [`bind_group`] needs besides the material's own parameter.
 pub(crate) type BindingParam = ();
+
+/// For an item of that phase which is no mesh.
+pub(crate) fn alpha_mask_2d_key(
+    pipeline: CachedRenderPipelineId,
+    draw_function: DrawFunctionId,
+) -> AlphaMask2dBinKey {
+    let asset_id = AssetId::<Mesh>::default().untyped();
+    AlphaMask2dBinKey { pipeline, draw_function, asset_id, material_bind_group_id: None }
+}
 
 pub(crate) fn bind_group<M: AsBindGroup>(
     material: &M,
@@ -162,10 +229,12 @@ macro_rules! __specialize_2d {
     };
 }
 
-/// Expands to the statement where 2D materials are prepared as 3D ones are.
+/// Expands to the statement where 2D materials are prepared as 3D ones are, and to the block where they are not.
 #[cfg(feature = "2d")]
 macro_rules! if_2d_is_erased {
-    ($statement:expr) => {};
+    ($statement:expr, else $otherwise:block) => {
+        $otherwise
+    };
 }
 #[cfg(feature = "2d")]
 pub(crate) use if_2d_is_erased;

@@ -10,7 +10,7 @@ use bevy::{
         CompositingSpace,
         primitives::{Aabb, MeshAabb},
     },
-    core_pipeline::tonemapping::Tonemapping,
+    core_pipeline::{core_2d::AlphaMask2dBinKey, tonemapping::Tonemapping},
     ecs::system::{SystemParamItem, lifetimeless::SRes},
     math::{I16Vec4, U16Vec2},
     mesh::VertexAttributeValues,
@@ -18,8 +18,8 @@ use bevy::{
     platform::hash::FixedHasher,
     prelude::*,
     render::{
-        material_bind_groups::FallbackBuffer, render_asset::RenderAssets, render_resource::*,
-        renderer::RenderDevice, storage::GpuShaderBuffer,
+        material_bind_groups::FallbackBuffer, render_asset::RenderAssets, render_phase::DrawFunctionId,
+        render_resource::*, renderer::RenderDevice, storage::GpuShaderBuffer,
     },
     shader::{ShaderDefVal, ShaderRef},
 };
@@ -119,18 +119,80 @@ macro_rules! __bind_through {
             group: &mut gpu::BindGroupBuilder,
         ) -> ::core::result::Result<(), gpu::AsBindGroupError> {
             let $material = self;
-            let (bindings, param, plain, more): (_, _, _, Option<(u32, Vec<u8>)>) = $parts;
-            gpu::AsBindGroup::build_bind_group(bindings, layout, $device, param, plain, group)?;
-            if let Some((index, bytes)) = more {
-                let start = group.data_buffer.len() as u32;
-                group.data_buffer.extend(bytes);
-                let data = gpu::UnpreparedBindingResource::Data(start..group.data_buffer.len() as u32);
-                group.binding_resources.push((index, data));
-            }
+            let (bindings, param, plain) = $parts;
+            gpu::AsBindGroup::build_bind_group(bindings, layout, $device, param, plain, group)
+        }
+
+        fn as_bind_group(
+            &self,
+            layout: &gpu::BindGroupLayoutDescriptor,
+            $device: &RenderDevice,
+            cache: &gpu::PipelineCache,
+            fallback: &$crate::authoring::expansion::bevy::render::material_bind_groups::FallbackBuffer,
+            buffers: &$crate::authoring::expansion::bevy::render::render_asset::RenderAssets<
+                $crate::authoring::expansion::bevy::render::storage::GpuShaderBuffer,
+            >,
+            $param: &mut SystemParamItem<'_, '_, Self::Param>,
+        ) -> ::core::result::Result<gpu::PreparedBindGroup, gpu::AsBindGroupError> {
+            let ($material, $plain) = (self, true);
+            let (bindings, param, _) = $parts;
+            gpu::AsBindGroup::as_bind_group(bindings, layout, $device, cache, fallback, buffers, param)
+        }
+    };
+}
+
+macro_rules! bind_with_data {
+    () => {
+        fn build_bind_group(
+            &self,
+            layout: &BindGroupLayout,
+            device: &RenderDevice,
+            param: &mut SystemParamItem<'_, '_, Self::Param>,
+            plain: bool,
+            group: &mut BindGroupBuilder,
+        ) -> Result<(), AsBindGroupError> {
+            let (plain, (index, bytes)) = (plain || !Self::bindless_supported(device), self.data());
+            self.1.build_bind_group(layout, device, param, plain, group)?;
+            let start = group.data_buffer.len() as u32;
+            group.data_buffer.extend(bytes);
+            let data = UnpreparedBindingResource::Data(start..group.data_buffer.len() as u32);
+            group.binding_resources.push((index, data));
             Ok(())
         }
     };
 }
+pub(crate) use bind_with_data;
+
+macro_rules! bind_shared_or_plain {
+    () => {
+        fn build_bind_group(
+            &self,
+            layout: &BindGroupLayout,
+            device: &RenderDevice,
+            (first, second): &mut SystemParamItem<'_, '_, Self::Param>,
+            plain: bool,
+            group: &mut BindGroupBuilder,
+        ) -> Result<(), AsBindGroupError> {
+            match self.shared.as_ref().filter(|_| !plain && Self::bindless_supported(device)) {
+                Some(shared) => shared.build_bind_group(layout, device, second, false, group),
+                None => self.plain.build_bind_group(layout, device, first, true, group),
+            }
+        }
+
+        fn as_bind_group(
+            &self,
+            layout: &BindGroupLayoutDescriptor,
+            device: &RenderDevice,
+            cache: &PipelineCache,
+            fallback: &FallbackBuffer,
+            buffers: &RenderAssets<GpuShaderBuffer>,
+            (first, _): &mut SystemParamItem<'_, '_, Self::Param>,
+        ) -> Result<PreparedBindGroup, AsBindGroupError> {
+            self.plain.as_bind_group(layout, device, cache, fallback, buffers, first)
+        }
+    };
+}
+pub(crate) use bind_shared_or_plain;
 
 macro_rules! bind_both {
     () => {
@@ -150,6 +212,14 @@ macro_rules! bind_both {
 pub(crate) use bind_both;
 
 pub(crate) type BindingParam = (SRes<FallbackBuffer>, SRes<RenderAssets<GpuShaderBuffer>>);
+
+pub(crate) fn alpha_mask_2d_key(
+    pipeline: CachedRenderPipelineId,
+    draw_function: DrawFunctionId,
+) -> AlphaMask2dBinKey {
+    let asset_id = AssetId::<Mesh>::default().untyped();
+    AlphaMask2dBinKey { pipeline, draw_function, asset_id, material_bind_group_index: None }
+}
 
 pub(crate) fn bind_group<M: AsBindGroup>(
     material: &M,
@@ -178,7 +248,7 @@ macro_rules! __specialize_2d {
 
 #[cfg(feature = "2d")]
 macro_rules! if_2d_is_erased {
-    ($statement:expr) => {
+    ($statement:expr, else $otherwise:block) => {
         $statement
     };
 }

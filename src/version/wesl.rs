@@ -36,6 +36,7 @@ const MODULES: &[(&str, &str)] = &[
     ("bevy_pbr::view_transformations", "bevy_pbr::render::view_transformations"),
     ("bevy_render", "bevy_render"),
     ("bevy_shaderworks", "bevy_shaderworks"),
+    ("bevy_sprite::mesh2d_bindings", "bevy_sprite_render::mesh2d::bindings"),
     ("bevy_sprite::mesh2d_functions", "bevy_sprite_render::mesh2d::functions"),
     ("bevy_sprite::mesh2d_types", "bevy_sprite_render::mesh2d::types"),
     ("bevy_sprite::mesh2d_view_bindings", "bevy_sprite_render::mesh2d::view_bindings"),

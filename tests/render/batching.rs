@@ -57,6 +57,43 @@ fn materials_with_their_own_colours_textures_and_styles_share_a_bind_group() {
 }
 
 #[test]
+#[ignore = "Mesa 22 has no bindless textures, so .ci/run gives this test a later driver"]
+fn markers_with_a_material_and_a_clock_each_share_a_draw_on_the_ground_too() {
+    let mut stage = Stage::new();
+    stage.camera();
+    let wall = stage.mesh(props::wall(5.0), props::unlit(Color::BLACK));
+    stage.put(wall, Transform::from_xyz(0.0, 0.0, -0.001));
+    let tile = Mesh3d(stage.add_asset(Rectangle::from_length(0.25)));
+    let color = |index: u32| vec3(index as f32 / 255.0, 1.0 - index as f32 / 255.0, 0.5);
+    // Only a ring that has not set out covers the middle of its cell.
+    let has_set_out = |index: u32| index % 3 == 1;
+    let markers: Vec<_> = (0..256)
+        .map(|index| {
+            let phase = if has_set_out(index) { 0.95 } else { 0.0 };
+            let material = stage.add_asset::<RingMaterial>(RingMaterial {
+                width: 0.9,
+                softness: 0.0,
+                ramp: Ramp::fade_in(LinearRgba::from_vec3(color(index))),
+                playback: Playback { paused: true, phase, ..Playback::looping(1.0) },
+                ..default()
+            });
+            stage.spawn((tile.clone(), MeshMaterial3d(material), cell(index).0)).id()
+        })
+        .collect();
+    let check = |stage: &mut Stage| {
+        let picture = stage.shot();
+        for index in 0..256 {
+            let (found, wanted) = (picture.at(cell(index).1), color(index) * f32::from(!has_set_out(index)));
+            assert!(found.distance(wanted) < 0.02, "marker {index} is {found}, not {wanted}");
+        }
+        assert_eq!(stage.see_through_draws(), 1);
+    };
+    check(&mut stage);
+    markers.into_iter().for_each(|marker| _ = stage.put(marker, OnGround::default()));
+    check(&mut stage);
+}
+
+#[test]
 fn icons_of_one_atlas_share_a_draw_until_one_is_edited() {
     let mut stage = Stage::new();
     stage.camera();

@@ -229,6 +229,27 @@ fn each_pattern_is_the_same_in_3d_in_2d_and_in_the_ui() {
 }
 
 #[test]
+fn a_background_lies_over_a_skybox_or_none_and_goes_with_its_component() {
+    let mut stage = Stage::new();
+    let camera = stage.camera();
+    let sky = EnvironmentMapLight::solid_color(&mut stage.resource_mut::<Assets<Image>>(), props::BLUE);
+    let skybox = bevy::light::Skybox { image: Some(sky.specular_map), brightness: 1000.0, ..default() };
+    let veil = GradientMaterial { ramp: Ramp::even([props::RED.with_alpha(0.5)]), ..default() };
+    let assert_sky = |stage: &mut Stage, wanted: Vec3| {
+        let found = stage.shot().at([8, 8]);
+        assert!(found.distance(wanted) < 0.03, "{found} is not {wanted}");
+    };
+    stage.put(camera, bevy_shaderworks::authoring::Background(veil));
+    assert_sky(&mut stage, vec3(0.5, 0.0, 0.0));
+    stage.put(camera, skybox);
+    assert_sky(&mut stage, vec3(0.5, 0.0, 0.5));
+    stage.entity_mut(camera).remove::<bevy::light::Skybox>();
+    assert_sky(&mut stage, vec3(0.5, 0.0, 0.0));
+    stage.entity_mut(camera).remove::<bevy_shaderworks::authoring::Background<GradientMaterial>>();
+    assert_sky(&mut stage, Vec3::ZERO);
+}
+
+#[test]
 fn a_thin_ring_keeps_its_light_at_any_distance_and_angle() {
     let mut stage = Stage::new();
     stage.camera();

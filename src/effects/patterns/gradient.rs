@@ -122,6 +122,7 @@ pub struct GradientUniform {
 impl FlatEffect for GradientMaterial {
     type Uniform = GradientUniform;
     const PRESET_KIND: &str = "gradient";
+    const BINDLESS: bool = true;
 
     fn shader() -> ShaderRef {
         shader("effects/patterns/gradient.wgsl")

@@ -1,6 +1,6 @@
 // Gradient: a ramp read at the value of a field.
 
-#import bevy_shaderworks::{canvas::{Fragment, present, read_canvas}, ramp::{Ramp, ramp_color}}
+#import bevy_shaderworks::{canvas::{Fragment, present, read_canvas}, canvas_bindings::own_settings, ramp::{Ramp, ramp_color}}
 
 // Mirrors `GradientUniform` in gradient.rs.
 struct Gradient {
@@ -8,7 +8,11 @@ struct Gradient {
     scale: vec2<f32>,
 }
 
-@group(#{MATERIAL_BIND_GROUP}) @binding(0) var<uniform> gradient: Gradient;
+#ifdef BINDLESS
+@group(#{MATERIAL_BIND_GROUP}) @binding(10) var<storage> all_settings: array<Gradient>;
+#else
+@group(#{MATERIAL_BIND_GROUP}) @binding(0) var<uniform> all_settings: array<Gradient, 1>;
+#endif
 
 // Four points at once.
 fn values(x: vec4<f32>, y: vec4<f32>) -> vec4<f32> {
@@ -36,7 +40,9 @@ fn values(x: vec4<f32>, y: vec4<f32>) -> vec4<f32> {
 
 @fragment
 fn fragment(in: Fragment) -> @location(0) vec4<f32> {
-    let point = read_canvas(in).point * gradient.scale;
+    let canvas = read_canvas(in);
+    let gradient = all_settings[own_settings()];
+    let point = canvas.point * gradient.scale;
     // A rotated grid of samples in the pixel keeps a star's thin arms smooth.
     let right = vec4(-0.375, -0.125, 0.125, 0.375);
     let down = vec4(0.125, -0.375, 0.375, -0.125);

@@ -144,6 +144,7 @@ pub struct RingUniform {
 impl FlatEffect for RingMaterial {
     type Uniform = RingUniform;
     const PRESET_KIND: &str = "ring";
+    const BINDLESS: bool = true;
 
     fn shader() -> ShaderRef {
         shader("effects/patterns/ring.wgsl")

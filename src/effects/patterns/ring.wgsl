@@ -2,6 +2,7 @@
 
 #import bevy_shaderworks::{
     canvas::{Fragment, present, read_canvas},
+    canvas_bindings::own_settings,
     ramp::{Ramp, ramp_color},
     profiles::{nearest_ring, unpack_rings},
 }
@@ -14,7 +15,11 @@ struct Ring {
     inward: u32,
 }
 
-@group(#{MATERIAL_BIND_GROUP}) @binding(0) var<uniform> ring: Ring;
+#ifdef BINDLESS
+@group(#{MATERIAL_BIND_GROUP}) @binding(10) var<storage> all_settings: array<Ring>;
+#else
+@group(#{MATERIAL_BIND_GROUP}) @binding(0) var<uniform> all_settings: array<Ring, 1>;
+#endif
 
 #ifdef SEVERAL_RINGS
 const ARE_SEVERAL: bool = true;
@@ -25,6 +30,7 @@ const ARE_SEVERAL: bool = false;
 @fragment
 fn fragment(in: Fragment) -> @location(0) vec4<f32> {
     let canvas = read_canvas(in);
+    let ring = all_settings[own_settings()];
     let found = nearest_ring(canvas.point, unpack_rings(ring.shape), canvas.progress, ring.inward == 1u, ARE_SEVERAL);
     let life = ramp_color(ring.life, #{LIFE_STOPS}u, found.travelled, 0.0);
     let strength = found.strength * life.a;

@@ -159,6 +159,7 @@ pub struct SectorUniform {
 impl FlatEffect for SectorMaterial {
     type Uniform = SectorUniform;
     const PRESET_KIND: &str = "sector";
+    const BINDLESS: bool = true;
 
     fn shader() -> ShaderRef {
         shader("effects/patterns/sector.wgsl")

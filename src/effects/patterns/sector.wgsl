@@ -2,6 +2,7 @@
 
 #import bevy_shaderworks::{
     canvas::{Fragment, present, read_canvas},
+    canvas_bindings::own_settings,
     color::{premultiplied, straight},
     profiles::{Sector, sector_at},
     ramp::{Ramp, ramp_color},
@@ -17,11 +18,16 @@ struct SectorSettings {
     softness: f32,
 }
 
-@group(#{MATERIAL_BIND_GROUP}) @binding(0) var<uniform> settings: SectorSettings;
+#ifdef BINDLESS
+@group(#{MATERIAL_BIND_GROUP}) @binding(10) var<storage> all_settings: array<SectorSettings>;
+#else
+@group(#{MATERIAL_BIND_GROUP}) @binding(0) var<uniform> all_settings: array<SectorSettings, 1>;
+#endif
 
 @fragment
 fn fragment(in: Fragment) -> @location(0) vec4<f32> {
     let canvas = read_canvas(in);
+    let settings = all_settings[own_settings()];
     let rotation = canvas.live.x;
 #ifdef FILLS_SQUARE
     // The disc's rim, however soft, then lies beyond the corners.

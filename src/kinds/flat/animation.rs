@@ -10,10 +10,7 @@ use bevy::{
     prelude::*,
 };
 
-use super::{
-    Canvases, FlatEffect,
-    material::{FlatMaterial, live_address},
-};
+use super::{Canvases, FlatEffect, bindings::live_address, material::FlatMaterial};
 use crate::{
     base::{AppExt, EffectSteps, Frames, Holder, Step, ever_spawned, ever_stored, sanitize},
     kinds::view_pass::ViewMaterial,

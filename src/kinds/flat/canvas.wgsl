@@ -3,6 +3,7 @@
 #define_import_path bevy_shaderworks::canvas
 
 #import bevy_shaderworks::{
+    canvas_bindings::{choose_canvas, live_address},
     color::straight,
     cover::Cover,
     finish::{ADDED, finish_with, fog_at, from_compositing_space},
@@ -28,9 +29,6 @@
 #ifdef ON_GROUND
 #import bevy_shaderworks::ground::{Frame, Ground, ground_at, unpack_reach}
 #endif
-
-// In `x`, the address of the texel that `FlatEffect::animate` fills.
-@group(#{MATERIAL_BIND_GROUP}) @binding(2) var<uniform> live_address: vec4<u32>;
 
 #ifdef VIEW_FILTER
 @group(0) @binding(1) var finished_picture: texture_2d<f32>;
@@ -83,7 +81,8 @@ struct Fragment {
 #else
     @location(0) uv: vec2<f32>,
 #ifdef TARGET_MESH_2D
-    @location(1) @interpolate(flat) texels: u32,
+    // The address of its texels, and its slot among bindless materials.
+    @location(1) @interpolate(flat) texels_and_slot: vec2<u32>,
 #endif
 #ifdef TARGET_UI
     @location(1) border_widths: vec4<f32>,
@@ -131,7 +130,7 @@ fn own_texels(in: Fragment) -> u32 {
 #else ifdef TARGET_MESH_3D
     return tagged_address(mesh[in.instance_index].tag);
 #else ifdef TARGET_MESH_2D
-    return in.texels;
+    return in.texels_and_slot.x;
 #else
     return 0u;
 #endif
@@ -197,6 +196,13 @@ fn border_bytes(in: Fragment) -> vec4<f32> {
 #endif
 
 fn read_canvas(in: Fragment) -> Canvas {
+#ifdef BINDLESS
+#ifdef TARGET_MESH_3D
+    choose_canvas(mesh[in.instance_index].material_and_lightmap_bind_group_slot);
+#else
+    choose_canvas(in.texels_and_slot.y);
+#endif
+#endif
     let uv = canvas_uv(in);
     let animated = texel(live_address.x);
     var canvas = Canvas(uv, (uv - 0.5) * vec2(2.0, -2.0), animated.x, animated.yzw);

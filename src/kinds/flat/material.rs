@@ -6,18 +6,19 @@
 use bevy::{
     pbr::MeshPipelineKey,
     prelude::*,
-    render::render_resource::{
-        AsBindGroup, RenderPipelineDescriptor, ShaderType, encase::internal::WriteInto,
-    },
+    render::render_resource::{RenderPipelineDescriptor, ShaderType},
     shader::ShaderRef,
 };
 
-use super::FlatEffect;
+use super::{
+    FlatEffect,
+    bindings::{FlatBindings, PlainBindings},
+};
 use crate::{
     base::{keep_handles, shader},
     kinds::view_pass::ViewEffect,
     render::{
-        Drawable, MaterialTable, PipelineKey, ShaderDefs,
+        Drawable, PipelineKey, ShaderDefs,
         material::{On2d, VERTEX_3D},
     },
     settings::{Blending, Playback, Preset},
@@ -37,32 +38,11 @@ pub trait FlatMaterial: FlatEffect + Preset + Material<Data = PipelineKey> + On2
 #[diagnostic::do_not_recommend]
 impl<E: FlatEffect + Preset + Material<Data = PipelineKey> + On2d + OnUi> FlatMaterial for E {}
 
-#[derive(AsBindGroup)]
-pub struct FlatBindings<U: ShaderType + WriteInto> {
-    #[uniform(0)]
-    pub(super) settings: U,
-    #[texture(1, sample_type = "float", filterable = false)]
-    pub(super) table: Handle<Image>,
-    #[uniform(2)]
-    pub(super) live_address: UVec4,
-    #[texture(3)]
-    #[sampler(4)]
-    pub(super) texture: Option<Handle<Image>>,
-    #[texture(5, sample_type = "float", filterable = false)]
-    pub(super) ground: Option<Handle<Image>>,
-}
-
 impl<E: FlatEffect> Drawable for E {
-    type Bindings = FlatBindings<E::Uniform>;
+    type Bindings = FlatBindings<E, PlainBindings<E::Uniform>>;
 
     fn bindings(&self) -> Self::Bindings {
-        FlatBindings {
-            settings: self.uniform(),
-            table: MaterialTable::IMAGE,
-            live_address: UVec4::splat(live_address(self)),
-            texture: self.texture(),
-            ground: None,
-        }
+        FlatBindings::new(self, default(), |plain| plain)
     }
 
     fn key(&self) -> PipelineKey {
@@ -88,11 +68,6 @@ impl<E: FlatMaterial> ViewEffect for E {
     fn fragment_shader() -> ShaderRef {
         E::shader()
     }
-}
-
-/// The address of a material's texel, or 0 if it has none.
-pub(crate) fn live_address(effect: &impl FlatEffect) -> u32 {
-    Playback::find(effect).map_or(0, |playback| playback.playhead.address)
 }
 
 /// The body of `Preset::apply_preset`.

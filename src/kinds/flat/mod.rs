@@ -1,6 +1,7 @@
 //! Effects that are a function of UV, and the four targets that they are drawn on.
 
 mod animation;
+mod bindings;
 pub(crate) mod material;
 mod mesh_values;
 #[cfg(feature = "ui")]
@@ -25,8 +26,8 @@ use crate::{
     settings::{Blending, Playback, preset},
     version::embed_shaders,
 };
+pub(crate) use bindings::live_address;
 use material::FlatMaterial;
-pub(crate) use material::live_address;
 
 /// Settings that one fragment shader paints onto a square: a shield, a portal or a dial.
 ///
@@ -47,6 +48,9 @@ pub trait FlatEffect:
     /// marking, which can lie exactly on another surface, or
     /// [`OnGround`](crate::OnGround).
     const SOLID: bool = false;
+    /// For our own markings, which have no texture and declare their settings for the def `BINDLESS` too.
+    #[doc(hidden)]
+    const BINDLESS: bool = false;
 
     /// The file with its `fragment` function.
     fn shader() -> ShaderRef;
@@ -193,7 +197,13 @@ impl Plugin for CanvasPlugin {
     fn build(&self, app: &mut App) {
         app.add_once(GroundPlugin);
         if app.draws() {
-            embed_shaders!(app, "canvas.wgsl", "vertex_2d.wgsl", "vertex_variant.wgsl");
+            embed_shaders!(
+                app,
+                "canvas.wgsl",
+                "canvas_bindings.wgsl",
+                "vertex_2d.wgsl",
+                "vertex_variant.wgsl"
+            );
             app.add_plugins(mesh_values::plugin);
         }
     }

@@ -10,7 +10,8 @@ use bevy::{
 
 use super::{
     FlatEffect,
-    material::{FlatBindings, FlatMaterial, alpha_mode, prepass_fragment},
+    bindings::{FlatBindings, PlainBindings},
+    material::{FlatMaterial, alpha_mode, prepass_fragment},
 };
 use crate::{
     base::shader,
@@ -68,11 +69,12 @@ pub struct FlatVariant<E: FlatEffect> {
 }
 
 impl<E: FlatEffect> Drawable for FlatVariant<E> {
-    type Bindings = Both<FlatBindings<E::Uniform>, MaskBindings>;
+    type Bindings = FlatBindings<E, Both<PlainBindings<E::Uniform>, MaskBindings>>;
 
     fn bindings(&self) -> Self::Bindings {
-        let own = FlatBindings { ground: self.is_grounded.then_some(SCENE_DEPTH), ..self.effect.bindings() };
-        Both(own, MaskBindings::new(self.overlay.as_ref()))
+        let needs = self.overlay.as_ref();
+        let textures = [self.is_grounded.then_some(SCENE_DEPTH), needs.and_then(|needs| needs.mask.clone())];
+        FlatBindings::new(&self.effect, textures, |plain| Both(plain, MaskBindings::new(needs)))
     }
 
     fn uniform_size() -> u64 {

@@ -2,7 +2,7 @@
 //
 // A compressed mesh has its positions and UVs as shares of their ranges.
 
-#import bevy_sprite::mesh2d_functions
+#import bevy_sprite::{mesh2d_bindings, mesh2d_functions}
 #import bevy_shaderworks::table::tagged_address
 
 struct Vertex {
@@ -17,7 +17,7 @@ struct Vertex {
 struct Fragment {
     @builtin(position) position: vec4<f32>,
     @location(0) uv: vec2<f32>,
-    @location(1) @interpolate(flat) texels: u32,
+    @location(1) @interpolate(flat) texels_and_slot: vec2<u32>,
 }
 
 @vertex
@@ -30,7 +30,10 @@ fn vertex(in: Vertex) -> Fragment {
     var out: Fragment;
     let world_from_local = mesh2d_functions::get_world_from_local(in.instance);
     out.position = mesh2d_functions::mesh2d_position_local_to_clip(world_from_local, vec4(position, 1.0));
-    out.texels = tagged_address(mesh2d_functions::get_tag(in.instance));
+    out.texels_and_slot.x = tagged_address(mesh2d_functions::get_tag(in.instance));
+#ifdef BINDLESS
+    out.texels_and_slot.y = mesh2d_bindings::mesh[in.instance].material_bind_group_slot;
+#endif
 #ifdef VERTEX_UVS
     out.uv = in.uv;
 #endif

@@ -1,14 +1,14 @@
 // The vertex stage of a flat effect's variant. Under `OnGround`, its mesh is stretched over the part of the
 // view where it may show.
 
-#import bevy_pbr::{forward_io::Vertex, mesh_functions}
+#import bevy_pbr::{forward_io::Vertex, mesh_bindings::mesh, mesh_functions}
 #import bevy_shaderworks::{
     mesh_vertex::{Varyings, place_vertex, rest_position_of},
     table::{tagged_address, texel},
 }
 
 #ifdef ON_GROUND
-#import bevy_shaderworks::{canvas::Fragment, ground::{frame_of, over_box, unpack_reach}}
+#import bevy_shaderworks::{canvas::Fragment, canvas_bindings::choose_canvas, ground::{frame_of, over_box, unpack_reach}}
 #endif
 
 #ifndef ON_GROUND
@@ -19,6 +19,7 @@ fn vertex(in: Vertex) -> Varyings {
 #else
 @vertex
 fn vertex(in: Vertex) -> Fragment {
+    choose_canvas(mesh[in.instance_index].material_and_lightmap_bind_group_slot);
     // Written by `write_mesh_values` in mesh_values.rs.
     let address = tagged_address(mesh_functions::get_tag(in.instance_index));
     let reach = texel(address + 1u);

@@ -7,14 +7,8 @@ use bevy::{
     ecs::system::{SystemParamItem, lifetimeless::SRes},
     prelude::*,
     render::{
-        render_resource::{
-            self as gpu,
-            binding_types::{storage_buffer_read_only_sized, uniform_buffer},
-            encase::UniformBuffer,
-            *,
-        },
+        render_resource::{self as gpu, *},
         renderer::RenderDevice,
-        settings::WgpuFeatures,
     },
 };
 
@@ -26,11 +20,9 @@ use super::{
     paint::PaintUniform,
     shade::ShadeUniform,
 };
-use crate::render::{Drawable, MaterialTable, PipelineKey, ShaderDefs, material::fits};
-
-/// The style's uniform. Bevy's derive cannot make a generic one bindless, so it is added by hand.
-const STYLE: u32 = 0;
-const STYLE_ARRAY: u32 = 10;
+use crate::render::{
+    Drawable, MaterialTable, PipelineKey, ShaderDefs, bindless::WithSettings, material::fits,
+};
 
 /// Mirrors `Lit` in surface_bindings.wgsl.
 #[derive(ShaderType, Clone)]
@@ -73,13 +65,15 @@ impl From<&LitBindings> for LitUniform {
     }
 }
 
-impl<S: Style> Drawable for LitMaterial<S> {
-    type Bindings = LitBindings;
+type Bindings<S> = WithSettings<<S as Style>::Uniform, LitBindings>;
 
-    fn bindings(&self) -> LitBindings {
+impl<S: Style> Drawable for LitMaterial<S> {
+    type Bindings = Bindings<S>;
+
+    fn bindings(&self) -> Bindings<S> {
         let paint = self.variation.paint.as_deref();
         let [metallic_roughness, emissive, normal, style_texture] = Lodging::of(self).bound;
-        LitBindings {
+        let shared = LitBindings {
             uniform: LitUniform {
                 surface: self.surface.uniform(),
                 rig: self.style.lighting().uniform(&*self.followed),
@@ -94,7 +88,8 @@ impl<S: Style> Drawable for LitMaterial<S> {
             normal,
             style_texture,
             metallic_roughness,
-        }
+        };
+        WithSettings(self.style.uniform(), shared)
     }
 
     fn key(&self) -> PipelineKey {
@@ -134,52 +129,26 @@ impl<S: Style> AsBindGroup for LitMaterial<S> {
     }
 
     fn bindless_supported(device: &RenderDevice) -> bool {
-        // The table joins an array of filterable textures.
-        S::BINDLESS
-            && LitBindings::bindless_supported(device)
-            && device.features().contains(WgpuFeatures::FLOAT32_FILTERABLE)
+        S::BINDLESS && Bindings::<S>::bindless_supported(device)
     }
 
     fn bindless_descriptor() -> Option<BindlessDescriptor> {
-        let mut descriptor = LitBindings::bindless_descriptor().filter(|_| S::BINDLESS)?;
-        descriptor.resources.to_mut()[STYLE as usize] = BindlessResourceType::DataBuffer;
-        let style = BindlessBufferDescriptor {
-            binding_number: BindingNumber(STYLE_ARRAY),
-            bindless_index: BindlessIndex(STYLE),
-            size: Some(S::Uniform::min_size().get() as usize),
-        };
-        descriptor.buffers.to_mut().insert(0, style);
-        Some(descriptor)
+        Bindings::<S>::bindless_descriptor().filter(|_| S::BINDLESS)
     }
 
-    crate::__bind_through!(|material, device, param, force_no_bindless| {
+    crate::__bind_through!(|material, device, param, plain| {
         fits::<Self>(device)?;
         let (values, param) = param;
-        let mut bindings = material.bindings();
+        let WithSettings(style, mut bindings) = material.bindings();
         bindings.uniform.values_address = values.address_for(&material.style);
         let (images, ..) = &*param;
         if let Some(map) = bindings.metallic_roughness.as_ref().and_then(|map| images.get(map)) {
             bindings.uniform.roughness_channels = map.texture_descriptor.format.components().into();
         }
-        let mut style = UniformBuffer::new(Vec::new());
-        style.write(&material.style.uniform()).expect("a Vec grows to fit");
-        let plain = force_no_bindless || !Self::bindless_supported(device);
-        (&{ bindings }, param, plain, Some((STYLE, style.into_inner())))
+        (&WithSettings(style, bindings), param, plain || !S::BINDLESS)
     });
 
-    fn bind_group_layout_entries(
-        device: &RenderDevice,
-        force_no_bindless: bool,
-    ) -> Vec<BindGroupLayoutEntry> {
-        let plain = force_no_bindless || !Self::bindless_supported(device);
-        let stages = ShaderStages::VERTEX_FRAGMENT;
-        let mut entries = LitBindings::bind_group_layout_entries(device, plain);
-        entries.push(match plain {
-            true => uniform_buffer::<S::Uniform>(false).build(STYLE, stages),
-            false => {
-                storage_buffer_read_only_sized(false, Some(S::Uniform::min_size())).build(STYLE_ARRAY, stages)
-            }
-        });
-        entries
+    fn bind_group_layout_entries(device: &RenderDevice, plain: bool) -> Vec<BindGroupLayoutEntry> {
+        Bindings::<S>::bind_group_layout_entries(device, plain || !S::BINDLESS)
     }
 }

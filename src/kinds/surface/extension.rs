@@ -119,7 +119,7 @@ impl<E: MaterialExtension> AsBindGroup for VertexOnly<E> {
         self.0.bind_group_data()
     }
 
-    crate::__bind_through!(|extension, device, param, _plain| (&extension.0, param, true, None));
+    crate::__bind_through!(|extension, device, param, _plain| (&extension.0, param, true));
 
     fn bind_group_layout_entries(device: &RenderDevice, _: bool) -> Vec<BindGroupLayoutEntry> {
         E::bind_group_layout_entries(device, true)

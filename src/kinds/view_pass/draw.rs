@@ -44,9 +44,11 @@ pub(super) fn draw<M: ViewEffect>(
         && plans.is_some_and(|plans| plans.resolve_the_sky(view.entity(), &cache));
     let pipeline = passes.chosen(view.entity(), M::label());
     let (effect, camera, target, depth, offset, tonemapping, resolution) = view.into_inner();
-    let (Some(pipeline), Some(material)) =
-        (pipeline.and_then(|id| cache.get_render_pipeline(id)), materials.get(effect.material))
-    else {
+    let (Some(pipeline), Some(material), None) = (
+        pipeline.and_then(|id| cache.get_render_pipeline(id)),
+        materials.get(effect.material),
+        &effect.in_opaque_pass,
+    ) else {
         return;
     };
     timed(&mut context, M::label(), |context| {

@@ -1,6 +1,7 @@
 //! Draws an effect over a camera's whole viewport, behind the scene or after it.
 
 mod draw;
+mod opaque_pass;
 mod pipeline;
 mod sky;
 
@@ -10,11 +11,13 @@ use bevy::{
         core_2d::{main_opaque_pass_2d, main_transparent_pass_2d},
     },
     ecs::component::Mutable,
+    light::Skybox,
+    pbr::ExtractedAtmosphere,
     prelude::*,
     render::{
         Extract, Render, RenderApp, RenderStartup, RenderSystems,
         render_asset::{ExtractedAssets, RenderAssetPlugin},
-        render_resource::AsBindGroup,
+        render_resource::{AsBindGroup, BindGroup},
         sync_world::RenderEntity,
         texture::{CachedTexture, GpuImage},
     },
@@ -82,6 +85,7 @@ pub(crate) fn add_view_effect<C: Component<Mutability = Mutable>, M: ViewEffect>
         );
     match placement {
         Placement::Background => {
+            opaque_pass::add::<M>(render_app);
             render_app.add_systems(Core3d, draw::<M>.in_set(Stage::Background)).add_systems(
                 Core2d,
                 draw::<M>
@@ -121,7 +125,11 @@ struct ViewDraw<M: Asset> {
     material: AssetId<M>,
     /// A pass cannot read the texture that it draws to, so a sky reads this.
     copy: Option<CachedTexture>,
+    /// The view's bindings, for a background that has no pass of its own.
+    in_opaque_pass: Option<BindGroup>,
 }
+
+type HasSky = Or<(With<Skybox>, With<ExtractedAtmosphere>)>;
 
 fn extract<M: ViewEffect>(
     mut commands: Commands,
@@ -132,6 +140,10 @@ fn extract<M: ViewEffect>(
         commands.entity(view).try_remove::<ViewDraw<M>>();
     }
     for (view, material) in &cameras {
-        commands.entity(view).try_insert(ViewDraw { material: material.0.id(), copy: None });
+        commands.entity(view).try_insert(ViewDraw {
+            material: material.0.id(),
+            copy: None,
+            in_opaque_pass: None,
+        });
     }
 }

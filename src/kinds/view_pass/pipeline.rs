@@ -21,6 +21,7 @@ use crate::{
     base::load_shader,
     render::{
         PipelineKey,
+        bindless::plain_layout,
         compilation::PassPipelines,
         view_bindings::{UNFILTERED, tonemapping_defs, view_layout},
     },
@@ -74,7 +75,7 @@ pub(super) fn init_pipeline<M: ViewEffect>(
     commands.insert_resource(ViewPipeline::<M> {
         placement,
         view_layout: view_layout(texture_2d(UNFILTERED)),
-        material_layout: M::bind_group_layout_descriptor(&device),
+        material_layout: plain_layout::<M>(&device),
         vertex: fullscreen.to_vertex_state(),
         fragment: load_shader(&assets, M::fragment_shader()),
         material: PhantomData,
@@ -103,8 +104,8 @@ impl<M: ViewEffect> SpecializedRenderPipeline for ViewPipeline<M> {
             Some(CompositingSpace::Oklab) => shader_defs.push("OKLAB_OUTPUT".into()),
             _ => {}
         }
-        let blend =
-            (self.placement == Placement::Background).then_some(BlendState::PREMULTIPLIED_ALPHA_BLENDING);
+        let blends = self.placement == Placement::Background && !key.material.has_def("OPAQUE");
+        let blend = blends.then_some(BlendState::PREMULTIPLIED_ALPHA_BLENDING);
         RenderPipelineDescriptor {
             label: Some(M::label().into()),
             layout: vec![self.view_layout.clone(), self.material_layout.clone()],

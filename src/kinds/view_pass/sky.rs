@@ -2,8 +2,6 @@
 
 use bevy::{
     camera::MsaaWriteback,
-    light::Skybox,
-    pbr::ExtractedAtmosphere,
     prelude::*,
     render::{
         camera::ExtractedCamera, render_resource::TextureUsages, renderer::RenderDevice,
@@ -11,7 +9,7 @@ use bevy::{
     },
 };
 
-use super::{ViewDraw, ViewEffect};
+use super::{HasSky, ViewDraw, ViewEffect};
 use crate::{render::view_bindings::scratch_texture, version::WRITES_BACK_TO_VIEWPORTS};
 
 /// Whether what a camera leaves bare is another camera's picture. Under MSAA, Bevy draws that in place of a clear.
@@ -37,7 +35,7 @@ fn is_overlay(camera: &ExtractedCamera, msaa: Msaa, others: &Query<&ExtractedCam
 
 pub(super) fn prepare_copy<M: ViewEffect>(
     mut views: Query<(Entity, &mut ViewDraw<M>, &ExtractedCamera, &ViewTarget, &Msaa)>,
-    (cameras, skies): (Query<&ExtractedCamera>, Query<(), Or<(With<Skybox>, With<ExtractedAtmosphere>)>>),
+    (cameras, skies): (Query<&ExtractedCamera>, Query<(), HasSky>),
     device: Res<RenderDevice>,
     mut textures: ResMut<TextureCache>,
 ) {

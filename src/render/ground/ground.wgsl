@@ -4,7 +4,14 @@
 
 #import bevy_shaderworks::view::{NOWHERE, clip_position, clip_step, normal_from_clip, safe_normalize, toward_camera, viewport, world_from_ndc}
 
+#ifdef BINDLESS
+#import bevy_render::bindless::bindless_textures_2d
+
+// Its index, from `choose_canvas`.
+var<private> scene_depth: u32;
+#else
 @group(#{MATERIAL_BIND_GROUP}) @binding(5) var scene_depth: texture_2d<f32>;
+#endif
 
 // Mirrors `OnGround::texel`.
 struct Reach {
@@ -80,7 +87,12 @@ struct Ground {
 
 // Negative on what is not ground.
 fn signed_depth_at(pixel: vec2<f32>) -> f32 {
-    return textureLoad(scene_depth, vec2<i32>(clamp(pixel, viewport().xy, viewport().xy + viewport().zw - 1.0)), 0).x;
+    let within = vec2<i32>(clamp(pixel, viewport().xy, viewport().xy + viewport().zw - 1.0));
+#ifdef BINDLESS
+    return textureLoad(bindless_textures_2d[scene_depth], within, 0).x;
+#else
+    return textureLoad(scene_depth, within, 0).x;
+#endif
 }
 
 fn depth_at(pixel: vec2<f32>) -> f32 {

@@ -159,7 +159,7 @@ impl<M: Material, const MASKED: bool> AsBindGroup for Spliced<M, MASKED> {
     crate::__bind_through!(|variant, device, param, _plain| {
         let ours =
             Both(RecordBindings::new(variant.record.as_ref()), MaskBindings::new(Some(&variant.needs)));
-        (&Both(variant.material.clone(), ours), param, true, None)
+        (&Both(variant.material.clone(), ours), param, true)
     });
 
     /// Many devices allow a stage 16 textures and 11 uniforms, and a fragment stage can have them all.

@@ -21,8 +21,16 @@
 @group(#{MATERIAL_BIND_GROUP}) @binding(901) var<uniform> own_record: vec4<u32>;
 #endif
 #ifdef MASKED
+#ifdef BINDLESS
+#import bevy_render::bindless::{bindless_samplers_filtering, bindless_textures_2d}
+
+// Their indices, from `choose_canvas`.
+var<private> fade_mask: u32;
+var<private> fade_mask_sampler: u32;
+#else
 @group(#{MATERIAL_BIND_GROUP}) @binding(902) var fade_mask: texture_2d<f32>;
 @group(#{MATERIAL_BIND_GROUP}) @binding(903) var fade_mask_sampler: sampler;
+#endif
 #endif
 
 // These mirror `FadeForm`. A mask that is read as linear light has a number of its own.
@@ -213,7 +221,11 @@ fn lifespan(form: f32, at: vec3<f32>) -> f32 {
     }
 #ifdef MASKED
     if form >= MASK {
+#ifdef BINDLESS
+        let stored = textureSampleLevel(bindless_textures_2d[fade_mask], bindless_samplers_filtering[fade_mask_sampler], at.xy, 0.0).r;
+#else
         let stored = textureSampleLevel(fade_mask, fade_mask_sampler, at.xy, 0.0).r;
+#endif
         span = select(stored, encode_srgb(vec3(stored)).r, form == DECODED_MASK);
     }
 #endif

@@ -5,7 +5,7 @@
 #ifdef BINDLESS
 #import bevy_render::bindless::bindless_textures_2d
 
-// Set by `choose_material`.
+// Set by `choose_material` or `choose_canvas`.
 var<private> table_index: u32;
 #else
 @group(#{MATERIAL_BIND_GROUP}) @binding(1) var table_texture: texture_2d<f32>;
