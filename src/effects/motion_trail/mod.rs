@@ -1,6 +1,7 @@
 //! The streak that a moving entity leaves.
 
 mod curve;
+mod extent;
 mod history;
 mod packing;
 mod presets;

@@ -64,6 +64,11 @@ impl Shape for Wake {
             *ramp = Some((self.edition, packing.curves.ramp(&trail.ramp, packing.table)?));
         }
         let first_new = streak.follow(&self.history, lifetime);
+        let Measures { min, max, roughness } = streak.measure(first_new).unwrap_or(Measures {
+            min: self.origin,
+            max: self.origin,
+            roughness: 0.0,
+        });
         let (count, is_blade) = (streak.points.len(), trail.form != TrailForm::Ribbon);
         let per_point = 1 + usize::from(is_blade);
 
@@ -83,8 +88,6 @@ impl Shape for Wake {
             packing.table.write(address + offset as u32, &edge[..per_point]);
         }
 
-        let Measures { min, max, roughness } =
-            streak.measure().unwrap_or(Measures { min: self.origin, max: self.origin, roughness: 0.0 });
         let core = Aabb::from_min_max(min - self.origin, max - self.origin);
         let width = trail.width.packed();
         let head = (streak.expired + count + NUMBERS - 1) % NUMBERS + NUMBERS;

@@ -6,6 +6,7 @@ use bevy::prelude::*;
 
 use super::{
     curve,
+    extent::{Extent, SlidingExtent},
     history::{History, Place},
 };
 
@@ -41,6 +42,14 @@ pub(super) struct Streak {
     /// The newest places, each with the number of its point.
     recent: Vec<(Place, usize)>,
     lifetime: f64,
+    /// Of the points between its ends.
+    settled: SlidingExtent,
+}
+
+fn extent_at(points: &VecDeque<Point>, index: usize) -> Extent {
+    let Point { place: Place { edge: [base, tip], time }, swerve, .. } = points[index];
+    let since = |before: usize| Vec2::new((time - points[before].place.time) as f32, swerve);
+    Extent { min: base.min(tip), max: base.max(tip), most: index.checked_sub(1).map_or(Vec2::ZERO, since) }
 }
 
 impl Streak {
@@ -70,21 +79,14 @@ impl Streak {
         fresh.max(self.expired)
     }
 
-    pub(super) fn measure(&self) -> Option<Measures> {
-        let oldest = self.points.front()?.place;
-        let [base, tip] = oldest.edge.map(Vec3A::from);
-        let (mut min, mut max, mut time, mut most) = (base.min(tip), base.max(tip), oldest.time, Vec2::ZERO);
-        self.points.range(1..).for_each(|Point { place, swerve, .. }| {
-            let (base, tip) = (Vec3A::from(place.edge[0]), Vec3A::from(place.edge[1]));
-            (min, max) = (min.min(base.min(tip)), max.max(base.max(tip)));
-            most =
-                most.max(Vec2::new((place.time - core::mem::replace(&mut time, place.time)) as f32, *swerve));
-        });
-        Some(Measures {
-            min: min.into(),
-            max: max.into(),
-            roughness: (most.element_product() / 8.0).min(f32::MAX),
-        })
+    /// To be called after each [`Self::follow`], with its result.
+    pub(super) fn measure(&mut self, first_new: usize) -> Option<Measures> {
+        let extent_of = |number: usize| extent_at(&self.points, number - self.expired);
+        let settled = self.expired + 1..first_new.max(self.expired + 1);
+        let ends = (settled.end..self.next_number()).chain([self.expired]).map(extent_of);
+        let middle = self.settled.over(settled, extent_of);
+        let Extent { min, max, most } = (!self.points.is_empty()).then(|| ends.fold(middle, Extent::with))?;
+        Some(Measures { min, max, roughness: (most.element_product() / 8.0).min(f32::MAX) })
     }
 
     fn next_number(&self) -> usize {
@@ -227,6 +229,9 @@ mod tests {
                     points.map(|point| (point.place, point.starts_stroke)).collect::<Vec<_>>()
                 });
                 prop_assert!(ours == theirs);
+                let corners = kept.points.iter().map(|point| [point.place.edge[0]; 2]);
+                let wanted = corners.reduce(|[min, max], [point, _]| [min.min(point), max.max(point)]);
+                prop_assert_eq!(kept.measure(first_new).map(|found| [found.min, found.max]), wanted);
                 prop_assert!(kept.points.iter().all(|point| history.now - point.place.time < 1.0001 * lifetime));
                 prop_assert!(steady_frames < 30 || kept.next_number() - first_new <= 4 * 12 && first_new > kept.expired);
             }
