@@ -52,32 +52,38 @@ impl log::Log for DrawCounter {
 
 static DRAWS: DrawCounter = DrawCounter(AtomicUsize::new(0));
 
+/// The milliseconds that a part of each frame took.
 #[derive(Resource, Default)]
-pub struct MainWorldTimes(Option<Instant>, pub Vec<f64>);
+pub struct Times<const ONLY_EFFECTS: bool>(Option<Instant>, pub Vec<f64>);
 
-/// The part of those that our own steps take.
-#[derive(Resource, Default)]
-struct EffectTimes(Option<Instant>, Vec<f64>);
+pub type MainWorldTimes = Times<false>;
+type EffectTimes = Times<true>;
+
+/// These are exclusive, as our steps are, so that all three run on one thread.
+impl<const ONLY_EFFECTS: bool> Times<ONLY_EFFECTS> {
+    fn start(world: &mut World) {
+        world.resource_mut::<Self>().0 = Some(Instant::now());
+    }
+
+    fn stop(world: &mut World) {
+        let Self(start, times) = &mut *world.resource_mut::<Self>();
+        times.extend(start.map(|start| start.elapsed().as_secs_f64() * 1000.0));
+    }
+}
 
 fn time_effects(app: &mut App) {
-    // Exclusive, as the steps are, so that all three run on one thread.
-    let start = |world: &mut World| world.resource_mut::<EffectTimes>().0 = Some(Instant::now());
-    let stop = |world: &mut World| {
-        let EffectTimes(start, times) = &mut *world.resource_mut::<EffectTimes>();
-        times.extend(start.map(|start| start.elapsed().as_secs_f64() * 1000.0));
-    };
-    let start = start.after(AnimationSystems).after(CameraUpdateSystems).before(ShaderworksSystems::Effects);
-    let stop = stop.after(ShaderworksSystems::Effects).before(TransformSystems::Propagate);
+    let start = EffectTimes::start
+        .after(AnimationSystems)
+        .after(CameraUpdateSystems)
+        .before(ShaderworksSystems::Effects);
+    let stop = EffectTimes::stop.after(ShaderworksSystems::Effects).before(TransformSystems::Propagate);
     app.init_resource::<EffectTimes>().add_systems(PostUpdate, (start, stop));
 }
 
 pub fn time_main_world(app: &mut App) {
-    app.init_resource::<MainWorldTimes>();
-    app.add_systems(First, |mut times: ResMut<MainWorldTimes>| times.0 = Some(Instant::now()));
-    app.add_systems(Last, |mut times: ResMut<MainWorldTimes>| {
-        let elapsed = times.0.map(|start| start.elapsed().as_secs_f64() * 1000.0);
-        times.1.extend(elapsed);
-    });
+    app.init_resource::<MainWorldTimes>()
+        .add_systems(First, MainWorldTimes::start)
+        .add_systems(Last, MainWorldTimes::stop);
 }
 
 /// The heap, and the GPU's buffers and textures. The resident size would mostly show a software
