@@ -184,8 +184,8 @@ macro_rules! bind_shared_or_plain {
             layout: &BindGroupLayoutDescriptor,
             device: &RenderDevice,
             cache: &PipelineCache,
-            fallback: &FallbackBuffer,
-            buffers: &RenderAssets<GpuShaderBuffer>,
+            fallback: &bevy::render::material_bind_groups::FallbackBuffer,
+            buffers: &bevy::render::render_asset::RenderAssets<bevy::render::storage::GpuShaderBuffer>,
             (first, _): &mut SystemParamItem<'_, '_, Self::Param>,
         ) -> Result<PreparedBindGroup, AsBindGroupError> {
             self.plain.as_bind_group(layout, device, cache, fallback, buffers, first)
