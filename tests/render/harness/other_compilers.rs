@@ -7,13 +7,13 @@ use std::{
     env, fs,
     hash::{BuildHasher, BuildHasherDefault, DefaultHasher},
     path::Path,
-    sync::Mutex,
+    sync::{LazyLock, Mutex},
 };
 
 use bevy::{
     asset::uuid::Uuid,
     prelude::*,
-    render::{render_resource::RenderPipelineDescriptor, renderer::RenderDevice},
+    render::{render_resource::RenderPipelineDescriptor, renderer::RenderDevice, settings::WgpuFeatures},
     shader::{ShaderCache, ShaderCacheError, ShaderCacheSource, ShaderDefVal, ValidateShader},
 };
 use naga::{
@@ -41,13 +41,14 @@ pub fn check<'a>(
     world: &World,
     pipelines: impl Iterator<Item = &'a RenderPipelineDescriptor>,
 ) -> Result<(), String> {
-    // Apps with and without a 2D renderer give one module different files.
-    static VARIANTS: Mutex<[Option<Variants>; 2]> = Mutex::new([None, None]);
+    // Apps with and without a 2D renderer give one module different files, and a cache keeps its device's features.
+    static VARIANTS: LazyLock<Mutex<HashMap<(bool, WgpuFeatures), Variants>>> = LazyLock::new(default);
     let (shaders, device) = (world.resource::<Assets<Shader>>(), world.resource::<RenderDevice>());
     let mut variants = VARIANTS.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
     let draws_2d = world.contains_resource::<Assets<ColorMaterial>>();
-    let Variants { cache, sources } = variants[usize::from(draws_2d)]
-        .get_or_insert_with(|| Variants { cache: new_cache(device), sources: default() });
+    let Variants { cache, sources } = variants
+        .entry((draws_2d, device.features()))
+        .or_insert_with(|| Variants { cache: new_cache(device), sources: default() });
 
     for (_, shader) in shaders.iter() {
         let source = shader.source.as_str();
