@@ -5,7 +5,7 @@ use bevy::{
     render::{
         render_resource::{
             binding_types::{storage_buffer_read_only_sized, uniform_buffer},
-            encase::{UniformBuffer, internal::WriteInto},
+            encase::internal::WriteInto,
             *,
         },
         renderer::RenderDevice,
@@ -21,9 +21,7 @@ pub struct WithSettings<U, B>(pub(crate) U, pub(crate) B);
 
 impl<U: ShaderType + WriteInto, B> WithSettings<U, B> {
     fn data(&self) -> (u32, Vec<u8>) {
-        let mut bytes = UniformBuffer::new(Vec::new());
-        bytes.write(&self.0).expect("a Vec grows to fit");
-        (SETTINGS, bytes.into_inner())
+        (SETTINGS, uniform_bytes(&self.0))
     }
 }
 
@@ -74,4 +72,10 @@ impl<U: ShaderType + WriteInto, B: AsBindGroup> AsBindGroup for WithSettings<U, 
 /// For the targets that have no bindless materials, whose own layouts Bevy makes as if they had.
 pub(crate) fn plain_layout<M: AsBindGroup>(device: &RenderDevice) -> BindGroupLayoutDescriptor {
     BindGroupLayoutDescriptor::new(M::label(), &M::bind_group_layout_entries(device, true))
+}
+
+pub(crate) fn uniform_bytes(value: &(impl ShaderType + WriteInto)) -> Vec<u8> {
+    let mut bytes = encase::UniformBuffer::new(Vec::new());
+    bytes.write(value).expect("a vector grows as needed");
+    bytes.into_inner()
 }

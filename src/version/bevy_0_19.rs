@@ -195,7 +195,7 @@ pub(crate) use bind_both;
 /// What [`bind_group`] needs besides the material's own parameter.
 pub(crate) type BindingParam = ();
 
-/// For an item of that phase which is no mesh.
+/// For an `AlphaMask2d` item that is no mesh.
 pub(crate) fn alpha_mask_2d_key(
     pipeline: CachedRenderPipelineId,
     draw_function: DrawFunctionId,

@@ -83,13 +83,7 @@ impl Masked<'_> {
             if self.looks[1..].iter().any(|(_, is_spot)| *is_spot == spot) {
                 let uniform = &self.uniform(plan, 0, Some(spot));
                 plan.move_to(stage);
-                plan.pass(Pass {
-                    shader,
-                    defs: default(),
-                    uniform,
-                    textures,
-                    onto: Onto::Picture(Some(depth)),
-                });
+                plan.pass(Pass { shader, defs: default(), uniform, textures, onto: Onto::Picture(depth) });
             }
         }
     }

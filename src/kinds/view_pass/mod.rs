@@ -6,10 +6,7 @@ mod pipeline;
 mod sky;
 
 use bevy::{
-    core_pipeline::{
-        Core2d, Core2dSystems, Core3d,
-        core_2d::{main_opaque_pass_2d, main_transparent_pass_2d},
-    },
+    core_pipeline::Core3d,
     ecs::component::Mutable,
     light::Skybox,
     pbr::ExtractedAtmosphere,
@@ -86,13 +83,7 @@ pub(crate) fn add_view_effect<C: Component<Mutability = Mutable>, M: ViewEffect>
     match placement {
         Placement::Background => {
             opaque_pass::add::<M>(render_app);
-            render_app.add_systems(Core3d, draw::<M>.in_set(Stage::Background)).add_systems(
-                Core2d,
-                draw::<M>
-                    .in_set(Core2dSystems::MainPass)
-                    .after(main_opaque_pass_2d)
-                    .before(main_transparent_pass_2d),
-            )
+            render_app.add_systems(Core3d, draw::<M>.in_set(Stage::Background))
         }
         Placement::Sky => render_app
             .add_systems(Render, prepare_copy::<M>.in_set(RenderSystems::PrepareResources))
@@ -129,7 +120,7 @@ struct ViewDraw<M: Asset> {
     in_opaque_pass: Option<BindGroup>,
 }
 
-type HasSky = Or<(With<Skybox>, With<ExtractedAtmosphere>)>;
+type HasSky = (With<Camera3d>, Or<(With<Skybox>, With<ExtractedAtmosphere>)>);
 
 fn extract<M: ViewEffect>(
     mut commands: Commands,

@@ -25,6 +25,7 @@ use bevy::{
 
 use super::{
     ShaderDefs, Stage,
+    bindless::uniform_bytes,
     compilation::PassCompiler,
     redraw::{Job, RedrawPlugin},
     table::ViewValues,
@@ -121,7 +122,7 @@ pub(crate) enum Onto {
     /// The same for one that is smaller than the view, and is filled whole.
     Tiles(CachedTexture),
     /// Blended, where the depth that the shader returns compares so with the scene's.
-    Picture(Option<CompareFunction>),
+    Picture(CompareFunction),
     /// Blended, on this many quads of six vertices each, which the shader's own vertex stage places.
     Cells(u32),
     /// In place of the picture.
@@ -210,9 +211,7 @@ impl Plan<'_, '_, '_> {
     }
 
     pub(crate) fn uniform(&self, value: &(impl ShaderType + WriteInto)) -> Buffer {
-        let mut bytes = encase::UniformBuffer::new(Vec::new());
-        bytes.write(value).expect("a vector grows as needed");
-        let contents = &bytes.into_inner();
+        let contents = &uniform_bytes(value);
         let buffer =
             BufferInitDescriptor { label: Some("pass_settings"), contents, usage: BufferUsages::UNIFORM };
         self.planner.device.create_buffer_with_data(&buffer)

@@ -149,7 +149,7 @@ fn draw(
                     .map(|to| Some(color_attachment(&to.default_view, Some(LinearRgba::NONE))))
                     .collect(),
             };
-            let is_tested = matches!(onto, Onto::Picture(Some(_)));
+            let is_tested = matches!(onto, Onto::Picture(_));
             let mut pass = context.begin_tracked_render_pass(RenderPassDescriptor {
                 label: Some(name),
                 color_attachments: &colors,

@@ -51,7 +51,7 @@ impl Key {
 
         let blended = ColorTargetState { blend: Some(BlendState::ALPHA_BLENDING), ..format.into() };
         let (targets, samples, depth) = match &pass.onto {
-            Onto::Picture(depth) => (vec![blended], samples, *depth),
+            Onto::Picture(depth) => (vec![blended], samples, Some(*depth)),
             Onto::Cells(_) => (vec![blended], samples, None),
             Onto::Replacing => (vec![format.into()], samples, None),
             own => (own.textures().iter().map(|target| target.texture.format().into()).collect(), 1, None),

@@ -216,7 +216,7 @@ fn plan(
         let mut orders = None;
         if has_haze {
             // The triangle lies on the far plane, so this leaves the sky out.
-            let on_solids = Onto::Picture(Some(CompareFunction::Less));
+            let on_solids = Onto::Picture(CompareFunction::Less);
             let stages = [Stage::BeforeAtmosphere, Stage::AfterAtmosphere];
             orders = Some(print_air(&mut plan, stages, job(Layer::Unprinted), on_solids));
         }
